@@ -1,0 +1,23 @@
+/* The GNU build id that ties a recording to one build of a file. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { BUILD_ID_MAX_SIZE = 20, BUILD_ID_TEXT_SIZE = 2 * BUILD_ID_MAX_SIZE + 1 };
+
+/* Zero beyond `size`. A size of 0 means that the id is not known. */
+struct build_id {
+    uint8_t bytes[BUILD_ID_MAX_SIZE];
+    uint32_t size;
+};
+
+/* Longer ids are cut, as perf cuts them. An id of only zeros is not known. */
+struct build_id build_id_from_bytes(const uint8_t *bytes, size_t size);
+/* Anything but hex digits gives an id that is not known. */
+struct build_id build_id_from_text(const char *hex);
+
+/* Ignores the size, because older recordings pad every id to 20 bytes with zeros. */
+bool build_id_equal(const struct build_id *left, const struct build_id *right);
+const char *build_id_format(const struct build_id *id, char text[BUILD_ID_TEXT_SIZE]);

@@ -1,0 +1,120 @@
+#include "base/text.h"
+
+#include <string.h>
+
+enum { REPLACEMENT_CHARACTER = 0xfffd, LONGEST_COMPARED = 256 };
+
+/* Format characters include those that reorder a line; the last two are not allowed in XML. */
+static bool is_control(gunichar character)
+{
+    if (character < 0x7f)
+        return character < ' ';
+    const GUnicodeType type = g_unichar_type(character);
+    return type == G_UNICODE_CONTROL || type == G_UNICODE_FORMAT || type == G_UNICODE_LINE_SEPARATOR ||
+           type == G_UNICODE_PARAGRAPH_SEPARATOR || character == 0xfffe || character == 0xffff;
+}
+
+char *text_printable(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *printable = g_string_sized_new(strlen(valid));
+    for (const char *at = valid; *at; at = g_utf8_next_char(at)) {
+        const gunichar character = g_utf8_get_char(at);
+        g_string_append_unichar(printable, is_control(character) ? REPLACEMENT_CHARACTER : character);
+    }
+    return g_string_free(printable, FALSE);
+}
+
+int text_character_width(gunichar character)
+{
+    if (character < 0x300)
+        return 1;
+    return g_unichar_iszerowidth(character) ? 0 : g_unichar_iswide(character) ? 2 : 1;
+}
+
+int text_width(const char *text)
+{
+    int width = 0;
+    for (; *text; text = g_utf8_next_char(text))
+        width += text_character_width(g_utf8_get_char(text));
+    return width;
+}
+
+/* Replaces what is nested `depth` angle brackets deep. NULL if they do not pair up, as in `operator<`. */
+static char *elide_arguments(const char *text, int depth, const char *ellipsis)
+{
+    GString *result = g_string_new(NULL);
+    int open = 0;
+    for (const char *at = text; *at && open >= 0; at++) {
+        if (*at == '>' && (at == text || at[-1] != '-'))
+            open--;
+        if (open < depth)
+            g_string_append_c(result, *at);
+        if (*at == '<' && ++open == depth)
+            g_string_append(result, ellipsis);
+    }
+    return g_string_free(result, open != 0);
+}
+
+static char *elide_middle(const char *text, int width, const char *ellipsis)
+{
+    const int room = width - text_width(ellipsis);
+    if (room <= 0)
+        return g_strdup(room == 0 ? ellipsis : "");
+    const char *head = text;
+    int used = 0;
+    /* The end of a qualified name says more than its start. */
+    for (; used + text_character_width(g_utf8_get_char(head)) <= room * 2 / 5; head = g_utf8_next_char(head))
+        used += text_character_width(g_utf8_get_char(head));
+    const char *tail = text + strlen(text);
+    while (tail > head) {
+        const char *before = g_utf8_prev_char(tail);
+        used += text_character_width(g_utf8_get_char(before));
+        if (used > room)
+            break;
+        tail = before;
+    }
+    return g_strdup_printf("%.*s%s%s", (int)(head - text), text, ellipsis, tail);
+}
+
+char *text_shorten(const char *text, int width, const char *ellipsis)
+{
+    char *shortest = g_strdup(text);
+    /* Rust's `<Type as Trait>::method` keeps its outer brackets. */
+    const int shallowest = text[0] == '<' ? 2 : 1;
+    for (int depth = 3; depth >= shallowest && text_width(shortest) > width; depth--) {
+        char *elided = elide_arguments(text, depth, ellipsis);
+        if (!elided)
+            break;
+        g_free(shortest);
+        shortest = elided;
+    }
+    if (text_width(shortest) <= width)
+        return shortest;
+    g_autofree char *too_wide = shortest;
+    return elide_middle(too_wide, width, ellipsis);
+}
+
+const char *text_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash && slash[1] ? slash + 1 : path;
+}
+
+size_t text_edit_distance(const char *left, const char *right)
+{
+    const size_t columns = strnlen(right, LONGEST_COMPARED);
+    size_t distances[LONGEST_COMPARED + 1];
+    for (size_t column = 0; column <= columns; column++)
+        distances[column] = column;
+    for (size_t row = 0; left[row] && row < LONGEST_COMPARED; row++) {
+        size_t diagonal = distances[0]++;
+        for (size_t column = 1; column <= columns; column++) {
+            const size_t replaced =
+                diagonal + (g_ascii_tolower(left[row]) != g_ascii_tolower(right[column - 1]));
+            diagonal = distances[column];
+            distances[column] = MIN(replaced, MIN(diagonal, distances[column - 1]) + 1);
+        }
+    }
+    return distances[columns];
+}

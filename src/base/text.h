@@ -1,0 +1,21 @@
+/* Text from profiles and source files, made fit to show. Any thread. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Valid UTF-8 in which no control character is left. The caller frees it. */
+char *text_printable(const char *text);
+
+/* These take printable text. Widths are terminal columns. */
+int text_character_width(gunichar character);
+int text_width(const char *text);
+
+/* Fits a function name into `width`: template arguments go first, then the middle. The caller frees it. */
+char *text_shorten(const char *text, int width, const char *ellipsis);
+
+/* What follows the last slash, in place. */
+const char *text_base_name(const char *path);
+
+/* The number of single-byte edits between two names, ignoring ASCII case. */
+size_t text_edit_distance(const char *left, const char *right);

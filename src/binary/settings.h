@@ -1,0 +1,19 @@
+/* Where to look for files, and how to read them. The command line owns it; it does not change once a
+ * binary refers to it. */
+#pragma once
+
+#include <stdbool.h>
+
+struct binary_settings {
+    const char *symfs;              /* or NULL, as are all below */
+    const char *const *debug_dirs;  /* NULL-terminated */
+    const char *const *source_maps; /* "OLD=NEW", NULL-terminated */
+    const char *kallsyms;
+    const char *vmlinux;
+    const char *addr2line; /* "libdw", "libbfd" or a program; NULL chooses for each file */
+    bool keep_mangled;
+
+    /* Called on the downloading thread with a line for the user, and with NULL when it is over. */
+    void (*report_download)(void *listener, const char *progress);
+    void *listener;
+};

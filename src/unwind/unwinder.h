@@ -1,0 +1,42 @@
+/* Turns the registers and the stack dump of a `--call-graph dwarf` sample into frames. An unwinder belongs
+ * to one thread, and remembers a rule for every frame that it has seen. */
+#pragma once
+
+#include "base/architecture.h"
+#include "binary/binary.h"
+#include "profile/ids.h"
+
+struct unwinder;
+
+/* How the unwinder sees the sampled process. */
+struct unwind_process {
+    void *data;
+    /* The frame for a run-time address, or false where no code can be. Frame ids are dense, and one id
+     * always stands for the same code. */
+    bool (*find_frame)(void *data, uint64_t address, frame_id *frame);
+    /* The frame's binary, or NULL, and its place there. Called once for each distinct frame. */
+    struct binary *(*find_binary)(void *data, frame_id frame, uint64_t *place);
+};
+
+struct unwind_sample {
+    enum architecture architecture;
+    bool swap;                /* registers and stack are of the other endianness */
+    uint64_t register_mask;   /* the event's sample_regs_user */
+    const uint8_t *registers; /* 8 bytes, not aligned, for each bit of the mask */
+    const uint8_t *stack;     /* from the stack pointer up */
+    size_t stack_size;
+    bool stack_is_full; /* the dump is as large as was asked for, so the stack may go on beyond it */
+};
+
+struct unwind_result {
+    uint32_t depth;
+    bool truncated; /* it ran off the end of a full dump, or out of `capacity` */
+};
+
+struct unwinder *unwinder_new(void);
+void unwinder_free(struct unwinder *unwinder);
+
+/* Writes frames leaf first. A caller's frame is that of its return address less one, except where a signal
+ * interrupted it. The depth is 0 when the sample lacks the registers or is of another architecture. */
+struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwind_process *process,
+                                   const struct unwind_sample *sample, frame_id *frames, uint32_t capacity);
