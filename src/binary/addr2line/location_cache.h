@@ -1,0 +1,26 @@
+/* Answers by address. Neighbouring addresses mostly have the same one, which is stored once. Any thread. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/intern_index.h"
+#include "base/key_map.h"
+#include "binary/addr2line.h"
+
+#include <pthread.h>
+
+struct location_cache {
+    pthread_mutex_t lock;
+    struct key_map by_address;
+    struct intern_index by_content;
+    GArray *locations;
+    struct arena levels;
+};
+
+void location_cache_init(struct location_cache *cache);
+void location_cache_deinit(struct location_cache *cache);
+
+bool location_cache_find(struct location_cache *cache, uint64_t address, struct source_location *location);
+
+/* Returns the cache's own copy. */
+struct source_location location_cache_add(struct location_cache *cache, uint64_t address,
+                                          struct source_location location);

@@ -1,0 +1,133 @@
+#include "binary/addr2line/locator.h"
+
+#include "binary/addr2line/back_end.h"
+#include "binary/addr2line/location_cache.h"
+#include "binary/parts.h"
+
+enum { MAX_BACK_ENDS = 2, MAX_FAILURES = 123, CHILD_PATIENCE_MS = 10000 };
+
+struct back_end_record {
+    struct back_end *back_end;
+    atomic_bool has_answered;
+    atomic_uint failures;
+};
+
+struct locator {
+    struct once once;
+    struct back_end_record records[MAX_BACK_ENDS]; /* in the order in which they are asked */
+    size_t count;
+    struct location_cache cache;
+};
+
+struct locator *locator_new(void)
+{
+    struct locator *locator = g_new0(struct locator, 1);
+    once_init(&locator->once);
+    location_cache_init(&locator->cache);
+    return locator;
+}
+
+void locator_free(struct locator *locator)
+{
+    for (size_t i = 0; i < locator->count; i++)
+        locator->records[i].back_end->free(locator->records[i].back_end);
+    location_cache_deinit(&locator->cache);
+    once_deinit(&locator->once);
+    g_free(locator);
+}
+
+static bool add_back_end(struct locator *locator, struct back_end *back_end)
+{
+    if (back_end)
+        locator->records[locator->count++].back_end = back_end;
+    return back_end;
+}
+
+/* The program looks for the package beside the file that it is given. */
+static struct back_end *back_end_for_package(struct binary *binary, const char *path)
+{
+    g_autofree char *package = g_strconcat(path, ".dwp", NULL);
+    if (!g_file_test(package, G_FILE_TEST_IS_REGULAR))
+        return NULL;
+    return child_back_end_new("llvm-addr2line", path, &binary->names, CHILD_PATIENCE_MS);
+}
+
+static void choose_back_ends(struct locator *locator, struct binary *binary)
+{
+    const struct binary_files *files = binary_files(binary);
+    if (binary->source.kind == CODE_VDSO || (!files->elf && !files->foreign))
+        return;
+    const struct elf_file *debug = binary_debug_file(binary);
+    const char *path = files->foreign ? files->foreign->path : debug->path;
+    const char *forced = binary->settings.addr2line;
+    if (g_strcmp0(forced, "libdw") == 0)
+        add_back_end(locator, libdw_back_end_new(binary));
+    else if (g_strcmp0(forced, "libbfd") == 0)
+        add_back_end(locator, libbfd_back_end_new(path, &binary->names));
+    else if (forced)
+        add_back_end(locator, child_back_end_new(forced, path, &binary->names, CHILD_PATIENCE_MS));
+    else if (add_back_end(locator, libdw_back_end_new(binary)))
+        add_back_end(locator, back_end_for_package(binary, path));
+    else if (files->foreign || elf_file_debug_section(debug, "info"))
+        add_back_end(locator, libbfd_back_end_new(path, &binary->names));
+}
+
+/* An address without lines is no failure: else the answers would depend on the order of the questions. */
+static enum locate_result ask(struct back_end_record *record, uint64_t address, struct level_list *list)
+{
+    list->count = 0;
+    const bool has_answered = atomic_load(&record->has_answered);
+    if (!has_answered && atomic_load(&record->failures) >= MAX_FAILURES)
+        return LOCATE_FAILED;
+    const enum locate_result result = record->back_end->locate(record->back_end, address, list);
+    if (result == LOCATE_FAILED)
+        atomic_fetch_add(&record->failures, 1);
+    else if (!has_answered)
+        atomic_store(&record->has_answered, true);
+    /* A name alone came from the symbol table, which binary_find_symbol reads with more care. */
+    if (list->count == 1 && !list->levels[0].file)
+        list->count = 0;
+    return result;
+}
+
+static void ask_in_turn(struct locator *locator, uint64_t address, struct level_list *list)
+{
+    list->count = 0;
+    if (ask(&locator->records[0], address, list) == LOCATE_ANSWERED || locator->count == 1)
+        return;
+    if (ask(&locator->records[1], address, list) == LOCATE_FAILED || !list->count)
+        ask(&locator->records[0], address, list);
+}
+
+/* The function is named by its symbol, so that it is the same function with inline frames on and off. */
+static struct source_location finish_location(struct binary *binary, uint64_t address,
+                                              struct level_list *list)
+{
+    struct source_level *levels = list->levels;
+    for (uint32_t i = 0; i < list->count / 2; i++) {
+        const struct source_level inner = levels[i];
+        levels[i] = levels[list->count - 1 - i];
+        levels[list->count - 1 - i] = inner;
+    }
+    struct symbol symbol;
+    if (list->count && binary_find_symbol(binary, address, &symbol) && symbol.linkage_name)
+        levels[0].linkage_name = symbol.linkage_name;
+    for (uint32_t i = 0; i < list->count; i++)
+        levels[i].literal_name = binary_name_is_literal(binary, levels[i].linkage_name);
+    return (struct source_location){list->count, levels};
+}
+
+struct source_location binary_locate(struct binary *binary, uint64_t address)
+{
+    struct locator *locator = binary->locator;
+    if (once_begin(&locator->once)) {
+        choose_back_ends(locator, binary);
+        once_end(&locator->once);
+    }
+    struct source_location location = {0};
+    if (!locator->count || location_cache_find(&locator->cache, address, &location))
+        return location;
+    struct level_list list;
+    ask_in_turn(locator, address, &list);
+    return location_cache_add(&locator->cache, address, finish_location(binary, address, &list));
+}

@@ -1,0 +1,123 @@
+#include "base/text.h"
+#include "binary/addr2line/locator.h"
+#include "binary/dwarf/store.h"
+#include "binary/parts.h"
+
+static void copy_source(struct binary *binary, const struct code_source *source)
+{
+    struct code_source *copy = &binary->source;
+    *copy = *source;
+    copy->path = name_pool_add(&binary->names, source->path ? source->path : "");
+    copy->name = name_pool_add(&binary->names, source->name ? source->name : text_base_name(copy->path));
+    copy->kernel_release = name_pool_add(&binary->names, source->kernel_release);
+    copy->reference_symbol = name_pool_add(&binary->names, source->reference_symbol);
+    if (copy->kind == CODE_KERNEL && copy->build_id.size)
+        copy->kernel_build_id = copy->build_id;
+    else if (copy->kind == CODE_KERNEL)
+        copy->build_id = copy->kernel_build_id;
+}
+
+static void for_each_once(struct binary *binary, void (*apply)(struct once *once))
+{
+    apply(&binary->files_once);
+    apply(&binary->debug_file_once);
+    apply(&binary->symbols_once);
+    apply(&binary->frame_index_once);
+    apply(&binary->dwarf_once);
+}
+
+struct binary *binary_new(struct binary_library *library, const struct code_source *source)
+{
+    struct binary *binary = g_new0(struct binary, 1);
+    binary->library = library;
+    binary->settings = *binary_library_settings(library);
+    name_pool_init(&binary->names);
+    copy_source(binary, source);
+    for_each_once(binary, once_init);
+    binary->frame_tables = frame_tables_new();
+    binary->locator = locator_new();
+    return binary;
+}
+
+struct binary *binary_open(struct binary_library *library, const char *path, GError **error)
+{
+    g_autofree char *full_path = realpath(path, NULL);
+    const struct code_source source = {.kind = CODE_FILE, .path = full_path ? full_path : path};
+    struct binary *binary = binary_new(library, &source);
+    /* The user names a file of this machine, and may name a debug file. */
+    binary->settings.symfs = NULL;
+    binary->files.elf = elf_file_open(source.path);
+    const struct binary_files *files = binary_files(binary);
+    if (files->elf || files->foreign)
+        return binary;
+    if (files->miss.state == BINARY_MISSING)
+        error_set(error, "%s", files->miss.problem);
+    else
+        error_set(error, "%s: not a program or a library", path);
+    binary_free(binary);
+    return NULL;
+}
+
+void binary_free(struct binary *binary)
+{
+    if (!binary)
+        return;
+    locator_free(binary->locator);
+    frame_tables_free(binary->frame_tables);
+    dwarf_store_free(binary->dwarf);
+    range_map_deinit(&binary->frame_index);
+    binary_symbols_deinit(&binary->symbols);
+    elf_file_free(binary->debug_file);
+    binary_files_deinit(&binary->files);
+    for_each_once(binary, once_deinit);
+    name_pool_deinit(&binary->names);
+    g_free(binary);
+}
+
+void binary_report_damage(struct binary *binary, const char *format, ...)
+{
+    if (atomic_load(&binary->damage))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *problem = name_pool_take(&binary->names, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    const char *none = NULL;
+    atomic_compare_exchange_strong(&binary->damage, &none, problem);
+}
+
+static void check_unchanged(struct binary *binary, const struct elf_file *file)
+{
+    if (file && mapped_file_changed(&file->mapping))
+        binary_report_damage(binary, "%s changed while it was being read", file->path);
+}
+
+static const char *dwarf_origin(const struct binary_files *files, const struct elf_file *debug)
+{
+    if (files->foreign)
+        return files->foreign->has_dwarf ? files->foreign->path : NULL;
+    return elf_file_debug_section(debug, "info") ? debug->path : NULL;
+}
+
+struct binary_status binary_get_status(struct binary *binary)
+{
+    binary_load_symbols(binary);
+    const struct binary_files *files = binary_files(binary);
+    const struct elf_file *debug = binary_debug_file(binary);
+    check_unchanged(binary, files->elf);
+    check_unchanged(binary, debug);
+    struct binary_status status = {files->miss.state, files->miss.problem, binary->symbols.origin,
+                                   dwarf_origin(files, debug)};
+    if (files->jit_map && !jit_map_exists(files->jit_map)) {
+        status.state = BINARY_MISSING;
+        status.problem =
+            name_pool_take(&binary->names, g_strdup_printf("%s cannot be read", status.symbols_from));
+        status.symbols_from = NULL;
+    }
+    const char *damage = atomic_load(&binary->damage);
+    if (damage) {
+        status.state = BINARY_DAMAGED;
+        status.problem = damage;
+    }
+    return status;
+}

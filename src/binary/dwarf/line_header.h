@@ -1,0 +1,34 @@
+/* The header of a line program, DWARF 2 to 5: its source files, and how its opcodes are to be read. Any
+ * thread. */
+#pragma once
+
+#include "base/cursor.h"
+#include "binary/name_pool.h"
+
+/* What a line program is read from. */
+struct line_source {
+    struct cursor program; /* from its start in .debug_line */
+    struct cursor strings;
+    struct cursor line_strings;
+    const char *compilation_directory; /* or NULL */
+    struct name_pool *names;           /* receives the paths */
+};
+
+struct line_file {
+    const char *path;   /* or NULL */
+    const uint8_t *md5; /* or NULL */
+};
+
+struct line_header {
+    uint16_t version;
+    uint8_t instruction_size;
+    bool starts_as_statement;
+    int8_t line_base;
+    uint8_t line_range;
+    uint8_t opcode_base;
+    const uint8_t *operand_counts; /* of opcode 1 and up */
+    struct cursor opcodes;
+};
+
+/* Appends a struct line_file to `files` for each file number from 0. */
+bool line_header_parse(const struct line_source *source, struct line_header *header, GArray *files);

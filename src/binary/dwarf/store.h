@@ -1,0 +1,45 @@
+/* One binary's DWARF: its sections, the tables that were built from them, and the readers that are not lent
+ * out. Tables name entries by offset, so that every reader can use them. Any thread. */
+#pragma once
+
+#include "binary/dwarf/image.h"
+#include "binary/dwarf/reader.h"
+#include "binary/once.h"
+#include "binary/range_map.h"
+
+struct dwarf_store {
+    struct binary *binary;
+    const struct elf_file *file;
+    struct dwarf_image *image;
+    struct elf_file *shared_file; /* dwz's, or NULL */
+    struct dwarf_image *shared_image;
+    struct range_map code; /* the executable sections */
+    struct unit_index *units;
+    struct unit_summary *summary;
+    pthread_mutex_t lock;
+    GPtrArray *idle_readers;
+};
+
+struct dwarf_reader {
+    struct dwarf_store *store;
+    struct dwarf_handle handle;
+    struct dwarf_handle shared_handle;
+    GHashTable *names;       /* by the address of the entry that an inlined instance refers to */
+    GHashTable *children;    /* from the address of an entry to a GArray of its children */
+    GHashTable *split_files; /* from a skeleton unit to whether its .dwo file is there */
+};
+
+/* Inflates nothing. NULL when the binary has no DWARF that libdw reads. */
+struct dwarf_store *binary_dwarf_store(struct binary *binary);
+void dwarf_store_free(struct dwarf_store *store);
+
+/* Inflates a set of sections in both files. False, and the binary is damaged, if that fails. */
+bool dwarf_store_fill(struct dwarf_store *store, unsigned sections);
+
+void dwarf_store_report_damage(struct dwarf_store *store, const char *what);
+
+/* Linkers leave the DWARF of discarded code behind, at address 0 or at one that nothing has. */
+static inline bool dwarf_store_is_live(const struct dwarf_store *store, uint64_t start)
+{
+    return range_map_find(&store->code, start);
+}

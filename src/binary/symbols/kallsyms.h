@@ -1,0 +1,21 @@
+/* The functions of a kernel and its modules, from text in the form of /proc/kallsyms. Any thread may read. */
+#pragma once
+
+#include "binary/symbols/symbol_table.h"
+
+struct kallsyms {
+    struct symbol_table functions; /* of the kernel and of all modules */
+    GHashTable *extents;           /* from "[module]", or "" for the kernel, to a struct address_range */
+    GHashTable *landmarks;         /* from the names that recordings relocate by to a uint64_t */
+    bool hidden;                   /* there are symbols, but every address is zero */
+};
+
+/* Never NULL; lines that make no sense are skipped. Keeps nothing of `bytes`. */
+struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size);
+void kallsyms_free(struct kallsyms *kallsyms);
+
+/* Where the code of "[module]", or with NULL of the kernel, lies. NULL if it has none. */
+const struct address_range *kallsyms_extent(const struct kallsyms *kallsyms, const char *module);
+
+/* The address of a symbol such as "_text" or "_stext". */
+bool kallsyms_landmark(const struct kallsyms *kallsyms, const char *name, uint64_t *address);

@@ -1,0 +1,138 @@
+#include "binary/symbols/namesakes.h"
+
+#include "base/hash.h"
+#include "base/intern_index.h"
+#include "base/key_map.h"
+#include "binary/symbols/clone_suffix.h"
+
+#include <string.h>
+
+#define NO_MEMBER UINT32_MAX
+
+/* A candidate, linked to the others that have its stem. */
+struct member {
+    uint32_t stem_length;
+    uint32_t next;
+    uint32_t function; /* the candidate that it is a clone of, or itself */
+    bool is_first;
+};
+
+struct families {
+    struct symbol_candidate *candidates;
+    struct member *members;
+    uint32_t count;
+};
+
+static void link_member(struct families *families, struct intern_index *index, uint32_t id)
+{
+    const char *name = families->candidates[id].name;
+    const uint32_t length = (uint32_t)name_stem_length(name);
+    struct member *member = &families->members[id];
+    *member = (struct member){.stem_length = length, .next = NO_MEMBER, .function = id};
+    struct intern_probe probe = intern_index_probe(index, hash_bytes(name, length));
+    for (uint32_t other; intern_probe_next(&probe, &other);) {
+        struct member *known = &families->members[other];
+        if (known->stem_length == length && memcmp(families->candidates[other].name, name, length) == 0) {
+            /* Until the families are linked, the first member's `function` is the last member. */
+            families->members[known->function].next = id;
+            known->function = id;
+            return;
+        }
+    }
+    member->is_first = true;
+    intern_probe_insert(&probe, id);
+}
+
+static void link_families(struct families *families)
+{
+    struct intern_index index = {0};
+    for (uint32_t id = 0; id < families->count; id++)
+        link_member(families, &index, id);
+    for (uint32_t id = 0; id < families->count; id++)
+        families->members[id].function = id;
+    intern_index_deinit(&index);
+}
+
+static bool is_clone(const struct families *families, uint32_t id)
+{
+    return families->candidates[id].name[families->members[id].stem_length] == '.';
+}
+
+static uint32_t find_shared_function(const struct families *families, uint32_t first)
+{
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next)
+        if (!families->candidates[id].file && !is_clone(families, id))
+            return id;
+    return NO_MEMBER;
+}
+
+/* Clones are local even when their function is not, so they belong to a function of their own file if there
+ * is one, and else to the shared one. Returns the first member of the next file. */
+static uint32_t adopt_clones_of_file(struct families *families, uint32_t first, uint32_t shared)
+{
+    const char *file = families->candidates[first].file;
+    uint32_t function = shared, end = first;
+    for (; end != NO_MEMBER && families->candidates[end].file == file; end = families->members[end].next)
+        if (file && !is_clone(families, end))
+            function = end;
+    for (uint32_t id = first; id != end && function != NO_MEMBER; id = families->members[id].next) {
+        if (is_clone(families, id)) {
+            families->members[id].function = function;
+            families->candidates[id].file = families->candidates[function].file;
+        }
+    }
+    return end;
+}
+
+static void resolve_family(struct families *families, uint32_t first)
+{
+    const uint32_t shared = find_shared_function(families, first);
+    for (uint32_t id = first; id != NO_MEMBER;)
+        id = adopt_clones_of_file(families, id, shared);
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next)
+        if (g_strcmp0(families->candidates[id].file, families->candidates[first].file) != 0)
+            return;
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next)
+        families->candidates[id].file = NULL;
+}
+
+static void find_best_aliases(const struct families *families, struct key_map *best_at)
+{
+    for (uint32_t id = 0; id < families->count; id++) {
+        const struct symbol_candidate *candidate = &families->candidates[id];
+        const uint32_t best = key_map_get(best_at, candidate->start);
+        if (best == KEY_MAP_ABSENT || symbol_candidate_rank(candidate, &families->candidates[best]) < 0)
+            key_map_set(best_at, candidate->start, id);
+    }
+}
+
+/* "__libc_malloc.cold" has to count as "malloc", which is what its function is called. */
+static void rename_clones_of_aliases(struct families *families, struct arena *names)
+{
+    struct key_map best_at = {0};
+    find_best_aliases(families, &best_at);
+    for (uint32_t id = 0; id < families->count; id++) {
+        const struct member *member = &families->members[id];
+        const uint32_t best = key_map_get(&best_at, families->candidates[member->function].start);
+        if (member->function == id || best == member->function || is_clone(families, best))
+            continue;
+        struct symbol_candidate *clone = &families->candidates[id];
+        clone->name = arena_printf(names, "%.*s%s", (int)families->members[best].stem_length,
+                                   families->candidates[best].name, clone->name + member->stem_length);
+        clone->file = families->candidates[best].file;
+        families->members[id].stem_length = families->members[best].stem_length;
+    }
+    key_map_deinit(&best_at);
+}
+
+void namesakes_resolve(struct symbol_table *table)
+{
+    const uint32_t count = table->candidates->len;
+    struct families families = {(void *)table->candidates->data, g_new0(struct member, count), count};
+    link_families(&families);
+    for (uint32_t id = 0; id < count; id++)
+        if (families.members[id].is_first)
+            resolve_family(&families, id);
+    rename_clones_of_aliases(&families, &table->names);
+    g_free(families.members);
+}

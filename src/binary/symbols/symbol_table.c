@@ -1,0 +1,78 @@
+#include "binary/symbols/symbol_table.h"
+
+#include "base/compare.h"
+
+#include <string.h>
+
+void symbol_table_init(struct symbol_table *table)
+{
+    *table = (struct symbol_table){.candidates = g_array_new(false, false, sizeof(struct symbol_candidate))};
+}
+
+void symbol_table_deinit(struct symbol_table *table)
+{
+    g_clear_pointer(&table->candidates, g_array_unref);
+    g_free(table->entries);
+    range_map_deinit(&table->ranges);
+    arena_deinit(&table->names);
+}
+
+int symbol_candidate_rank(const struct symbol_candidate *left, const struct symbol_candidate *right)
+{
+    if (!left->name || !right->name)
+        return COMPARE(!left->name, !right->name);
+    const int orders[] = {
+        COMPARE(!left->has_size, !right->has_size),
+        COMPARE(left->binding == BINDING_LOCAL, right->binding == BINDING_LOCAL),
+        COMPARE(strspn(left->name, "_"), strspn(right->name, "_")),
+        COMPARE(left->old_version, right->old_version),
+        COMPARE(left->binding, right->binding),
+        COMPARE(strcspn(left->name, "@"), strcspn(right->name, "@")),
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(orders); i++)
+        if (orders[i])
+            return orders[i];
+    return strcmp(left->name, right->name);
+}
+
+static int compare_candidates(const void *left_pointer, const void *right_pointer)
+{
+    const struct symbol_candidate *left = left_pointer, *right = right_pointer;
+    return left->start != right->start ? COMPARE(left->start, right->start)
+                                       : symbol_candidate_rank(left, right);
+}
+
+static void add_entry(struct symbol_table *table, const struct symbol_candidate *candidate, uint64_t end)
+{
+    table->entries[table->count] =
+        (struct symbol_entry){candidate->name, candidate->file, {candidate->start, end}};
+    range_map_add(&table->ranges, candidate->start, end, table->count++);
+}
+
+void symbol_table_finish(struct symbol_table *table)
+{
+    g_autoptr(GArray) all = g_steal_pointer(&table->candidates);
+    g_array_sort(all, compare_candidates);
+    const struct symbol_candidate *candidates = (const void *)all->data;
+    table->entries = g_new(struct symbol_entry, all->len);
+    uint64_t covered_until = 0;
+    for (size_t i = 0, next = 0; i < all->len; i = next) {
+        const struct symbol_candidate *best = &candidates[i];
+        while (next < all->len && candidates[next].start == best->start)
+            next++;
+        if (best->has_size) {
+            add_entry(table, best, best->end);
+            covered_until = MAX(covered_until, best->end);
+        } else if (best->name && best->start >= covered_until) { /* else a label inside a function */
+            add_entry(table, best, next < all->len ? MIN(best->end, candidates[next].start) : best->end);
+        }
+    }
+    table->entries = g_renew(struct symbol_entry, table->entries, table->count);
+    range_map_finish(&table->ranges);
+}
+
+const struct symbol_entry *symbol_table_find(const struct symbol_table *table, uint64_t address)
+{
+    const struct range_entry *range = range_map_find(&table->ranges, address);
+    return range ? &table->entries[range->value] : NULL;
+}
