@@ -82,13 +82,19 @@ const struct range_map *binary_frame_index(struct binary *binary)
     return &binary->frame_index;
 }
 
+bool binary_is_stub(struct binary *binary, uint64_t address)
+{
+    const struct elf_file *code = binary_files(binary)->elf;
+    for (size_t i = 0; code && i < code->section_count; i++)
+        if (address - code->sections[i].address < code->sections[i].size &&
+            elf_section_holds_stubs(&code->sections[i]))
+            return true;
+    return false;
+}
+
 bool binary_name_is_literal(struct binary *binary, const char *name)
 {
-    if (!name)
-        return false;
-    /* `perf inject --jit` writes a file of this name for each compiled function. */
-    const bool is_jitted = g_str_has_prefix(binary->source.name, "jitted-");
-    return (binary_files(binary)->is_go || is_jitted) && !name_is_mangled(name);
+    return name && (binary_files(binary)->is_go || binary_is_jitted(binary)) && !name_is_mangled(name);
 }
 
 static const struct symbol_entry *find_entry(const struct binary *binary, uint64_t address)

@@ -57,6 +57,15 @@ const struct elf_file *binary_debug_file(struct binary *binary);
 /* The ranges of the entries in .eh_frame. */
 const struct range_map *binary_frame_index(struct binary *binary);
 
+/* Whether the address is among the linker's stubs, named or not. */
+bool binary_is_stub(struct binary *binary, uint64_t address);
+
+/* Whether it is one of the files that `perf inject --jit` writes, one for each compiled function. */
+static inline bool binary_is_jitted(const struct binary *binary)
+{
+    return strncmp(binary->source.name, "jitted-", strlen("jitted-")) == 0;
+}
+
 /* Whether nothing in `name` is mangling or a clone suffix. */
 bool binary_name_is_literal(struct binary *binary, const char *name);
 

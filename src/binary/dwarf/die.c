@@ -1,5 +1,7 @@
 #include "binary/dwarf/die.h"
 
+#include "binary/range_map.h"
+
 /* Stepping over an entry may read all that is below it, so the time grows with the square of the depth. */
 enum { MAX_WALK_DEPTH = 4096 };
 
@@ -27,6 +29,21 @@ bool die_follow(Dwarf_Die *die, unsigned name, Dwarf_Die *target)
     return dwarf_attr(die, name, &attribute) && dwarf_formref_die(&attribute, target);
 }
 
+const char *die_inherited_string(Dwarf_Die *die, unsigned name)
+{
+    Dwarf_Attribute attribute;
+    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+}
+
+uint32_t die_declared_line(Dwarf_Die *die)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word line;
+    return dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_line, &attribute), &line) == 0
+               ? (uint32_t)line
+               : 0;
+}
+
 bool die_ranges_next(Dwarf_Die *die, struct die_ranges *ranges)
 {
     do
@@ -34,6 +51,20 @@ bool die_ranges_next(Dwarf_Die *die, struct die_ranges *ranges)
             dwarf_ranges(die, ranges->position, &ranges->base, &ranges->range.start, &ranges->range.end);
     while (ranges->position > 0 && ranges->range.start >= ranges->range.end);
     return ranges->position > 0;
+}
+
+struct address_range die_entry_range(Dwarf_Die *die)
+{
+    Dwarf_Addr entry;
+    const bool has_entry = dwarf_entrypc(die, &entry) == 0;
+    struct address_range first = {0};
+    for (struct die_ranges ranges = {0}; die_ranges_next(die, &ranges);) {
+        if (has_entry && address_range_holds(ranges.range, entry))
+            return (struct address_range){entry, ranges.range.end};
+        if (!first.end)
+            first = ranges.range;
+    }
+    return first;
 }
 
 void die_walk_init(struct die_walk *walk, const Dwarf_Die *root)

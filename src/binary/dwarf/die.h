@@ -11,6 +11,10 @@ uint64_t die_number(Dwarf_Die *die, unsigned name);
 const char *die_string(Dwarf_Die *die, unsigned name);
 bool die_follow(Dwarf_Die *die, unsigned name, Dwarf_Die *target);
 
+/* These look through abstract origins and specifications too. */
+const char *die_inherited_string(Dwarf_Die *die, unsigned name);
+uint32_t die_declared_line(Dwarf_Die *die);
+
 /* Zero-initialize it. */
 struct die_ranges {
     ptrdiff_t position; /* negative after damage */
@@ -20,6 +24,10 @@ struct die_ranges {
 
 /* Steps to the next range that is not empty. */
 bool die_ranges_next(Dwarf_Die *die, struct die_ranges *ranges);
+
+/* Where its code is entered: DW_AT_entry_pc if that is in one of its ranges, else the start of the first. The
+ * range goes on to the end of that piece of code, and is empty if it has none. */
+struct address_range die_entry_range(Dwarf_Die *die);
 
 /* Visits the entries below a root in order, without recursion.
  *

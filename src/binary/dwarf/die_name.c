@@ -6,7 +6,8 @@
 
 enum { MAX_REFERENCES = 16, MAX_SCOPES = 64 };
 
-Dwarf_Die die_declaration(Dwarf_Die *die)
+/* The end of its chain of abstract origins and specifications. */
+static Dwarf_Die find_declaration(Dwarf_Die *die)
 {
     Dwarf_Die current = *die, next;
     for (int i = 0; i < MAX_REFERENCES; i++, current = next)
@@ -14,12 +15,6 @@ Dwarf_Die die_declaration(Dwarf_Die *die)
             !die_follow(&current, DW_AT_specification, &next))
             break;
     return current;
-}
-
-static const char *inherited_string(Dwarf_Die *die, unsigned name)
-{
-    Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
 }
 
 static const GArray *children_of(struct dwarf_reader *reader, Dwarf_Die *parent)
@@ -55,7 +50,7 @@ static bool step_towards(struct dwarf_reader *reader, Dwarf_Die *scope, const Dw
 /* What the demangler calls the scope, as far as DWARF tells. NULL for one that adds nothing to a name. */
 static const char *scope_name(Dwarf_Die *scope)
 {
-    const char *name = inherited_string(scope, DW_AT_name);
+    const char *name = die_inherited_string(scope, DW_AT_name);
     switch (dwarf_tag(scope)) {
     case DW_TAG_namespace:
         return name ? name : "(anonymous namespace)";
@@ -99,15 +94,15 @@ static bool may_have_scopes(Dwarf_Die *declaration)
 static const char *read_name(struct dwarf_reader *reader, Dwarf_Die *die)
 {
     struct name_pool *names = &reader->store->binary->names;
-    const char *linkage_name = inherited_string(die, DW_AT_linkage_name);
+    const char *linkage_name = die_inherited_string(die, DW_AT_linkage_name);
     if (!linkage_name)
-        linkage_name = inherited_string(die, DW_AT_MIPS_linkage_name);
+        linkage_name = die_inherited_string(die, DW_AT_MIPS_linkage_name);
     /* In C a linkage name is an assembler alias, such as "__GI_memcpy". */
     const char *name =
-        linkage_name && name_is_mangled(linkage_name) ? NULL : inherited_string(die, DW_AT_name);
+        linkage_name && name_is_mangled(linkage_name) ? NULL : die_inherited_string(die, DW_AT_name);
     if (!name)
         return name_pool_add(names, linkage_name);
-    Dwarf_Die declaration = die_declaration(die);
+    Dwarf_Die declaration = find_declaration(die);
     if (!may_have_scopes(&declaration))
         return name_pool_add(names, name);
     return name_pool_take(names, qualified_name(reader, &declaration, name));

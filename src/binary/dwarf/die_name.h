@@ -6,6 +6,3 @@
 /* Of a function or an inlined instance: the mangled name or, lacking one, the name with the scopes around it.
  * Equal names give equal pointers, which live as long as the binary. NULL when it has none. */
 const char *die_function_name(struct dwarf_reader *reader, Dwarf_Die *die);
-
-/* The entry at the end of its chain of abstract origins and specifications. */
-Dwarf_Die die_declaration(Dwarf_Die *die);

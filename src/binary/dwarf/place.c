@@ -1,5 +1,6 @@
 #include "binary/dwarf/place.h"
 
+#include "binary/dwarf/die.h"
 #include "binary/dwarf/die_name.h"
 
 bool dwarf_place_find(struct dwarf_place *place, struct dwarf_reader *reader, uint64_t address)
@@ -40,6 +41,16 @@ const char *dwarf_place_name(const struct dwarf_place *place, uint32_t scope)
         atomic_store(&place->tree->scopes[scope].name, name);
     }
     return name;
+}
+
+struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct dwarf_unit *unit,
+                                           Dwarf_Die *die)
+{
+    Dwarf_Attribute file;
+    const uint32_t line = die_declared_line(die);
+    if (!line || !dwarf_attr_integrate(die, DW_AT_decl_file, &file))
+        return (struct outline_line){0};
+    return (struct outline_line){dwarf_unit_file_path(reader, unit, &file), line};
 }
 
 bool dwarf_reader_find_function(struct dwarf_reader *reader, uint64_t address, Dwarf_Die *function)

@@ -1,0 +1,7 @@
+/* Whether code was compiled to keep a frame pointer, judged by its call frame information. Any thread. */
+#pragma once
+
+#include "binary/binary.h"
+
+/* False also when it cannot be told. */
+bool function_omits_frame_pointer(struct binary *binary, uint64_t address);

@@ -1,0 +1,48 @@
+#include "binary/survey.h"
+
+#include "binary/dwarf/unit_summary.h"
+#include "binary/parts.h"
+#include "binary/survey/frame_pointer.h"
+#include "binary/survey/optimization.h"
+
+enum { DWARF_FAULTS = CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED };
+
+static unsigned survey_unit(struct binary *binary, uint64_t address, unsigned wanted)
+{
+    struct dwarf_reader *reader = dwarf_reader_borrow(binary, DWARF_NEED_LINES);
+    if (!reader)
+        return 0;
+    struct dwarf_unit *unit = dwarf_unit_find(reader, address);
+    unsigned faults = 0;
+    if (!unit && !atomic_load(&binary->damage))
+        faults = CODE_FAULT_NO_DEBUG_INFO;
+    else if (unit && (wanted & CODE_FAULT_UNOPTIMIZED) && unit_is_unoptimized(reader, unit))
+        faults = CODE_FAULT_UNOPTIMIZED;
+    dwarf_reader_return(reader);
+    return faults;
+}
+
+static unsigned survey_dwarf(struct binary *binary, uint64_t address, unsigned wanted)
+{
+    struct dwarf_store *store = binary_dwarf_store(binary);
+    if (!store)
+        return atomic_load(&binary->damage) ? 0 : CODE_FAULT_NO_DEBUG_INFO;
+    const bool is_settled = unit_summary_covers(store, address) &&
+                            (!(wanted & CODE_FAULT_UNOPTIMIZED) || unit_summary_all_optimized(store));
+    return is_settled ? 0 : survey_unit(binary, address, wanted);
+}
+
+unsigned binary_survey(struct binary *binary, uint64_t address, unsigned wanted)
+{
+    if (binary->source.kind != CODE_FILE || binary_is_jitted(binary))
+        return 0;
+    const struct binary_files *files = binary_files(binary);
+    if (files->foreign)
+        return files->foreign->has_dwarf ? 0 : wanted & CODE_FAULT_NO_DEBUG_INFO;
+    if (!files->elf || binary_is_stub(binary, address))
+        return 0;
+    unsigned faults = wanted & DWARF_FAULTS ? survey_dwarf(binary, address, wanted) : 0;
+    if ((wanted & CODE_FAULT_NO_FRAME_POINTER) && function_omits_frame_pointer(binary, address))
+        faults |= CODE_FAULT_NO_FRAME_POINTER;
+    return faults & wanted;
+}
