@@ -1,10 +1,22 @@
 #include "unwind/step.h"
 
+#include <dwarf.h>
+
 /* A frame pointer further above the stack pointer than this is taken for some other value. */
 enum { LARGEST_GUESSED_FRAME = 1 << 20, FRAME_RECORD_SIZE = 2 * WORD_SIZE };
 
-static void restore_register(const struct unwind_state *state, const struct register_rule *rule, uint64_t cfa,
-                             struct register_set *restored)
+/* Compilers leave a register's rule in place after an epilogue has popped it. Its slot is then below the
+ * stack pointer or, if the rule goes by the frame pointer that was popped with it, outside the frame. */
+static bool is_popped(const struct unwind_state *state, const struct target *target,
+                      struct expression location, uint64_t address, uint64_t cfa)
+{
+    const bool goes_by_frame_pointer =
+        location.operations[location.count - 1].atom == DW_OP_breg0 + target->fp_register;
+    return address < state->sp || (goes_by_frame_pointer && address >= cfa);
+}
+
+static void restore_register(const struct unwind_state *state, const struct target *target,
+                             const struct register_rule *rule, uint64_t cfa, struct register_set *restored)
 {
     struct expression_result result;
     const enum read_status status = expression_evaluate(rule->location, state, &cfa, &result);
@@ -14,7 +26,7 @@ static void restore_register(const struct unwind_state *state, const struct regi
         register_set_saved(restored, rule->number, ADDRESS_PAST_DUMP);
     else if (result.is_value)
         register_set_value(restored, rule->number, result.number);
-    else if (result.number >= state->sp) /* else it has been popped */
+    else if (!is_popped(state, target, rule->location, result.number, cfa))
         register_set_saved(restored, rule->number, result.number);
 }
 
@@ -47,7 +59,7 @@ enum read_status step_by_full_rule(struct unwind_state *state, const struct targ
     register_forget(&restored, target->pc_register);
     register_set_value(&restored, target->sp_register, cfa.number);
     for (unsigned index = 0; index < rule->register_count; index++)
-        restore_register(state, &rule->registers[index], cfa.number, &restored);
+        restore_register(state, target, &rule->registers[index], cfa.number, &restored);
     state->registers = restored;
 
     uint64_t sp = 0;

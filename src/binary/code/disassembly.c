@@ -147,10 +147,9 @@ static void link_accesses(GArray *accesses, const GArray *instructions, unsigned
 static void list_with_members(struct listing *listing, GArray *instructions)
 {
     const unsigned first = instructions->len;
-    g_autoptr(GString) text = listing->text = g_string_new(NULL);
-    g_autoptr(GArray) accesses = listing->accesses = g_array_new(FALSE, FALSE, sizeof(struct memory_access));
-    g_autofree char *own_signature = listing->own_signature =
-        find_signature(listing->binary, listing->range.start);
+    GArray *accesses = listing->accesses = g_array_new(FALSE, FALSE, sizeof(struct memory_access));
+    listing->text = g_string_new(NULL);
+    listing->own_signature = find_signature(listing->binary, listing->range.start);
     list_instructions(listing, instructions);
     link_accesses(accesses, instructions, first);
     memory_accesses_name(listing->binary, (struct memory_access *)accesses->data, accesses->len,
@@ -159,6 +158,9 @@ static void list_with_members(struct listing *listing, GArray *instructions)
         const struct memory_access *access = &g_array_index(accesses, struct memory_access, index);
         g_array_index(instructions, struct instruction, access->instruction).member = access->member;
     }
+    g_free(listing->own_signature);
+    g_string_free(listing->text, TRUE);
+    g_array_unref(accesses);
 }
 
 bool binary_disassemble(struct binary *binary, struct address_range range, enum assembly_syntax syntax,

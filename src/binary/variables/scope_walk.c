@@ -1,8 +1,7 @@
 #include "binary/variables/scope_walk.h"
 
 #include "base/compare.h"
-
-#include <dwarf.h>
+#include "binary/dwarf/die.h"
 
 enum { CODELESS_NESTING_LIMIT = 32, SCOPE_LIMIT = 1 << 20 };
 
@@ -19,14 +18,10 @@ static void clear_scope(void *scope)
 static void add_if_overlapping(GArray *scopes, Dwarf_Die *entry, unsigned parent, struct address_range wanted)
 {
     const struct scope scope = {*entry, parent, g_array_new(FALSE, FALSE, sizeof(struct address_range))};
-    struct address_range range;
-    Dwarf_Addr base = 0;
     bool overlaps = false;
-    for (ptrdiff_t offset = 0; (offset = dwarf_ranges(entry, offset, &base, &range.start, &range.end)) > 0;) {
-        if (range.start >= range.end)
-            continue;
-        overlaps |= range.start < wanted.end && wanted.start < range.end;
-        g_array_append_val(scope.ranges, range);
+    for (struct die_ranges ranges = {0}; die_ranges_next(entry, &ranges);) {
+        overlaps |= ranges.range.start < wanted.end && wanted.start < ranges.range.end;
+        g_array_append_val(scope.ranges, ranges.range);
     }
     if (!overlaps) {
         g_array_unref(scope.ranges);

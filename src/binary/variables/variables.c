@@ -31,31 +31,36 @@ static void add_live_range(GArray *live, struct address_range range, const char 
         g_array_append_vals(live, &(struct live_range){range, location}, 1);
 }
 
-static void add_whole_scope(GArray *live, const struct scope *scope, const char *location)
+static void add_location(struct inquiry *inquiry, const struct scope *scope, Dwarf_Die *entry,
+                         struct location location, GArray *live)
 {
-    for (unsigned index = 0; index < scope->ranges->len; index++)
-        add_live_range(live, g_array_index(scope->ranges, struct address_range, index), location);
+    const bool is_everywhere = location_is_everywhere(&location);
+    for (unsigned index = 0; index < (is_everywhere ? scope->ranges->len : 1); index++) {
+        if (is_everywhere)
+            location.range = g_array_index(scope->ranges, struct address_range, index);
+        add_live_range(live, location.range, location_describe(&inquiry->context, entry, &location));
+    }
 }
 
 /* Returns the location at the address asked about, or NULL. */
 static const char *trace_locations(struct inquiry *inquiry, const struct scope *scope, Dwarf_Die *entry,
                                    GArray *live, bool *failed)
 {
-    const char *here = location_describe_constant(&inquiry->context, entry);
-    if (here && !dwarf_hasattr(entry, DW_AT_location)) {
-        add_whole_scope(live, scope, here);
+    const char *here =
+        dwarf_hasattr(entry, DW_AT_location) ? NULL : location_describe_constant(&inquiry->context, entry);
+    if (here) {
+        for (unsigned index = 0; index < scope->ranges->len; index++)
+            add_live_range(live, g_array_index(scope->ranges, struct address_range, index), here);
         return here;
     }
     struct location_cursor cursor = {0};
     for (struct location location; location_next(&cursor, entry, &location);) {
-        struct location narrowed = location;
-        narrowed.range = inquiry->here;
-        if (!here && location.range.start <= inquiry->here.start && inquiry->here.start < location.range.end)
-            here = location_describe(&inquiry->context, entry, &narrowed);
-        if (here && location_is_everywhere(&location))
-            add_whole_scope(live, scope, here);
-        else
-            add_live_range(live, location.range, location_describe(&inquiry->context, entry, &location));
+        add_location(inquiry, scope, entry, location, live);
+        if (!here && location.range.start <= inquiry->here.start &&
+            inquiry->here.start < location.range.end) {
+            location.range = inquiry->here;
+            here = location_describe(&inquiry->context, entry, &location);
+        }
     }
     *failed = cursor.failed;
     return here;
