@@ -1,9 +1,8 @@
 #include "binary/disassembly.h"
 
-#include "base/text.h"
+#include "binary/code/address_names.h"
 #include "binary/code/decoder.h"
 #include "binary/code/memory_operand.h"
-#include "binary/function_name.h"
 
 #include <elf.h>
 #include <inttypes.h>
@@ -18,50 +17,10 @@ struct listing {
     struct address_range range;
     enum assembly_syntax syntax;
     struct arena *arena;
-    char *own_signature; /* or NULL */
+    struct address_names names;
     GString *text;
     GArray *accesses; /* struct memory_access */
 };
-
-/* The name's parts are NULL where there is no named symbol. */
-static struct function_name name_address(struct binary *binary, uint64_t address, uint64_t *offset)
-{
-    struct symbol symbol;
-    if (!binary_find_symbol(binary, address, &symbol) || !symbol.linkage_name)
-        return (struct function_name){0};
-    *offset = address - symbol.range.start;
-    if (symbol.literal_name)
-        return (struct function_name){g_strdup(symbol.linkage_name), g_strdup(symbol.linkage_name)};
-    return function_name_parse(symbol.linkage_name, false);
-}
-
-static char *find_signature(struct binary *binary, uint64_t address)
-{
-    uint64_t offset = 0;
-    struct function_name name = name_address(binary, address, &offset);
-    char *signature = g_strdup(name.signature);
-    function_name_deinit(&name);
-    return signature;
-}
-
-/* A jump to another part of the same function keeps its number, as the name would suggest a call. */
-static bool append_name(const struct listing *listing, uint64_t address, enum instruction_flow flow)
-{
-    if (flow == FLOW_JUMP && address >= listing->range.start && address < listing->range.end)
-        return false;
-    uint64_t offset = 0;
-    struct function_name name = name_address(listing->binary, address, &offset);
-    const bool is_named =
-        name.brief && (flow != FLOW_JUMP || g_strcmp0(name.signature, listing->own_signature) != 0);
-    if (is_named) {
-        g_autofree char *printable = text_printable(name.brief);
-        g_string_append(listing->text, printable);
-        if (offset)
-            g_string_append_printf(listing->text, "+0x%" PRIx64, offset);
-    }
-    function_name_deinit(&name);
-    return is_named;
-}
 
 /* libopcodes gives the address of a pc-relative operand in a comment. */
 static bool is_in_comment(const char *text, const char *mark)
@@ -69,8 +28,18 @@ static bool is_in_comment(const char *text, const char *mark)
     return mark - text >= 2 && mark[-2] == '#' && mark[-1] == ' ';
 }
 
-/* Other addresses, such as AArch64's pages, are not those of what is meant. */
-static void append_operands(const struct listing *listing, const char *operands, uint64_t address,
+/* Other addresses than these, such as AArch64's pages, are not those of what is meant. */
+static bool append_name(struct listing *listing, uint64_t address, bool is_reference,
+                        enum instruction_flow flow)
+{
+    if (is_reference)
+        return address_names_append_reference(&listing->names, address, listing->text);
+    if (flow == FLOW_CALL)
+        return address_names_append_call(&listing->names, address, listing->text);
+    return flow == FLOW_JUMP && address_names_append_jump(&listing->names, address, listing->text);
+}
+
+static void append_operands(struct listing *listing, const char *operands, uint64_t address,
                             struct instruction *instruction)
 {
     const char *remark = strstr(operands, " //");
@@ -78,18 +47,16 @@ static void append_operands(const struct listing *listing, const char *operands,
     const char *mark = memchr(operands, DECODED_ADDRESS_MARK, (size_t)(end - operands));
     if (mark) {
         const bool is_reference = is_in_comment(operands, mark);
-        const bool is_target = !is_reference && instruction->flow != FLOW_ONWARD;
-        instruction->target = is_target ? address : 0;
+        instruction->target = !is_reference && instruction->flow != FLOW_ONWARD ? address : 0;
         g_string_append_len(listing->text, operands, mark - operands);
-        if (!(is_reference || is_target) ||
-            !append_name(listing, address, is_target ? instruction->flow : FLOW_ONWARD))
+        if (!append_name(listing, address, is_reference, instruction->flow))
             g_string_append_printf(listing->text, "0x%" PRIx64, address);
         operands = mark + 1;
     }
     g_string_append_len(listing->text, operands, end - operands);
 }
 
-static struct instruction describe_instruction(const struct listing *listing, uint64_t address,
+static struct instruction describe_instruction(struct listing *listing, uint64_t address,
                                                struct decoded decoded)
 {
     const char *mnemonic = instruction_set_find_mnemonic(listing->set, decoded.text);
@@ -118,7 +85,7 @@ static bool parse_access(const struct listing *listing, uint64_t address, const 
     return memory_operand_parse_x86_64(instruction_set_find_mnemonic(listing->set, text), access);
 }
 
-static void list_instructions(const struct listing *listing, GArray *instructions)
+static void list_instructions(struct listing *listing, GArray *instructions)
 {
     for (uint64_t address = listing->range.start; address < listing->range.end;) {
         const struct decoded decoded = decoder_decode(listing->decoder, address, listing->syntax);
@@ -149,7 +116,7 @@ static void list_with_members(struct listing *listing, GArray *instructions)
     const unsigned first = instructions->len;
     GArray *accesses = listing->accesses = g_array_new(FALSE, FALSE, sizeof(struct memory_access));
     listing->text = g_string_new(NULL);
-    listing->own_signature = find_signature(listing->binary, listing->range.start);
+    address_names_init(&listing->names, listing->binary, listing->range);
     list_instructions(listing, instructions);
     link_accesses(accesses, instructions, first);
     memory_accesses_name(listing->binary, (struct memory_access *)accesses->data, accesses->len,
@@ -158,7 +125,7 @@ static void list_with_members(struct listing *listing, GArray *instructions)
         const struct memory_access *access = &g_array_index(accesses, struct memory_access, index);
         g_array_index(instructions, struct instruction, access->instruction).member = access->member;
     }
-    g_free(listing->own_signature);
+    address_names_deinit(&listing->names);
     g_string_free(listing->text, TRUE);
     g_array_unref(accesses);
 }
