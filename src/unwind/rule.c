@@ -37,7 +37,7 @@ static bool describe_register(const struct target *target, Dwarf_Frame *frame, u
         return false;
     /* libdw calls registers undefined that the CFI merely does not mention, so those count as unchanged. */
     const bool is_undefined = operations != NULL;
-    if (count == 0)
+    if (count == 0 || !operations)
         return number != description->rule.return_register ||
                (!is_undefined && number != target->pc_register);
     const struct expression location = {operations, count};

@@ -10,10 +10,23 @@ struct cfa_row {
     uint64_t end;
 };
 
+/* Go writes expressions as blocks, which libdw refuses since DWARF 4. A short one has the same bytes as the
+ * proper form. */
+static bool find_location_attribute(Dwarf_Die *entry, unsigned name, Dwarf_Attribute *attribute)
+{
+    Dwarf_Block block;
+    if (!dwarf_attr_integrate(entry, name, attribute))
+        return false;
+    if (attribute->form == DW_FORM_block1 && dwarf_formblock(attribute, &block) == 0 &&
+        block.length <= INT8_MAX)
+        attribute->form = DW_FORM_exprloc;
+    return true;
+}
+
 bool location_next(struct location_cursor *cursor, Dwarf_Die *variable, struct location *location)
 {
     /* A static local has its location in the abstract origin. */
-    if (!dwarf_attr_integrate(variable, DW_AT_location, &location->attribute))
+    if (!find_location_attribute(variable, DW_AT_location, &location->attribute))
         return false;
     Dwarf_Op *operations = NULL;
     do {
@@ -65,7 +78,7 @@ static void resolve_frame_base(struct variable_context *context, uint64_t addres
     Dwarf_Op *operations = NULL;
     size_t count = 0;
     struct place base = {PLACE_REGISTER, 0, 0};
-    if (dwarf_attr(&context->function, DW_AT_frame_base, &attribute) &&
+    if (find_location_attribute(&context->function, DW_AT_frame_base, &attribute) &&
         dwarf_getlocation_addr(&attribute, address, &operations, &count, 1) == 1 && count == 1 &&
         (place_read_register(operations, &base.register_number) || read_place(operations, &base)))
         rebase(place, base);

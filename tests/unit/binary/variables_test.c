@@ -211,6 +211,19 @@ UNIT_TEST(cpp_types)
     specimen_free(specimen);
 }
 
+UNIT_TEST(go_slots_and_types)
+{
+    specimen_require_x86_64();
+    struct specimen *specimen =
+        specimen_new("GOCACHE=$PWD/cache go build -gcflags=-N -o program $PROGRAMS/tally.go");
+    const struct address_range range = specimen_find(specimen, "main.add");
+    const struct variable_scopes scopes = variables_at(specimen, (range.start + range.end) / 2);
+    check_type(scopes, "t", "*main.tally", NULL);
+    check_layout(find_variable(scopes, "t"), "int64 total 0+8\n[]int32 steps 8+24\n");
+    assert_matches(find_variable(scopes, "sum").location, "^stack \\[rsp(\\+\\d+)?\\]$");
+    specimen_free(specimen);
+}
+
 UNIT_TEST(aarch64_registers)
 {
     struct specimen *specimen =
@@ -236,6 +249,7 @@ int main(void)
         cmocka_unit_test(clang_optimized),
         cmocka_unit_test(split_dwarf),
         cmocka_unit_test(cpp_types),
+        cmocka_unit_test(go_slots_and_types),
         cmocka_unit_test(aarch64_registers),
         cmocka_unit_test(nothing_without_dwarf),
     };
