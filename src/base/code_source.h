@@ -5,12 +5,13 @@
 
 /* The kind also says what a "place" in the module is. */
 enum code_kind {
-    CODE_NONE,          /* no file to look for; a place is an address */
-    CODE_FILE,          /* an executable or a library; a place is a file offset */
-    CODE_VDSO,          /* a place is an offset into the vdso */
-    CODE_KERNEL,        /* a place is a run-time address */
-    CODE_KERNEL_MODULE, /* a place is a run-time address */
-    CODE_JIT,           /* `path` is a perf-PID.map file; a place is a run-time address */
+    CODE_NONE,              /* no file to look for; a place is an address */
+    CODE_FILE,              /* an executable or a library; a place is a file offset */
+    CODE_VDSO,              /* a place is an offset into the vdso */
+    CODE_KERNEL,            /* a place is a run-time address */
+    CODE_KERNEL_MODULE,     /* a place is a run-time address */
+    CODE_JIT,               /* `path` is a perf-PID.map file; a place is a run-time address */
+    CODE_KERNEL_UNREADABLE, /* kernel code with no file to look for; never given to a binary */
 };
 
 struct code_source {

@@ -1,0 +1,33 @@
+/* The lines of a text profile, without a byte order mark, line endings or trailing blanks. Lines can be
+ * looked at ahead and then read again. Loader thread. */
+#pragma once
+
+#include "import/byte_stream.h"
+
+struct text_line {
+    char *text; /* terminated; the reader of the line may change it; valid until the next call */
+    size_t length;
+    bool is_ended; /* by a newline */
+};
+
+struct line_reader {
+    struct byte_stream *stream;
+    GQueue previewed; /* struct text_line, owned */
+    struct text_line *replayed;
+    uint64_t number; /* of the last line read, from 1 */
+    uint64_t lines_taken;
+    uint64_t unreadable;
+    uint64_t first_unreadable;
+};
+
+void line_reader_init(struct line_reader *reader, struct byte_stream *stream);
+void line_reader_deinit(struct line_reader *reader);
+
+/* False at the end, and on a line past the limit, which fails the stream. */
+bool line_reader_next(struct line_reader *reader, struct text_line *line);
+
+/* The next line not yet previewed, or NULL. It must not be changed. */
+const struct text_line *line_reader_preview(struct line_reader *reader);
+
+/* Counts the last line as one that makes no sense. */
+void line_reader_reject(struct line_reader *reader);

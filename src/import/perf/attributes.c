@@ -1,0 +1,149 @@
+#include "import/perf/attributes.h"
+
+#include "import/perf/format.h"
+
+#include <inttypes.h>
+
+enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
+enum { SOFTWARE_CPU_CLOCK, SOFTWARE_TASK_CLOCK };
+enum { FLAG_INHERIT = 1, FLAG_EXCLUDE_USER = 4, FLAG_EXCLUDE_KERNEL = 5, FLAG_SAMPLE_ID_ALL = 18 };
+
+static void free_attribute(void *attribute)
+{
+    g_free(((struct attribute *)attribute)->name);
+    g_free(attribute);
+}
+
+void attribute_table_init(struct attribute_table *table)
+{
+    *table = (struct attribute_table){.attributes = g_ptr_array_new_with_free_func(free_attribute)};
+}
+
+void attribute_table_deinit(struct attribute_table *table)
+{
+    g_ptr_array_unref(table->attributes);
+    key_map_deinit(&table->index_of_id);
+}
+
+static bool has_flag(uint64_t flags, unsigned bit, const struct cursor *layout)
+{
+    return flags >> (cursor_is_big_endian(layout) ? 63 - bit : bit) & 1;
+}
+
+/* Fields that an older layout lacks read as zero. */
+static struct attribute parse_layout(struct cursor *layout)
+{
+    struct attribute attribute = {.type = cursor_u32(layout)};
+    cursor_u32(layout); /* size */
+    attribute.config = cursor_u64(layout);
+    attribute.period = cursor_u64(layout);
+    attribute.sample_fields = cursor_u64(layout);
+    attribute.read_fields = cursor_u64(layout);
+    const uint64_t flags = cursor_u64(layout);
+    attribute.is_inherited = has_flag(flags, FLAG_INHERIT, layout);
+    attribute.excludes_user = has_flag(flags, FLAG_EXCLUDE_USER, layout);
+    attribute.excludes_kernel = has_flag(flags, FLAG_EXCLUDE_KERNEL, layout);
+    attribute.has_trailers = has_flag(flags, FLAG_SAMPLE_ID_ALL, layout);
+    cursor_take(layout, 24); /* wakeup, breakpoint type, config1, config2 */
+    attribute.branch_options = cursor_u64(layout);
+    attribute.user_registers = cursor_u64(layout);
+    cursor_take(layout, 20); /* dump size, clock, interrupt registers, AUX watermark */
+    const uint16_t max_stack = cursor_u16(layout);
+    attribute.max_stack = max_stack ? max_stack : DEFAULT_MAX_STACK;
+    return attribute;
+}
+
+void attribute_table_add_ids(struct attribute_table *table, uint32_t index, struct cursor ids)
+{
+    while (cursor_left(&ids) >= sizeof(uint64_t))
+        key_map_set(&table->index_of_id, cursor_u64(&ids), index);
+}
+
+void attribute_table_add(struct attribute_table *table, struct cursor layout, struct cursor ids)
+{
+    const struct attribute attribute = parse_layout(&layout);
+    attribute_table_add_ids(table, table->attributes->len, ids);
+    g_ptr_array_add(table->attributes, g_memdup2(&attribute, sizeof attribute));
+}
+
+void attribute_set_name(struct attribute *attribute, const char *name, size_t longest)
+{
+    if (!longest || !name[0])
+        return;
+    g_free(attribute->name);
+    attribute->name = g_strndup(name, strnlen(name, longest));
+}
+
+struct attribute *attribute_with_id(const struct attribute_table *table, uint64_t id)
+{
+    const uint32_t index = key_map_get(&table->index_of_id, id);
+    return index == KEY_MAP_ABSENT ? NULL : attribute_at(table, index);
+}
+
+bool attribute_table_is_ambiguous(const struct attribute_table *table)
+{
+    return table->attributes->len > 1 &&
+           (!table->index_of_id.count ||
+            !(attribute_at(table, 0)->sample_fields & (SAMPLE_ID | SAMPLE_IDENTIFIER)));
+}
+
+/* Events may differ in layout only if they all put the id in the same place. */
+static uint64_t id_of_record(uint64_t fields, bool is_sample, struct cursor body)
+{
+    const uint64_t before = fields & (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR);
+    const uint64_t after = fields & (SAMPLE_STREAM_ID | SAMPLE_CPU);
+    const size_t distance =
+        fields & SAMPLE_IDENTIFIER ? 0 : (size_t)__builtin_popcountll(is_sample ? before : after) * 8;
+    cursor_take(&body, is_sample ? distance : cursor_left(&body) - distance - 8);
+    return cursor_u64(&body);
+}
+
+const struct attribute *attribute_of_record(const struct attribute_table *table, bool is_sample,
+                                            struct cursor body)
+{
+    if (table->attributes->len == 0)
+        return NULL;
+    const struct attribute *first = attribute_at(table, 0);
+    if (table->attributes->len == 1 || (!is_sample && !first->has_trailers))
+        return first;
+    const uint64_t id = id_of_record(first->sample_fields, is_sample, body);
+    const struct attribute *attribute = attribute_with_id(table, id);
+    /* Records that perf made up itself have the id 0. */
+    return attribute ? attribute : id == 0 || !is_sample ? first : NULL;
+}
+
+static char *generic_name(const struct attribute *attribute)
+{
+    static const char *const hardware[] = {
+        "cycles",        "instructions", "cache-references",        "cache-misses",           "branches",
+        "branch-misses", "bus-cycles",   "stalled-cycles-frontend", "stalled-cycles-backend", "ref-cycles"};
+    static const char *const software[] = {
+        "cpu-clock",    "task-clock",   "page-faults",      "context-switches", "cpu-migrations",
+        "minor-faults", "major-faults", "alignment-faults", "emulation-faults", "dummy"};
+    const char *modifier = attribute->excludes_kernel == attribute->excludes_user ? ""
+                           : attribute->excludes_kernel                           ? ":u"
+                                                                                  : ":k";
+    if (attribute->type == TYPE_HARDWARE && attribute->config < G_N_ELEMENTS(hardware))
+        return g_strconcat(hardware[attribute->config], modifier, NULL);
+    if (attribute->type == TYPE_SOFTWARE && attribute->config < G_N_ELEMENTS(software))
+        return g_strconcat(software[attribute->config], modifier, NULL);
+    if (attribute->type == TYPE_TRACEPOINT)
+        return g_strdup_printf("tracepoint %" PRIu64, attribute->config);
+    if (attribute->type == TYPE_RAW)
+        return g_strdup_printf("r%" PRIx64 "%s", attribute->config, modifier);
+    return g_strdup_printf("type %u config 0x%" PRIx64 "%s", attribute->type, attribute->config, modifier);
+}
+
+void attribute_table_declare(struct attribute_table *table, struct builder *builder)
+{
+    for (; table->declared < table->attributes->len; table->declared++) {
+        struct attribute *attribute = attribute_at(table, table->declared);
+        if (!attribute->name)
+            attribute->name = generic_name(attribute);
+        const bool is_clock = attribute->type == TYPE_SOFTWARE && attribute->config <= SOFTWARE_TASK_CLOCK;
+        attribute->event =
+            builder_declare_event(builder, attribute->name, is_clock ? "nanoseconds" : "count");
+        summary_event(&builder->summary, attribute->event)->has_branches |=
+            (attribute->sample_fields & SAMPLE_BRANCH_STACK) != 0;
+    }
+}

@@ -1,0 +1,59 @@
+/* The events of a recording: how each one's records are laid out, and which event a record belongs to. */
+#pragma once
+
+#include "base/cursor.h"
+#include "base/key_map.h"
+#include "profile/builder.h"
+
+struct attribute {
+    uint32_t type;
+    uint64_t config;
+    uint64_t period;
+    uint64_t sample_fields;
+    uint64_t read_fields;
+    uint64_t branch_options;
+    uint64_t user_registers;
+    uint32_t max_stack;
+    bool is_inherited;
+    bool has_trailers; /* other records end in some of a sample's fields */
+    bool excludes_user;
+    bool excludes_kernel;
+    char *name;     /* NULL until the file gives one */
+    event_id event; /* once declared */
+};
+
+struct attribute_table {
+    GPtrArray *attributes;
+    struct key_map index_of_id;
+    uint32_t declared;
+};
+
+void attribute_table_init(struct attribute_table *table);
+void attribute_table_deinit(struct attribute_table *table);
+
+static inline struct attribute *attribute_at(const struct attribute_table *table, uint32_t index)
+{
+    return g_ptr_array_index(table->attributes, index);
+}
+
+/* `layout` is a perf_event_attr of any age, and `ids` the 64-bit ids of its counters. */
+void attribute_table_add(struct attribute_table *table, struct cursor layout, struct cursor ids);
+void attribute_table_add_ids(struct attribute_table *table, uint32_t index, struct cursor ids);
+void attribute_set_name(struct attribute *attribute, const char *name, size_t longest);
+
+/* NULL for an id that no event has. */
+struct attribute *attribute_with_id(const struct attribute_table *table, uint64_t id);
+/* The event of a sample, or the one that gives another record's trailer its layout; or NULL. */
+const struct attribute *attribute_of_record(const struct attribute_table *table, bool is_sample,
+                                            struct cursor body);
+/* Whether several events have no ids to tell their samples apart. */
+bool attribute_table_is_ambiguous(const struct attribute_table *table);
+
+/* Makes events of the attributes that are not yet. Put off until samples come, as names arrive late. */
+void attribute_table_declare(struct attribute_table *table, struct builder *builder);
+
+/* Whether bit fields in the bytes count from the most significant bit. */
+static inline bool cursor_is_big_endian(const struct cursor *cursor)
+{
+    return cursor->swap == (G_BYTE_ORDER == G_LITTLE_ENDIAN);
+}

@@ -1,0 +1,111 @@
+/* Numbers of the perf.data format. Those that the kernel defines are here too, since a file can be newer
+ * than this machine's headers. */
+#pragma once
+
+#include <stdint.h>
+
+enum {
+    RECORD_HEADER_SIZE = 8,
+    PIPE_HEADER_SIZE = 16,
+    FEATURE_BITS = 256,
+    DEFAULT_MAX_STACK = 127,
+};
+
+enum record_type {
+    RECORD_MMAP = 1,
+    RECORD_LOST = 2,
+    RECORD_COMM = 3,
+    RECORD_EXIT = 4,
+    RECORD_FORK = 7,
+    RECORD_SAMPLE = 9,
+    RECORD_MMAP2 = 10,
+    RECORD_LOST_SAMPLES = 13,
+    RECORD_KSYMBOL = 17,
+    RECORD_CALLCHAIN_DEFERRED = 22,
+    RECORD_ATTR = 64,
+    RECORD_EVENT_TYPE = 65,
+    RECORD_TRACING_DATA = 66,
+    RECORD_BUILD_ID = 67,
+    RECORD_FINISHED_ROUND = 68,
+    RECORD_AUXTRACE = 71,
+    RECORD_EVENT_UPDATE = 78,
+    RECORD_FEATURE = 80,
+    RECORD_COMPRESSED = 81,
+    RECORD_COMPRESSED2 = 83,
+};
+
+enum cpu_mode {
+    MODE_UNKNOWN,
+    MODE_KERNEL,
+    MODE_USER,
+    MODE_HYPERVISOR,
+    MODE_GUEST_KERNEL,
+    MODE_GUEST_USER,
+};
+
+enum record_misc {
+    MISC_MODE_MASK = 7,
+    MISC_MMAP_DATA = 1 << 13,
+    MISC_COMM_EXEC = 1 << 13,
+    MISC_FORK_EXEC = 1 << 13,
+    MISC_MMAP_BUILD_ID = 1 << 14,
+    MISC_BUILD_ID_SIZE = 1 << 15,
+};
+
+enum sample_field {
+    SAMPLE_IP = 1 << 0,
+    SAMPLE_TID = 1 << 1,
+    SAMPLE_TIME = 1 << 2,
+    SAMPLE_ADDR = 1 << 3,
+    SAMPLE_READ = 1 << 4,
+    SAMPLE_CALLCHAIN = 1 << 5,
+    SAMPLE_ID = 1 << 6,
+    SAMPLE_CPU = 1 << 7,
+    SAMPLE_PERIOD = 1 << 8,
+    SAMPLE_STREAM_ID = 1 << 9,
+    SAMPLE_RAW = 1 << 10,
+    SAMPLE_BRANCH_STACK = 1 << 11,
+    SAMPLE_REGS_USER = 1 << 12,
+    SAMPLE_STACK_USER = 1 << 13,
+    SAMPLE_IDENTIFIER = 1 << 16,
+};
+
+enum read_field {
+    READ_TIME_ENABLED = 1 << 0,
+    READ_TIME_RUNNING = 1 << 1,
+    READ_ID = 1 << 2,
+    READ_GROUP = 1 << 3,
+    READ_LOST = 1 << 4,
+};
+
+enum branch_option {
+    BRANCH_CALL_STACK = 1 << 11,
+    BRANCH_HW_INDEX = 1 << 17,
+    BRANCH_COUNTERS = 1 << 19,
+};
+
+/* Markers in a call chain, as signed numbers. */
+enum chain_marker {
+    MARKER_HYPERVISOR = -32,
+    MARKER_KERNEL = -128,
+    MARKER_USER = -512,
+    MARKER_USER_DEFERRED = -640,
+    MARKER_GUEST_KERNEL = -2176,
+    MARKER_GUEST_USER = -2560,
+    MARKER_LOWEST = -4095,
+};
+
+enum feature {
+    FEATURE_BUILD_ID = 2,
+    FEATURE_HOSTNAME = 3,
+    FEATURE_OS_RELEASE = 4,
+    FEATURE_VERSION = 5,
+    FEATURE_ARCHITECTURE = 6,
+    FEATURE_CPU_COUNT = 7,
+    FEATURE_CPU_NAME = 8,
+    FEATURE_COMMAND_LINE = 11,
+    FEATURE_EVENT_NAMES = 12,
+    FEATURE_DIRECTORY = 24,
+    FEATURE_SIMPLEPERF_FILES = 128,
+    FEATURE_SIMPLEPERF_META = 129,
+};

@@ -1,0 +1,120 @@
+#include "import/perf/order.h"
+
+#include "import/perf/sample_layout.h"
+
+enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCH_DISTANCE = 4 };
+
+static size_t size_of_record(const struct record_order *order, const uint8_t *bytes)
+{
+    return load_u16(bytes + 6, order->recording->swap);
+}
+
+static void drop_oldest(struct record_order *order, size_t count)
+{
+    for (size_t i = 0; order->copies_records && i < count; i++)
+        g_free((void *)order->records[i].bytes);
+    order->count -= count;
+    if (count)
+        memmove(order->records, order->records + count, order->count * sizeof *order->records);
+}
+
+void record_order_deinit(struct record_order *order)
+{
+    drop_oldest(order, order->count);
+    g_free(order->records);
+    g_free(order->spare);
+}
+
+void record_order_start_copying(struct record_order *order)
+{
+    for (size_t i = 0; !order->copies_records && i < order->count; i++)
+        order->records[i].bytes =
+            g_memdup2(order->records[i].bytes, size_of_record(order, order->records[i].bytes));
+    order->copies_records = true;
+}
+
+bool record_order_add(struct record_order *order, const uint8_t *bytes, GError **error)
+{
+    const struct record record = record_at(bytes, order->recording->swap);
+    const bool is_sample = record.type == RECORD_SAMPLE;
+    const struct attribute *attribute =
+        attribute_of_record(&order->recording->attributes, is_sample, record.body);
+    const uint64_t time = attribute ? record_time(attribute, is_sample, record.body) : 0;
+    if (time == 0 || time == UINT64_MAX)
+        return recording_apply(order->recording, &record, error);
+    if (order->count == order->capacity) {
+        order->capacity = MAX(order->capacity * 2, 1024);
+        order->records = g_renew(struct queued_record, order->records, order->capacity);
+        order->spare = g_renew(struct queued_record, order->spare, order->capacity);
+    }
+    order->records[order->count++] = (struct queued_record){
+        time, order->copies_records ? g_memdup2(bytes, size_of_record(order, bytes)) : bytes};
+    order->newest = MAX(order->newest, time);
+    return true;
+}
+
+static size_t end_of_run(const struct queued_record *records, size_t start, size_t count)
+{
+    size_t end = MIN(start + 1, count);
+    while (end < count && records[end - 1].time <= records[end].time)
+        end++;
+    return end;
+}
+
+static void merge_runs(const struct queued_record *from, size_t start, size_t middle, size_t end,
+                       struct queued_record *to)
+{
+    size_t left = start;
+    size_t right = middle;
+    for (size_t at = start; at < end; at++)
+        to[at] = right == end || (left < middle && from[left].time <= from[right].time) ? from[left++]
+                                                                                        : from[right++];
+}
+
+/* Each buffer's records are in order already, so merging those runs takes a pass or two. It is stable. */
+static void sort_by_time(struct record_order *order)
+{
+    while (end_of_run(order->records, 0, order->count) < order->count) {
+        for (size_t start = 0, end; start < order->count; start = end) {
+            const size_t middle = end_of_run(order->records, start, order->count);
+            end = end_of_run(order->records, middle, order->count);
+            merge_runs(order->records, start, middle, end, order->spare);
+        }
+        struct queued_record *merged = order->spare;
+        order->spare = order->records;
+        order->records = merged;
+    }
+}
+
+static bool apply_until(struct record_order *order, uint64_t time, GError **error)
+{
+    sort_by_time(order);
+    bool succeeded = true;
+    size_t applied = 0;
+    size_t bytes = 0;
+    for (; succeeded && applied < order->count && order->records[applied].time <= time; applied++) {
+        if (applied + PREFETCH_DISTANCE < order->count)
+            __builtin_prefetch(order->records[applied + PREFETCH_DISTANCE].bytes);
+        const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
+        succeeded = recording_apply(order->recording, &record, error);
+        bytes += cursor_left(&record.body);
+        if (bytes > BYTES_PER_PROGRESS && order->on_progress) {
+            order->on_progress(order->reader, (double)applied / (double)order->count);
+            bytes = 0;
+        }
+    }
+    drop_oldest(order, applied);
+    return succeeded;
+}
+
+bool record_order_finish_round(struct record_order *order, GError **error)
+{
+    const uint64_t settled = order->newest_of_last_round;
+    order->newest_of_last_round = order->newest;
+    return apply_until(order, settled, error);
+}
+
+bool record_order_flush(struct record_order *order, GError **error)
+{
+    return apply_until(order, UINT64_MAX, error);
+}

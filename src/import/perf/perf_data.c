@@ -1,0 +1,213 @@
+#include "import/perf/perf_data.h"
+
+#include "import/perf/header.h"
+#include "import/perf/mapped_records.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#define PERF_MAGIC 0x32454c4946524550ULL /* "PERFILE2" */
+
+bool perf_data_recognize(const uint8_t *start, size_t size)
+{
+    return size >= sizeof(uint64_t) &&
+           (load_u64(start, false) == PERF_MAGIC || load_u64(start, true) == PERF_MAGIC);
+}
+
+static bool is_swapped(const uint8_t *start)
+{
+    return load_u64(start, false) != PERF_MAGIC;
+}
+
+static bool is_pipe_form(const uint8_t *start, size_t size)
+{
+    return size >= PIPE_HEADER_SIZE && load_u64(start + 8, is_swapped(start)) == PIPE_HEADER_SIZE;
+}
+
+static void note_cut(const struct recording *recording, uint64_t offset, const char *cause)
+{
+    builder_set_fault(recording->builder, "truncated-file",
+                      "read as far as offset %" PRIu64 ", where %s. The %" PRIu64
+                      " samples before that are shown. "
+                      "For a whole file, copy it again, or stop perf record with Ctrl-C.",
+                      offset, cause, recording->samples);
+}
+
+/* With `perf record -o - ... 2>&1`, perf's closing message follows the last record. */
+static bool is_stray_text(const uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        if (!g_ascii_isprint(bytes[i]) && !g_ascii_isspace(bytes[i]))
+            return false;
+    return size >= RECORD_HEADER_SIZE;
+}
+
+static void flush_when_idle(void *order)
+{
+    /* What can fail here fails again on the next sample. */
+    record_order_flush(order, NULL);
+}
+
+static bool read_piped_records(struct record_reader *records, struct byte_stream *stream, GError **error)
+{
+    for (size_t buffered; !records->damage && (buffered = byte_stream_fill(stream, RECORD_HEADER_SIZE));) {
+        const size_t size = buffered < RECORD_HEADER_SIZE
+                                ? RECORD_HEADER_SIZE
+                                : record_reader_measure(records, byte_stream_bytes(stream));
+        if (!size) {
+            records->damage = is_stray_text(byte_stream_bytes(stream), buffered) ? NULL : records->damage;
+            break;
+        }
+        uint64_t payload = 0;
+        const bool is_whole = byte_stream_fill(stream, size) >= size;
+        if (is_whole && !record_reader_take(records, byte_stream_bytes(stream), &payload, error))
+            return false;
+        if (!is_whole || !byte_stream_skip(stream, size) || !byte_stream_skip(stream, payload))
+            records->damage = "it ends inside a record";
+    }
+    return record_order_flush(records->order, error);
+}
+
+static bool import_pipe(const struct importer *importer, struct byte_stream *stream, GError **error)
+{
+    builder_set_format(importer->builder, "perf.data (pipe)");
+    struct recording recording;
+    recording_init(&recording, importer, is_swapped(byte_stream_bytes(stream)));
+    struct record_order order = {&recording, .copies_records = true};
+    struct record_reader records = {.order = &order};
+    stream->on_idle = importer->is_live ? flush_when_idle : NULL;
+    stream->reader = &order;
+    byte_stream_consume(stream, PIPE_HEADER_SIZE);
+
+    const bool imported = read_piped_records(&records, stream, error) && recording_finish(&recording, error);
+    if (records.damage)
+        note_cut(&recording, stream->offset, records.damage);
+    stream->on_idle = NULL;
+    record_reader_deinit(&records);
+    record_order_deinit(&order);
+    recording_deinit(&recording);
+    return imported;
+}
+
+static void note_damage(const struct recording *recording, const struct data_section *data,
+                        const struct mapped_part *parts, size_t count)
+{
+    if (data->lacks_features)
+        builder_set_fault(
+            recording->builder, "truncated-file",
+            "its end is cut off. All samples are there, but build ids and event names may be missing. "
+            "Copy the file again.");
+    for (size_t i = 0; i < count; i++)
+        if (parts[i].damage)
+            note_cut(recording, parts[i].stopped_at, parts[i].damage);
+    if (data->is_unfinished || (data->is_cut && !parts->damage))
+        note_cut(recording, parts->stopped_at,
+                 data->is_cut ? "it is cut off" : "it ends, unfinished, as when perf is killed");
+}
+
+static bool import_parts(const struct importer *importer, struct mapped_part *parts, size_t count,
+                         GError **error)
+{
+    builder_set_format(importer->builder, count > 1 ? "perf.data (directory)" : "perf.data");
+    const struct mapped_file *file = &parts->file;
+    if (!perf_data_recognize(file->bytes, file->size))
+        return error_set(error, "is not a recording of perf");
+    struct recording recording;
+    recording_init(&recording, importer, is_swapped(file->bytes));
+    struct data_section data = {0};
+    bool imported =
+        header_read(&recording, cursor_over(file->bytes, file->size, recording.swap), &data, error);
+    if (imported && recording.is_directory_part && count == 1)
+        imported = error_set(error, "is one part of a `perf record --threads` directory; name the directory");
+    parts->start = data.start;
+    parts->end = data.end;
+    imported = imported && mapped_records_read(&recording, parts, count, error) &&
+               recording_finish(&recording, error);
+    if (imported)
+        note_damage(&recording, &data, parts, count);
+    recording_deinit(&recording);
+    return imported;
+}
+
+static bool import_file(const struct importer *importer, int descriptor, GError **error)
+{
+    struct mapped_part part = {0};
+    if (!mapped_file_adopt(&part.file, descriptor, error))
+        return false;
+    bool imported = import_parts(importer, &part, 1, error);
+    struct stat now;
+    if (fstat(descriptor, &now) == 0 && (size_t)now.st_size < part.file.size) {
+        g_clear_error(error);
+        imported = error_set(error, "shrank from %zu to %zu bytes while it was read", part.file.size,
+                             (size_t)now.st_size);
+    }
+    mapped_file_close(&part.file);
+    return imported;
+}
+
+static bool copy_stream(struct byte_stream *stream, int descriptor, GError **error)
+{
+    for (size_t size; (size = byte_stream_fill(stream, 1));) {
+        const ssize_t written = write(descriptor, byte_stream_bytes(stream), size);
+        if (written < 0)
+            return error_set(error, "cannot be copied to %s: %s", g_get_tmp_dir(), g_strerror(errno));
+        byte_stream_consume(stream, (size_t)written);
+    }
+    return true;
+}
+
+/* The file form keeps its build ids and names at the end, so a stream of it is first put on disk. */
+static bool import_copy(const struct importer *importer, struct byte_stream *stream, GError **error)
+{
+    g_autofree char *path = NULL;
+    const int descriptor = g_file_open_tmp("callgrove-XXXXXX", &path, error);
+    if (descriptor < 0)
+        return false;
+    g_unlink(path);
+    const bool imported = copy_stream(stream, descriptor, error) && import_file(importer, descriptor, error);
+    close(descriptor);
+    return imported;
+}
+
+bool perf_data_import(const struct importer *importer, struct byte_stream *stream, GError **error)
+{
+    const size_t size = byte_stream_fill(stream, PIPE_HEADER_SIZE);
+    if (is_pipe_form(byte_stream_bytes(stream), size))
+        return import_pipe(importer, stream, error);
+    if (stream->is_regular && !stream->inflater)
+        return import_file(importer, stream->descriptor, error);
+    return import_copy(importer, stream, error);
+}
+
+static void close_part(void *part)
+{
+    mapped_file_close(&((struct mapped_part *)part)->file);
+}
+
+/* The header is in "data", and the records of each thread in "data.0", "data.1" and so on. */
+bool perf_data_import_folder(const struct importer *importer, int folder, GError **error)
+{
+    g_autoptr(GArray) parts = g_array_new(FALSE, TRUE, sizeof(struct mapped_part));
+    g_array_set_clear_func(parts, close_part);
+    for (;;) {
+        g_autofree char *name = parts->len ? g_strdup_printf("data.%u", parts->len - 1) : g_strdup("data");
+        const int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        if (descriptor < 0 && errno == ENOENT)
+            break;
+        if (descriptor < 0)
+            return error_set(error, "%s: %s", name, g_strerror(errno));
+        struct mapped_part part = {0};
+        const bool mapped = mapped_file_adopt(&part.file, descriptor, error);
+        close(descriptor);
+        if (!mapped)
+            return false;
+        part.end = part.file.size;
+        g_array_append_val(parts, part);
+    }
+    if (parts->len == 0)
+        return error_set(error, "is a directory, and not one that `perf record --threads` wrote");
+    return import_parts(importer, (struct mapped_part *)parts->data, parts->len, error);
+}

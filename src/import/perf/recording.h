@@ -1,0 +1,60 @@
+/* What is known of one perf recording while it is read. Everything in this folder runs on the loader thread.
+ */
+#pragma once
+
+#include "base/architecture.h"
+#include "import/import.h"
+#include "import/perf/attributes.h"
+#include "import/perf/code_objects.h"
+#include "import/perf/format.h"
+#include "import/perf/tasks.h"
+
+struct record {
+    uint32_t type;
+    uint16_t misc;
+    struct cursor body;
+};
+
+struct recording {
+    const struct importer *importer;
+    struct builder *builder;
+    bool swap;
+    enum architecture architecture;
+    bool names_architecture;
+    bool is_directory_part;
+    struct attribute_table attributes;
+    GBytes *early_event_names; /* a pipe can give them before the events */
+
+    struct tasks tasks;
+    struct code_objects objects;
+    struct address_space kernel_space; /* modules and BPF programs; the rest is `kernel` */
+    struct code_object *kernel;
+    struct code_object *guest_kernel;
+    struct code_object *nowhere;
+
+    struct unwinder *unwinder;
+    frame_id *frames;            /* of the sample in hand */
+    GHashTable *deferred;        /* samples that wait for their user stacks, by cookie */
+    struct tuple_table counters; /* last values, for group reads */
+
+    uint64_t samples;
+    uint64_t lost_records;
+    uint64_t lost_samples;
+    uint64_t unreadable_records;
+};
+
+void recording_init(struct recording *recording, const struct importer *importer, bool swap);
+void recording_deinit(struct recording *recording);
+
+/* Applies a record that describes the file itself, as soon as it is met. */
+void recording_describe(struct recording *recording, const struct record *record);
+/* Applies a record from the kernel. These must come in time order. */
+bool recording_apply(struct recording *recording, const struct record *record, GError **error);
+bool recording_finish(struct recording *recording, GError **error);
+
+static inline struct record record_at(const uint8_t *bytes, bool swap)
+{
+    return (struct record){
+        load_u32(bytes, swap), load_u16(bytes + 4, swap),
+        cursor_over(bytes + RECORD_HEADER_SIZE, load_u16(bytes + 6, swap) - RECORD_HEADER_SIZE, swap)};
+}

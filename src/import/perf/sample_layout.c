@@ -1,0 +1,136 @@
+#include "import/perf/sample_layout.h"
+
+#include "import/perf/format.h"
+
+static size_t size_of_fields(uint64_t fields)
+{
+    size_t size = 0;
+    for (; fields; fields &= fields - 1)
+        size += sizeof(uint64_t);
+    return size;
+}
+
+static struct cursor slice_array(struct cursor *body, uint64_t count, size_t element_size)
+{
+    const uint8_t *start = cursor_take_array(body, count, element_size);
+    return cursor_over(start, start ? count * element_size : 0, body->swap);
+}
+
+static struct cursor slice_counters(uint64_t fields, struct cursor *body)
+{
+    const size_t times = size_of_fields(fields & (READ_TIME_ENABLED | READ_TIME_RUNNING));
+    const size_t counter = sizeof(uint64_t) + size_of_fields(fields & (READ_ID | READ_LOST));
+    if (!(fields & READ_GROUP))
+        return cursor_slice(body, counter + times);
+    const uint64_t count = cursor_u64(body);
+    cursor_take(body, times);
+    return slice_array(body, count, counter);
+}
+
+bool raw_sample_next_counter(const struct attribute *attribute, struct cursor *counters, uint64_t *id,
+                             uint64_t *value)
+{
+    const uint64_t fields = attribute->read_fields;
+    if (!cursor_left(counters) || !(fields & READ_ID))
+        return false;
+    *value = cursor_u64(counters);
+    if (!(fields & READ_GROUP))
+        cursor_take(counters, size_of_fields(fields & (READ_TIME_ENABLED | READ_TIME_RUNNING)));
+    *id = cursor_u64(counters);
+    cursor_take(counters, size_of_fields(fields & READ_LOST));
+    return true;
+}
+
+static struct cursor slice_branches(uint64_t options, struct cursor *body)
+{
+    const uint64_t count = cursor_u64(body);
+    if (options & BRANCH_HW_INDEX)
+        cursor_u64(body);
+    const struct cursor entries = slice_array(body, count, BRANCH_ENTRY_SIZE);
+    if (options & BRANCH_COUNTERS)
+        cursor_take_array(body, count, sizeof(uint64_t));
+    return entries;
+}
+
+static unsigned bit_field(uint64_t word, unsigned offset, unsigned width, bool big_endian)
+{
+    return (unsigned)(word >> (big_endian ? 64 - offset - width : offset)) & ((1U << width) - 1);
+}
+
+bool raw_sample_next_branch(struct cursor *branches, struct raw_branch *branch)
+{
+    while (cursor_left(branches)) {
+        branch->from = cursor_u64(branches);
+        branch->to = cursor_u64(branches);
+        const uint64_t word = cursor_u64(branches);
+        const bool big = cursor_is_big_endian(branches);
+        branch->mark = (struct branch_mark){
+            .flags = BRANCH_TAKEN | (bit_field(word, 0, 1, big) ? BRANCH_MISPREDICTED : 0) |
+                     (bit_field(word, 1, 1, big) ? BRANCH_PREDICTED : 0) |
+                     (bit_field(word, 3, 1, big) ? BRANCH_ABORTED : 0),
+            .cycles = bit_field(word, 4, 16, big),
+            .type = (uint16_t)bit_field(word, 20, 4, big),
+        };
+        if (branch->from || branch->to)
+            return true;
+    }
+    return false;
+}
+
+static void parse_user_state(const struct attribute *attribute, struct cursor *body,
+                             struct raw_sample *sample)
+{
+    if (attribute->sample_fields & SAMPLE_REGS_USER) {
+        sample->register_abi = cursor_u64(body);
+        if (sample->register_abi)
+            sample->registers = cursor_take(body, size_of_fields(attribute->user_registers));
+    }
+    const uint64_t size = attribute->sample_fields & SAMPLE_STACK_USER ? cursor_u64(body) : 0;
+    if (size) {
+        struct cursor dump = cursor_slice(body, size);
+        const uint64_t used = cursor_u64(body);
+        sample->stack = cursor_slice(&dump, MIN(used, size));
+        sample->stack_is_full = used >= size;
+    }
+}
+
+bool raw_sample_parse(const struct attribute *attribute, struct cursor body, struct raw_sample *sample)
+{
+    const uint64_t fields = attribute->sample_fields;
+    const struct cursor none = {.swap = body.swap};
+    cursor_take(&body, size_of_fields(fields & SAMPLE_IDENTIFIER));
+    sample->ip = fields & SAMPLE_IP ? cursor_u64(&body) : 0;
+    sample->pid = fields & SAMPLE_TID ? (int32_t)cursor_u32(&body) : UNKNOWN_NUMBER;
+    sample->tid = fields & SAMPLE_TID ? (int32_t)cursor_u32(&body) : UNKNOWN_NUMBER;
+    sample->time = fields & SAMPLE_TIME ? cursor_u64(&body) : 0;
+    cursor_take(&body, size_of_fields(fields & (SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID)));
+    sample->cpu = fields & SAMPLE_CPU ? (int32_t)cursor_u32(&body) : UNKNOWN_NUMBER;
+    cursor_take(&body, fields & SAMPLE_CPU ? sizeof(uint32_t) : 0);
+    sample->period = fields & SAMPLE_PERIOD ? cursor_u64(&body) : attribute->period;
+    sample->counters = fields & SAMPLE_READ ? slice_counters(attribute->read_fields, &body) : none;
+    sample->chain =
+        fields & SAMPLE_CALLCHAIN ? slice_array(&body, cursor_u64(&body), sizeof(uint64_t)) : none;
+    if (fields & SAMPLE_RAW)
+        cursor_take(&body, cursor_u32(&body));
+    sample->branches = fields & SAMPLE_BRANCH_STACK ? slice_branches(attribute->branch_options, &body) : none;
+    sample->register_abi = 0;
+    sample->registers = NULL;
+    sample->stack = none;
+    sample->stack_is_full = false;
+    parse_user_state(attribute, &body, sample);
+    return !body.failed;
+}
+
+uint64_t record_time(const struct attribute *attribute, bool is_sample, struct cursor body)
+{
+    const uint64_t fields = attribute->sample_fields;
+    if (!(fields & SAMPLE_TIME) || (!is_sample && !attribute->has_trailers))
+        return 0;
+    if (is_sample)
+        cursor_take(&body, size_of_fields(fields & (SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID)));
+    else
+        cursor_take(&body,
+                    cursor_left(&body) - size_of_fields(fields & (SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID |
+                                                                  SAMPLE_CPU | SAMPLE_IDENTIFIER)));
+    return cursor_u64(&body);
+}

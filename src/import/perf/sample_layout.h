@@ -1,0 +1,39 @@
+/* Finds the fields of a sample record, in place. */
+#pragma once
+
+#include "import/perf/attributes.h"
+
+enum { BRANCH_ENTRY_SIZE = 24 };
+
+struct raw_sample {
+    uint64_t ip;
+    int32_t pid; /* these three may be UNKNOWN_NUMBER */
+    int32_t tid;
+    int32_t cpu;
+    uint64_t time;
+    uint64_t period;
+    struct cursor counters; /* for raw_sample_next_counter */
+    struct cursor chain;    /* 64-bit addresses and markers */
+    struct cursor branches; /* newest first */
+    uint64_t register_abi;  /* 0: none; 1: 32-bit; 2: 64-bit */
+    const uint8_t *registers;
+    struct cursor stack;
+    bool stack_is_full;
+};
+
+struct raw_branch {
+    uint64_t from;
+    uint64_t to;
+    struct branch_mark mark;
+};
+
+/* False if a field is longer than the record. */
+bool raw_sample_parse(const struct attribute *attribute, struct cursor body, struct raw_sample *sample);
+
+bool raw_sample_next_counter(const struct attribute *attribute, struct cursor *counters, uint64_t *id,
+                             uint64_t *value);
+/* Skips empty entries. */
+bool raw_sample_next_branch(struct cursor *branches, struct raw_branch *branch);
+
+/* The time of a sample, or in another record's trailer; 0 if it has none. */
+uint64_t record_time(const struct attribute *attribute, bool is_sample, struct cursor body);

@@ -1,0 +1,158 @@
+#include "import/perf/samples.h"
+
+#include "import/perf/features.h"
+#include "import/perf/history.h"
+
+struct deferred_sample {
+    const struct attribute *attribute;
+    struct new_sample sample;
+    uint32_t user_depth;
+    frame_id frames[];
+};
+
+struct sample_in_hand {
+    const struct attribute *attribute;
+    struct raw_sample raw;
+    struct stack stack;
+    struct new_sample sample;
+};
+
+static void defer(struct recording *recording, const struct sample_in_hand *held)
+{
+    GPtrArray *waiting = g_hash_table_lookup(recording->deferred, &held->stack.cookie);
+    if (!waiting) {
+        waiting = g_ptr_array_new_with_free_func(g_free);
+        g_hash_table_insert(recording->deferred, g_memdup2(&held->stack.cookie, sizeof held->stack.cookie),
+                            waiting);
+    }
+    const size_t size = held->stack.depth * sizeof(frame_id);
+    struct deferred_sample *deferred = g_malloc(sizeof *deferred + size);
+    *deferred = (struct deferred_sample){held->attribute, held->sample, held->stack.user_depth};
+    memcpy(deferred->frames, held->stack.frames, size);
+    g_ptr_array_add(waiting, deferred);
+}
+
+static bool add_history(struct recording *recording, const struct sample_in_hand *held, GError **error)
+{
+    struct new_sample history = held->sample;
+    g_autofree frame_id *frames = history_build(&held->stack, held->raw.branches, &history.depth);
+    history.frames = frames;
+    history.context.flags |= CONTEXT_HISTORY;
+    return history.depth == 0 || builder_add_sample(recording->builder, &history, error);
+}
+
+static bool add_for_event(struct recording *recording, struct sample_in_hand *held, event_id event,
+                          uint64_t weight, GError **error)
+{
+    held->sample.context.event = event;
+    held->sample.weight = weight;
+    if (held->stack.is_deferred)
+        defer(recording, held);
+    else if (!builder_add_sample(recording->builder, &held->sample, error))
+        return false;
+    if (!(held->attribute->sample_fields & SAMPLE_BRANCH_STACK))
+        return true;
+    struct event *totals = summary_event(&recording->builder->summary, event);
+    totals->has_branches = true;
+    history_count_branches(held->raw.branches, &totals->branches);
+    return !recording->importer->wants_history || add_history(recording, held, error);
+}
+
+static bool add_for_counters(struct recording *recording, struct sample_in_hand *held, GError **error)
+{
+    struct counter key = {.tid = held->attribute->is_inherited ? held->raw.tid : 0};
+    uint64_t value;
+    while (raw_sample_next_counter(held->attribute, &held->raw.counters, &key.id, &value)) {
+        const struct attribute *member = attribute_with_id(&recording->attributes, key.id);
+        if (!member) {
+            recording->unreadable_records++;
+            continue;
+        }
+        struct counter *counter =
+            tuple_table_at(&recording->counters, tuple_table_intern(&recording->counters, &key, NULL));
+        const uint64_t gain = value >= counter->last_value ? value - counter->last_value : value;
+        counter->last_value = value;
+        if (gain && !add_for_event(recording, held, member->event, gain, error))
+            return false;
+    }
+    return true;
+}
+
+bool samples_add(struct recording *recording, const struct record *record, GError **error)
+{
+    if (G_UNLIKELY(recording->attributes.declared < recording->attributes.attributes->len)) {
+        features_declare_events(recording);
+        if (attribute_table_is_ambiguous(&recording->attributes))
+            return error_set(
+                error,
+                "it has several events, and the tables that say which one a sample belongs to are gone");
+    }
+    struct sample_in_hand held;
+    held.attribute = attribute_of_record(&recording->attributes, true, record->body);
+    if (!held.attribute || !raw_sample_parse(held.attribute, record->body, &held.raw)) {
+        recording->unreadable_records++;
+        return true;
+    }
+    recording->samples++;
+    const struct thread *thread = tasks_find(&recording->tasks, held.raw.pid, held.raw.tid);
+    held.stack = (struct stack){recording, &thread->process->space, .frames = recording->frames};
+    stack_build(&held.stack, held.attribute, &held.raw, record->misc & MISC_MODE_MASK);
+    held.sample = (struct new_sample){
+        .context = {thread->comm, held.raw.pid, held.raw.tid, held.raw.cpu,
+                    .flags = held.stack.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0},
+        .time = held.raw.time,
+        .frames = held.stack.frames,
+        .depth = held.stack.depth,
+    };
+    if (cursor_left(&held.raw.counters) && held.attribute->read_fields & READ_ID)
+        return add_for_counters(recording, &held, error);
+    return add_for_event(recording, &held, held.attribute->event, held.raw.period, error);
+}
+
+/* Without a chain, the stacks are marked as cut. */
+static bool add_waiting(struct recording *recording, const GPtrArray *waiting, const struct cursor *chain,
+                        GError **error)
+{
+    for (guint i = 0; i < waiting->len; i++) {
+        const struct deferred_sample *deferred = g_ptr_array_index(waiting, i);
+        struct new_sample sample = deferred->sample;
+        const struct thread *thread = tasks_find(&recording->tasks, sample.context.pid, sample.context.tid);
+        struct stack stack = {recording, &thread->process->space, recording->frames, sample.depth,
+                              .user_depth = deferred->user_depth};
+        memcpy(stack.frames, deferred->frames, sample.depth * sizeof(frame_id));
+        if (chain)
+            stack_add_user_chain(&stack, deferred->attribute, *chain);
+        else
+            stack.frames[stack.depth++] = TRUNCATED_FRAME;
+        sample.depth = stack.depth;
+        sample.context.flags |= CONTEXT_FRAME_POINTERS;
+        if (!builder_add_sample(recording->builder, &sample, error))
+            return false;
+    }
+    return true;
+}
+
+bool samples_complete_deferred(struct recording *recording, struct cursor body, GError **error)
+{
+    const uint64_t cookie = cursor_u64(&body);
+    const uint64_t count = cursor_u64(&body);
+    const struct cursor chain = cursor_slice(&body, MIN(count, UINT32_MAX) * sizeof(uint64_t));
+    const GPtrArray *waiting = g_hash_table_lookup(recording->deferred, &cookie);
+    recording->unreadable_records += chain.failed;
+    if (!waiting || chain.failed)
+        return true;
+    const bool added = add_waiting(recording, waiting, &chain, error);
+    g_hash_table_remove(recording->deferred, &cookie);
+    return added;
+}
+
+bool samples_release_deferred(struct recording *recording, GError **error)
+{
+    GHashTableIter cookies;
+    void *waiting;
+    for (g_hash_table_iter_init(&cookies, recording->deferred);
+         g_hash_table_iter_next(&cookies, NULL, &waiting);)
+        if (!add_waiting(recording, waiting, NULL, error))
+            return false;
+    return true;
+}

@@ -1,0 +1,152 @@
+#include "import/perf/stack.h"
+
+#include "import/perf/machine.h"
+#include "unwind/unwinder.h"
+
+/* A record is at most 64 KiB, so only unwinding could fill the frames. */
+enum { MOST_UNWOUND = MAX_STACK_FRAMES / 2, ABI_64_BIT = 2, AARCH64_PC_BIT = 32 };
+
+static void push(struct stack *stack, enum cpu_mode mode, uint64_t address)
+{
+    stack->frames[stack->depth++] = machine_frame(stack->recording, stack->user_space, mode, address);
+    stack->user_depth += mode == MODE_USER;
+}
+
+static enum cpu_mode mode_of_marker(int64_t marker)
+{
+    switch (marker) {
+    case MARKER_KERNEL:
+        return MODE_KERNEL;
+    case MARKER_USER:
+        return MODE_USER;
+    case MARKER_GUEST_KERNEL:
+        return MODE_GUEST_KERNEL;
+    case MARKER_GUEST_USER:
+        return MODE_GUEST_USER;
+    default:
+        return MODE_HYPERVISOR;
+    }
+}
+
+/* The first address of each part is where the code was stopped; the rest are return addresses. In the part
+ * that the sample is in, its own address, which is more precise, has been pushed in place of the first.
+ * Returns the number of addresses. */
+static uint32_t push_chain(struct stack *stack, struct cursor chain, enum cpu_mode mode, bool has_leaf,
+                           uint32_t most_user)
+{
+    const enum cpu_mode leaf_mode = mode;
+    uint32_t addresses = 0;
+    bool is_first = true;
+    while (cursor_left(&chain) >= sizeof(uint64_t)) {
+        const uint64_t value = cursor_u64(&chain);
+        if (G_UNLIKELY(value >= (uint64_t)MARKER_LOWEST)) {
+            if ((int64_t)value == MARKER_USER_DEFERRED) {
+                stack->cookie = cursor_u64(&chain);
+                stack->is_deferred = !chain.failed;
+                break;
+            }
+            mode = mode_of_marker((int64_t)value);
+            is_first = true;
+            continue;
+        }
+        const bool is_leaf = has_leaf && addresses == 0 && mode == leaf_mode;
+        addresses++;
+        stack->walked_frame_pointers |= mode == MODE_USER;
+        if (value && !is_leaf && (mode != MODE_USER || stack->user_depth < most_user))
+            push(stack, mode, is_first ? value : value - 1);
+        is_first = false;
+    }
+    return addresses;
+}
+
+static bool find_frame(void *data, uint64_t address, frame_id *frame)
+{
+    const struct stack *stack = data;
+    const struct mapping *mapping = address_space_find(stack->user_space, address);
+    if (mapping)
+        *frame = code_object_frame(&stack->recording->objects, mapping->object, address + mapping->bias);
+    return mapping != NULL;
+}
+
+static struct binary *find_binary(void *data, frame_id id, uint64_t *place)
+{
+    const struct recording *recording = ((const struct stack *)data)->recording;
+    const struct frame *frame = profile_frame(&recording->builder->profile, id);
+    *place = frame->place;
+    return binary_set_get(recording->importer->binaries, frame->module);
+}
+
+/* A killed recording has lost the name of its architecture, but perf asks each one for its own registers. */
+static enum architecture architecture_of(const struct recording *recording, const struct attribute *attribute)
+{
+    const uint64_t x86_64_registers = 0xff0fff;
+    const uint64_t aarch64_registers = (2ULL << AARCH64_PC_BIT) - 1;
+    if (recording->names_architecture)
+        return recording->architecture;
+    if ((attribute->user_registers & aarch64_registers) == aarch64_registers)
+        return ARCHITECTURE_AARCH64;
+    return (uint32_t)attribute->user_registers == x86_64_registers ? ARCHITECTURE_X86_64 : ARCHITECTURE_OTHER;
+}
+
+/* Returns whether the stack was cut short. */
+static bool push_unwound(struct stack *stack, const struct attribute *attribute,
+                         const struct raw_sample *sample)
+{
+    struct recording *recording = stack->recording;
+    const struct unwind_process process = {stack, find_frame, find_binary};
+    const struct unwind_sample dump = {
+        .architecture =
+            sample->register_abi == ABI_64_BIT ? architecture_of(recording, attribute) : ARCHITECTURE_OTHER,
+        .swap = recording->swap,
+        .register_mask = attribute->user_registers,
+        .registers = sample->registers,
+        .stack = sample->stack.at,
+        .stack_size = cursor_left(&sample->stack),
+        .stack_is_full = sample->stack_is_full,
+    };
+    /* The unwinder starts with the frame that the registers are in, which a user sample has already. */
+    const uint32_t start = stack->depth - stack->user_depth;
+    const frame_id leaf = stack->frames[start];
+    const struct unwind_result result =
+        unwinder_walk(recording->unwinder, &process, &dump, stack->frames + start, MOST_UNWOUND);
+    if (stack->user_depth)
+        stack->frames[start] = leaf;
+    stack->depth = MAX(stack->depth, start + result.depth);
+    return result.truncated || dump.architecture == ARCHITECTURE_OTHER;
+}
+
+static void push_call_branches(struct stack *stack, struct cursor branches)
+{
+    struct raw_branch call;
+    while (raw_sample_next_branch(&branches, &call)) {
+        if (!stack->user_depth)
+            push(stack, MODE_USER, call.to);
+        push(stack, MODE_USER, call.from);
+    }
+}
+
+void stack_build(struct stack *stack, const struct attribute *attribute, const struct raw_sample *sample,
+                 enum cpu_mode mode)
+{
+    const bool has_leaf = attribute->sample_fields & SAMPLE_IP;
+    const bool has_calls = attribute->branch_options & BRANCH_CALL_STACK && cursor_left(&sample->branches);
+    if (has_leaf)
+        push(stack, mode, sample->ip);
+    const uint32_t addresses = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
+    bool is_truncated = addresses == attribute->max_stack && !stack->is_deferred;
+    if (has_calls) {
+        push_call_branches(stack, sample->branches);
+        stack->walked_frame_pointers = is_truncated = false;
+    } else if (sample->registers && attribute->sample_fields & SAMPLE_STACK_USER && stack->user_depth <= 1) {
+        is_truncated = push_unwound(stack, attribute, sample) || is_truncated;
+        stack->walked_frame_pointers = stack->is_deferred = false;
+    }
+    if (is_truncated)
+        stack->frames[stack->depth++] = TRUNCATED_FRAME;
+}
+
+void stack_add_user_chain(struct stack *stack, const struct attribute *attribute, struct cursor chain)
+{
+    if (push_chain(stack, chain, MODE_USER, stack->user_depth > 0, UINT32_MAX) == attribute->max_stack)
+        stack->frames[stack->depth++] = TRUNCATED_FRAME;
+}

@@ -1,0 +1,42 @@
+/* The recorded machine's threads, their names, and the address spaces that they share. */
+#pragma once
+
+#include "import/perf/address_space.h"
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Samples still come from a thread that has exited, so it is kept until this many more have. */
+enum { EXITED_THREADS_KEPT = 1024 };
+
+struct process {
+    int32_t pid;
+    uint32_t thread_count;
+    struct address_space space;
+};
+
+struct thread {
+    int32_t tid;
+    const char *comm; /* or NULL */
+    struct process *process;
+    uint64_t exit_number; /* from 1; 0 while it runs */
+};
+
+struct tasks {
+    GHashTable *threads;
+    GHashTable *processes;
+    struct thread *last_found;
+    int32_t exited[EXITED_THREADS_KEPT];
+    uint64_t exit_count;
+};
+
+void tasks_init(struct tasks *tasks);
+void tasks_deinit(struct tasks *tasks);
+
+/* Adds the thread if it is new. */
+struct thread *tasks_find(struct tasks *tasks, int32_t pid, int32_t tid);
+
+/* A new process starts with a copy of its parent's mappings if `inherits_mappings`. */
+void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid, int32_t parent_tid,
+                bool inherits_mappings);
+void tasks_exit(struct tasks *tasks, int32_t tid);

@@ -1,0 +1,217 @@
+#include "profile/builder.h"
+
+#include <string.h>
+
+enum { SAMPLES_PER_CHECKPOINT = 4096 };
+
+void builder_init(struct builder *builder)
+{
+    *builder = (struct builder){
+        .store = sample_store_new(),
+        .events_by_name = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+    };
+    profile_init(&builder->profile);
+    summary_init(&builder->summary);
+}
+
+void builder_deinit(struct builder *builder)
+{
+    g_hash_table_unref(builder->events_by_name);
+    summary_deinit(&builder->summary);
+    sample_store_release(builder->store);
+    profile_deinit(&builder->profile);
+}
+
+struct snapshot *builder_snapshot(const struct builder *builder)
+{
+    return snapshot_new(&builder->profile, builder->store, &builder->summary);
+}
+
+void builder_begin_input(struct builder *builder, const char *name, enum side side)
+{
+    const struct input input = {.name = string_pool_add(&builder->profile.strings, name), .side = side};
+    g_array_append_val(builder->summary.inputs, input);
+    builder->summary.progress = -1;
+}
+
+uint32_t builder_input_index(const struct builder *builder)
+{
+    return builder->summary.inputs->len - 1;
+}
+
+static struct input *current_input(const struct builder *builder)
+{
+    return summary_input(&builder->summary, builder_input_index(builder));
+}
+
+void builder_set_format(struct builder *builder, const char *format)
+{
+    current_input(builder)->format = format;
+}
+
+static void set_remark(struct builder *builder, GArray *remarks, const char *label, const char *text)
+{
+    struct string_pool *strings = &builder->profile.strings;
+    const struct remark remark = {builder_input_index(builder), string_pool_add(strings, label),
+                                  string_pool_add(strings, text)};
+    for (guint i = remarks->len; i-- > 0;) {
+        struct remark *old = &g_array_index(remarks, struct remark, i);
+        if (old->input != remark.input)
+            break;
+        if (old->label == remark.label) {
+            *old = remark;
+            return;
+        }
+    }
+    g_array_append_val(remarks, remark);
+}
+
+void builder_add_fact(struct builder *builder, const char *label, const char *text)
+{
+    if (text[0])
+        set_remark(builder, builder->summary.facts, label, text);
+}
+
+void builder_set_fault(struct builder *builder, const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    set_remark(builder, builder->summary.faults, kind, text);
+}
+
+static GArray *events_named(struct builder *builder, const char *name, const char *unit_name)
+{
+    const char *key = string_pool_printf(&builder->profile.strings, "%s\n%s", name, unit_name);
+    GArray *events = g_hash_table_lookup(builder->events_by_name, key);
+    if (!events) {
+        events = g_array_new(FALSE, FALSE, sizeof(event_id));
+        g_hash_table_insert(builder->events_by_name, (void *)key, events);
+    }
+    return events;
+}
+
+event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name)
+{
+    const uint32_t claim = builder_input_index(builder) + 1;
+    GArray *namesakes = events_named(builder, name, unit_name);
+    for (guint i = 0; i < namesakes->len; i++) {
+        const event_id id = g_array_index(namesakes, event_id, i);
+        if (summary_event(&builder->summary, id)->claimed_by != claim) {
+            summary_event(&builder->summary, id)->claimed_by = claim;
+            return id;
+        }
+    }
+    const struct event event = {
+        .name = string_pool_add(&builder->profile.strings, name),
+        .unit_name = string_pool_add(&builder->profile.strings, unit_name),
+        .unit = g_str_equal(unit_name, "nanoseconds") ? UNIT_NANOSECONDS
+                : g_str_equal(unit_name, "bytes")     ? UNIT_BYTES
+                                                      : UNIT_COUNT,
+        .claimed_by = claim,
+    };
+    const event_id id = {builder->summary.events->len};
+    g_array_append_val(builder->summary.events, event);
+    g_array_append_val(namesakes, id);
+    return id;
+}
+
+void builder_set_default_event(struct builder *builder, event_id event)
+{
+    if (builder->summary.has_default_event)
+        return;
+    builder->summary.has_default_event = true;
+    builder->summary.default_event = event;
+}
+
+static bool scale_up(uint64_t *weight, unsigned decimals)
+{
+    return !__builtin_mul_overflow(*weight, power_of_ten(decimals), weight) && *weight <= INT64_MAX;
+}
+
+/* Totals stay below 2^63, so that no later sum or difference of weights can overflow. */
+static bool add_to_totals(struct event *event, enum side side, uint64_t weight, uint16_t decimals)
+{
+    if (G_UNLIKELY(decimals > event->decimals)) {
+        if (!scale_up(&event->totals[SIDE_NEW].weight, decimals - event->decimals) ||
+            !scale_up(&event->totals[SIDE_BASE].weight, decimals - event->decimals))
+            return false;
+        event->decimals = decimals;
+    }
+    if (!scale_up(&weight, event->decimals - decimals) || event->totals[side].weight + weight > INT64_MAX)
+        return false;
+    tally_add(&event->totals[side], (struct tally){1, weight});
+    return true;
+}
+
+static context_id intern_context(struct builder *builder, const struct context *context)
+{
+    if (!builder->has_last_context || memcmp(context, &builder->last_context, sizeof *context) != 0) {
+        builder->last_context = *context;
+        builder->last_context_id.index = tuple_table_intern(&builder->store->contexts, context, NULL);
+        builder->has_last_context = true;
+    }
+    return builder->last_context_id;
+}
+
+static void widen_time_span(struct input *input, uint64_t time)
+{
+    if (time && (!input->first_time || time < input->first_time))
+        input->first_time = time;
+    input->last_time = MAX(input->last_time, time);
+}
+
+bool error_set_too_deep(GError **error)
+{
+    return error_set(error, "a stack is past the limit of 65,536 frames");
+}
+
+bool builder_checkpoint(struct builder *builder, GError **error)
+{
+    return !builder->checkpoint || builder->checkpoint(builder->listener, builder) ||
+           error_set(error, "loading was stopped");
+}
+
+bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error)
+{
+    if (G_UNLIKELY(sample->depth > MAX_STACK_FRAMES))
+        return error_set_too_deep(error);
+    struct input *input = current_input(builder);
+    struct context context = sample->context;
+    context.input = builder_input_index(builder);
+    context.flags |= input->side == SIDE_BASE ? CONTEXT_BASE : 0;
+
+    struct event *event = summary_event(&builder->summary, context.event);
+    const bool is_history = context.flags & CONTEXT_HISTORY;
+    if (!is_history && !add_to_totals(event, input->side, sample->weight, context.decimals))
+        return error_set(error, "the weights of %s overflow: their sum is past the limit of 2^63",
+                         event->name);
+    event->has_history |= is_history;
+    event->has_callers |= !is_history && sample->depth > 1;
+    widen_time_span(input, sample->time);
+
+    struct sample_store *store = builder->store;
+    const frame_id nowhere =
+        sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
+    const uint32_t stack = sample->depth
+                               ? sequence_table_intern(&store->stacks, &sample->frames->index,
+                                                       is_history ? 2 * sample->depth : sample->depth)
+                               : sequence_table_intern(&store->stacks, &nowhere.index, 1);
+    *(struct sample *)column_push(&store->samples) =
+        (struct sample){sample->time, sample->weight, {stack}, intern_context(builder, &context)};
+    return store->samples.count % SAMPLES_PER_CHECKPOINT != 0 || builder_checkpoint(builder, error);
+}
+
+struct sample_store *builder_take_samples(struct builder *builder)
+{
+    struct sample_store *old = builder->store;
+    builder->store = sample_store_new();
+    builder->has_last_context = false;
+    for (uint32_t i = 0; i < builder->summary.events->len; i++) {
+        struct event *event = summary_event(&builder->summary, (event_id){i});
+        memset(event->totals, 0, sizeof event->totals);
+    }
+    current_input(builder)->first_time = current_input(builder)->last_time = 0;
+    return old;
+}

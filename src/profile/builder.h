@@ -1,0 +1,53 @@
+/* The one way in which readers add to a profile. It belongs to the loader thread. */
+#pragma once
+
+#include "base/error.h"
+#include "profile/snapshot.h"
+
+struct builder {
+    struct profile profile;
+    struct sample_store *store;
+    struct summary summary;
+
+    /* Called every few thousand samples. It may take a snapshot or decay the samples; false stops loading. */
+    bool (*checkpoint)(void *listener, struct builder *builder);
+    void *listener;
+
+    GHashTable *events_by_name; /* to a GArray of the event_ids that share a name and a unit */
+    struct context last_context;
+    context_id last_context_id;
+    bool has_last_context;
+};
+
+struct new_sample {
+    struct context context; /* its input and CONTEXT_BASE are filled in */
+    uint64_t time;
+    uint64_t weight;
+    const frame_id *frames; /* leaf first; with CONTEXT_HISTORY, `depth` branch marks follow */
+    uint32_t depth;
+};
+
+void builder_init(struct builder *builder);
+void builder_deinit(struct builder *builder);
+struct snapshot *builder_snapshot(const struct builder *builder);
+
+/* What follows belongs to this input. */
+void builder_begin_input(struct builder *builder, const char *name, enum side side);
+uint32_t builder_input_index(const struct builder *builder);
+void builder_set_format(struct builder *builder, const char *format);
+void builder_add_fact(struct builder *builder, const char *label, const char *text);
+/* Replaces the input's earlier fault of that kind. */
+void builder_set_fault(struct builder *builder, const char *kind, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
+/* An event of an earlier input with the same name and unit, else a new one. */
+event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name);
+void builder_set_default_event(struct builder *builder, event_id event);
+
+/* Fails past a limit, and when the checkpoint says to stop. */
+bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error);
+bool builder_checkpoint(struct builder *builder, GError **error);
+bool error_set_too_deep(GError **error);
+
+/* Starts again with no samples, and returns the old store, which the caller releases. */
+struct sample_store *builder_take_samples(struct builder *builder);

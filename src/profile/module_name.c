@@ -1,0 +1,49 @@
+#include "profile/module_name.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+char *module_name_of_user_path(const char *path, enum code_kind *kind)
+{
+    const char *base = text_base_name(path);
+    if (g_str_has_prefix(base, "perf-") && g_str_has_suffix(base, ".map")) {
+        *kind = CODE_JIT;
+        return g_strdup_printf("[JIT] tid %.*s", (int)(strlen(base) - strlen("perf-.map")),
+                               base + strlen("perf-"));
+    }
+    *kind = g_str_equal(path, "[vdso]") ? CODE_VDSO : path[0] == '[' || !path[0] ? CODE_NONE : CODE_FILE;
+    if (g_str_has_suffix(base, " (deleted)"))
+        return g_strndup(base, strlen(base) - strlen(" (deleted)"));
+    return g_strdup(path[0] ? base : "[unknown]");
+}
+
+/* The ".ko" of "name.ko" or "name.ko.xz". */
+static const char *kernel_object_suffix(const char *base)
+{
+    const char *suffix = g_strrstr(base, ".ko");
+    return suffix && (suffix[3] == '\0' || suffix[3] == '.') ? suffix : NULL;
+}
+
+static bool is_kernel_image(const char *path)
+{
+    return g_str_has_prefix(path, "[kernel") || g_str_has_prefix(text_base_name(path), "vmlinux");
+}
+
+char *module_name_of_kernel_path(const char *path, enum code_kind *kind)
+{
+    *kind = is_kernel_image(path) ? CODE_KERNEL : CODE_KERNEL_MODULE;
+    if (*kind == CODE_KERNEL)
+        return g_strdup("[kernel.kallsyms]");
+    const char *base = text_base_name(path);
+    const char *suffix = kernel_object_suffix(base);
+    if (!suffix)
+        return g_strdup(base);
+    return g_strdelimit(g_strdup_printf("[%.*s]", (int)(suffix - base), base), "-", '_');
+}
+
+bool module_path_is_kernel(const char *path)
+{
+    return is_kernel_image(path) || kernel_object_suffix(text_base_name(path)) ||
+           g_str_has_prefix(path, "bpf_prog_");
+}

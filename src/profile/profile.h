@@ -1,0 +1,91 @@
+/* The code that samples refer to: modules and frames. The loader thread appends to these tables through the
+ * builder; other threads read the entries that a snapshot counts. Entries never change or move. */
+#pragma once
+
+#include "base/code_source.h"
+#include "base/sequence_table.h"
+#include "base/string_pool.h"
+#include "base/tuple_table.h"
+#include "profile/ids.h"
+
+enum { MAX_STACK_FRAMES = 65536 };
+
+#define UNKNOWN_MODULE ((module_id){0})
+#define TRUNCATED_FRAME ((frame_id){0})
+
+/* How much a name from a text or pprof file may be tidied. */
+enum name_style {
+    NAME_VERBATIM,
+    NAME_PRINTED, /* by perf script: maybe mangled, maybe with parameters */
+};
+
+/* A function and line that the input itself names. Strings are in the profile's pool, or NULL. */
+struct given_level {
+    const char *name;
+    const char *file;
+    uint32_t line;
+    enum name_style style;
+};
+
+struct frame {
+    uint64_t place; /* see enum code_kind; inside the call instruction, for a caller */
+    module_id module;
+    uint32_t given; /* 0, or one more than the index of its given levels */
+};
+
+enum branch_flag {
+    BRANCH_TAKEN = 1 << 0, /* the frame is where a branch left from */
+    BRANCH_PREDICTED = 1 << 1,
+    BRANCH_MISPREDICTED = 1 << 2,
+    BRANCH_ABORTED = 1 << 3,
+};
+
+/* What one frame of one sample's branch history recorded. */
+struct branch_mark {
+    uint16_t flags;
+    uint16_t type; /* PERF_BR_* */
+    uint32_t cycles;
+    uint32_t iterations; /* of the loop that this branch closes */
+    uint32_t iteration_cycles;
+};
+
+struct profile {
+    struct string_pool strings;
+    struct tuple_table modules;        /* struct code_source */
+    struct tuple_table frames;         /* struct frame */
+    struct tuple_table given_levels;   /* struct given_level */
+    struct sequence_table level_lists; /* of given levels, outermost first */
+    struct tuple_table branch_marks;   /* struct branch_mark; 0 is the empty one */
+};
+
+void profile_init(struct profile *profile);
+void profile_deinit(struct profile *profile);
+
+/* These copy their strings. Modules that differ only in `owner` stay apart. */
+module_id profile_add_module(struct profile *profile, const struct code_source *source, uint32_t owner);
+frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t place);
+frame_id profile_add_given_frame(struct profile *profile, module_id module, uint64_t place,
+                                 const struct given_level *levels, uint32_t count);
+frame_id profile_add_named_frame(struct profile *profile, module_id module, const char *name);
+
+static inline const struct code_source *profile_module(const struct profile *profile, module_id module)
+{
+    return tuple_table_at(&profile->modules, module.index);
+}
+
+static inline const struct frame *profile_frame(const struct profile *profile, frame_id frame)
+{
+    return tuple_table_at(&profile->frames, frame.index);
+}
+
+static inline const struct branch_mark *profile_branch_mark(const struct profile *profile, uint32_t mark)
+{
+    return tuple_table_at(&profile->branch_marks, mark);
+}
+
+uint32_t profile_given_count(const struct profile *profile, const struct frame *frame);
+const struct given_level *profile_given_level(const struct profile *profile, const struct frame *frame,
+                                              uint32_t level);
+
+/* Also true of a text profile's kernel modules, which have no file. */
+bool module_is_kernel(const struct code_source *module);

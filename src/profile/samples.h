@@ -1,0 +1,65 @@
+/* The samples, with their interned stacks and contexts. Shared like the profile's tables, and counted,
+ * because a live profile replaces its store each time that it decays. */
+#pragma once
+
+#include "base/refcount.h"
+#include "profile/profile.h"
+
+enum { UNKNOWN_NUMBER = -1, MAX_WEIGHT_DECIMALS = 9 };
+
+enum context_flag {
+    CONTEXT_BASE = 1 << 0,           /* from the profile that is compared against */
+    CONTEXT_HISTORY = 1 << 1,        /* a second form of the sample before it: its branch history */
+    CONTEXT_FRAME_POINTERS = 1 << 2, /* the kernel walked the user stack */
+};
+
+/* What many samples have in common. */
+struct context {
+    const char *comm; /* in the profile's pool, or NULL */
+    int32_t pid;      /* these three may be UNKNOWN_NUMBER */
+    int32_t tid;
+    int32_t cpu;
+    event_id event;
+    uint32_t input;
+    uint16_t decimals; /* weights are in units of ten to the minus this */
+    uint16_t flags;
+};
+
+#define ANONYMOUS_CONTEXT                                                                                    \
+    ((struct context){.pid = UNKNOWN_NUMBER, .tid = UNKNOWN_NUMBER, .cpu = UNKNOWN_NUMBER})
+
+struct sample {
+    uint64_t time; /* nanoseconds, or 0 */
+    uint64_t weight;
+    stack_id stack;
+    context_id context;
+};
+
+struct sample_store {
+    struct refcount refcount;
+    /* Frame ids, leaf first, never none. In a branch history, as many branch marks follow them. */
+    struct sequence_table stacks;
+    struct tuple_table contexts;
+    struct column samples;
+};
+
+struct sample_store *sample_store_new(void);
+struct sample_store *sample_store_retain(struct sample_store *store);
+void sample_store_release(struct sample_store *store);
+
+static inline const struct sample *store_sample(const struct sample_store *store, uint32_t index)
+{
+    return column_at(&store->samples, index);
+}
+
+static inline const struct context *store_context(const struct sample_store *store, context_id context)
+{
+    return tuple_table_at(&store->contexts, context.index);
+}
+
+static inline const struct sequence *store_stack(const struct sample_store *store, stack_id stack)
+{
+    return sequence_table_at(&store->stacks, stack.index);
+}
+
+uint64_t power_of_ten(unsigned exponent);
