@@ -121,7 +121,7 @@ const struct elf_file *binary_debug_file(struct binary *binary)
 {
     const struct elf_file *code = binary_files(binary)->elf;
     if (once_begin(&binary->debug_file_once)) {
-        if (code && !elf_file_debug_section(code, "info"))
+        if (code && !elf_file_debug_section(code, "info") && !binary_is_jitted(binary))
             binary->debug_file = find_debug_file(binary, code);
         once_end(&binary->debug_file_once);
     }

@@ -3,7 +3,7 @@
 
 struct libdw_back_end {
     struct back_end base;
-    struct binary *binary;
+    struct dwarf_store *store;
 };
 
 /* Only the innermost level's line is in the line table. Each of the others is at the call of the one in it.
@@ -32,10 +32,12 @@ static void list_levels(const struct dwarf_place *place, uint64_t address, struc
     }
 }
 
-static enum locate_result libdw_locate(struct back_end *self, uint64_t address, struct level_list *list)
+static enum locate_result libdw_locate(struct back_end *base, uint64_t address, struct level_list *list)
 {
-    struct dwarf_reader *reader =
-        dwarf_reader_borrow(((struct libdw_back_end *)self)->binary, DWARF_NEED_LINES);
+    const struct libdw_back_end *self = (struct libdw_back_end *)base;
+    /* Asked for together, so that one thread can inflate the lines while another is busy with the entries. */
+    dwarf_store_fill(self->store, SECTIONS_FOR_ENTRIES | SECTIONS_FOR_LINES);
+    struct dwarf_reader *reader = dwarf_reader_borrow(self->store->binary, DWARF_NEED_LINES);
     if (!reader)
         return LOCATE_FAILED;
     struct dwarf_place place;
@@ -52,9 +54,10 @@ static void libdw_free(struct back_end *self)
 
 struct back_end *libdw_back_end_new(struct binary *binary)
 {
-    if (!binary_dwarf_store(binary))
+    struct dwarf_store *store = binary_dwarf_store(binary);
+    if (!store)
         return NULL;
     struct libdw_back_end *self = g_new(struct libdw_back_end, 1);
-    *self = (struct libdw_back_end){{libdw_locate, libdw_free}, binary};
+    *self = (struct libdw_back_end){{libdw_locate, libdw_free}, store};
     return &self->base;
 }

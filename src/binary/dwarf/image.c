@@ -1,8 +1,9 @@
 #include "binary/dwarf/image.h"
 
-#include "base/lock.h"
 #include "binary/elf/inflate.h"
 
+#include <pthread.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 
 static const char *const SECTION_NAMES[SECTION_COUNT] = {
@@ -32,10 +33,13 @@ enum {
     SECTION_GAP = 64,
 };
 
+enum { HUGE_PAGE_SIZE = 2 << 20 };
+
 struct image_section {
     const struct elf_section *source;
     uint64_t offset;
     uint64_t size;
+    pthread_mutex_t lock; /* held while it is inflated */
 };
 
 struct dwarf_image {
@@ -43,9 +47,8 @@ struct dwarf_image {
     uint8_t *memory; /* NULL when the file is used as it is */
     size_t size;
     struct image_section sections[SECTION_COUNT];
-    pthread_mutex_t lock;
-    unsigned filled;
-    unsigned damaged;
+    atomic_uint filled;
+    atomic_uint damaged;
 };
 
 struct field_writer {
@@ -163,13 +166,14 @@ struct dwarf_image *dwarf_image_new(const struct elf_file *file, bool hide_links
 {
     struct dwarf_image *image = g_new0(struct dwarf_image, 1);
     image->file = file;
-    pthread_mutex_init(&image->lock, NULL);
     for (size_t i = 0; i < SECTION_COUNT; i++)
         image->sections[i].source = elf_file_debug_section(file, SECTION_NAMES[i]);
     if (!hide_links && is_usable_in_place(image))
         use_file_in_place(image);
     else
         reserve_memory(image);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        pthread_mutex_init(&image->sections[i].lock, NULL);
     return image;
 }
 
@@ -179,21 +183,48 @@ void dwarf_image_free(struct dwarf_image *image)
         return;
     if (image->memory)
         munmap(image->memory, image->size);
-    pthread_mutex_destroy(&image->lock);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        pthread_mutex_destroy(&image->sections[i].lock);
     g_free(image);
 }
 
-bool dwarf_image_fill(struct dwarf_image *image, unsigned sections)
+/* Faulting in small pages one by one is a good part of the time that inflating takes. */
+static void ask_for_huge_pages(const uint8_t *memory, size_t size)
 {
-    HOLD_LOCK(&image->lock);
+    const uintptr_t start = ((uintptr_t)memory + HUGE_PAGE_SIZE - 1) & -(uintptr_t)HUGE_PAGE_SIZE;
+    const uintptr_t end = ((uintptr_t)memory + size) & -(uintptr_t)HUGE_PAGE_SIZE;
+    if (start < end)
+        madvise((void *)start, end - start, MADV_HUGEPAGE);
+}
+
+static void fill_section(struct dwarf_image *image, int index)
+{
+    const struct image_section *section = &image->sections[index];
+    uint8_t *target = image->memory + section->offset;
+    ask_for_huge_pages(target, section->size);
+    if (section->source && !elf_section_inflate(image->file, section->source, target))
+        image->damaged |= 1U << index;
+    image->filled |= 1U << index;
+}
+
+static void fill_sections(struct dwarf_image *image, unsigned sections,
+                          int (*take_lock)(pthread_mutex_t *lock))
+{
     for (unsigned wanted = sections & ~image->filled; wanted; wanted &= wanted - 1) {
         const int index = __builtin_ctz(wanted);
-        const struct image_section *section = &image->sections[index];
-        if (section->source &&
-            !elf_section_inflate(image->file, section->source, image->memory + section->offset))
-            image->damaged |= 1U << index;
+        if (take_lock(&image->sections[index].lock) != 0)
+            continue;
+        if (!(image->filled & 1U << index))
+            fill_section(image, index);
+        pthread_mutex_unlock(&image->sections[index].lock);
     }
-    image->filled |= sections;
+}
+
+/* Threads that need the same sections share the work: each first takes those that no other is busy with. */
+bool dwarf_image_fill(struct dwarf_image *image, unsigned sections)
+{
+    fill_sections(image, sections, pthread_mutex_trylock);
+    fill_sections(image, sections, pthread_mutex_lock);
     return !(image->damaged & sections);
 }
 

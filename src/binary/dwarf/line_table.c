@@ -66,6 +66,12 @@ static inline void advance(struct line_machine *machine, uint64_t instructions)
     machine->row.address += instructions * machine->header.instruction_size;
 }
 
+/* Most operands fit in one byte, and this is the inner loop of the first answer from a unit. */
+static inline uint64_t read_operand(struct cursor *opcodes)
+{
+    return cursor_left(opcodes) && *opcodes->at < 0x80 ? *opcodes->at++ : cursor_uleb(opcodes);
+}
+
 static void run_standard(struct line_machine *machine, struct cursor *opcodes, uint8_t opcode)
 {
     const struct line_header *header = &machine->header;
@@ -75,13 +81,13 @@ static void run_standard(struct line_machine *machine, struct cursor *opcodes, u
         emit_row(machine);
         break;
     case DW_LNS_advance_pc:
-        advance(machine, cursor_uleb(opcodes));
+        advance(machine, read_operand(opcodes));
         break;
     case DW_LNS_advance_line:
         machine->row.line += (uint32_t)cursor_sleb(opcodes);
         break;
     case DW_LNS_set_file:
-        file = cursor_uleb(opcodes);
+        file = read_operand(opcodes);
         machine->row.file = MIN(file, NO_FILE);
         break;
     case DW_LNS_negate_stmt:
@@ -98,7 +104,7 @@ static void run_standard(struct line_machine *machine, struct cursor *opcodes, u
         break;
     default:
         for (unsigned i = 0; i < header->operand_counts[opcode - 1]; i++)
-            cursor_uleb(opcodes);
+            read_operand(opcodes);
     }
 }
 

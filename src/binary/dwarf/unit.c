@@ -231,7 +231,9 @@ struct dwarf_function *dwarf_unit_function(struct dwarf_reader *reader, struct d
             once_end(&unit->functions_once[search]);
         }
         struct dwarf_function *function = function_table_find(&unit->functions[search], address);
-        if (function)
+        struct symbol symbol;
+        /* Without a symbol or an unwind entry it is padding, which is not worth a wider search. */
+        if (function || !binary_find_symbol(reader->store->binary, address, &symbol))
             return function;
     }
     return NULL;

@@ -1,21 +1,20 @@
 #include "binary/dwarf/unit_summary.h"
 
 #include "binary/dwarf/producer.h"
+#include "binary/elf/inflate.h"
 #include "binary/parts.h"
-
-/* Beyond this, reading one unit of an uncompressed file is less work than scanning the strings. */
-enum { MAX_STRINGS_SIZE = 16 << 20 };
 
 struct unit_summary {
     struct once ranges_once;
     struct range_map ranges;
     struct once producers_once;
-    bool all_optimized;
+    enum producer_mix producers;
 };
 
 struct producer_count {
     size_t optimizing;
-    size_t doubtful;
+    size_t not_optimizing;
+    size_t unknown;
 };
 
 struct unit_summary *unit_summary_new(void)
@@ -71,32 +70,38 @@ static void count_producers(const struct dwarf_image *image, struct producer_cou
     struct cursor strings = dwarf_image_section(image, SECTION_STR);
     while (cursor_left(&strings)) {
         const char *text = cursor_string(&strings);
-        if (strncmp(text, "GNU ", 4) == 0 && producer_optimization(text) == OPTIMIZATION_ON)
-            count->optimizing++;
-        else if (strncmp(text, "GNU ", 4) == 0 || strstr(text, " version "))
-            count->doubtful++;
+        if (strncmp(text, "GNU ", strlen("GNU ")) != 0) {
+            count->unknown += strstr(text, " version ") != NULL;
+            continue;
+        }
+        const enum optimization told = producer_optimization(text);
+        count->optimizing += told == OPTIMIZATION_ON;
+        count->not_optimizing += told == OPTIMIZATION_OFF;
+        count->unknown += told == OPTIMIZATION_NOT_TOLD;
     }
 }
 
-static bool are_all_optimizing(struct dwarf_store *store)
+static enum producer_mix read_producers(struct dwarf_store *store)
 {
-    /* Go and split DWARF keep their producers elsewhere. */
-    const struct cursor strings = dwarf_image_section(store->image, SECTION_STR);
+    /* Go and split DWARF keep their producers elsewhere, and a plain file's units cost nothing to open. */
     if (binary_files(store->binary)->is_go || elf_file_debug_section(store->file, "addr") ||
-        cursor_left(&strings) > MAX_STRINGS_SIZE || !dwarf_store_fill(store, 1U << SECTION_STR))
-        return false;
+        !elf_section_is_compressed(elf_file_debug_section(store->file, "info")) ||
+        !dwarf_store_fill(store, 1U << SECTION_STR))
+        return PRODUCERS_UNKNOWN;
     struct producer_count count = {0};
     count_producers(store->image, &count);
     if (store->shared_image)
         count_producers(store->shared_image, &count);
-    return count.optimizing && !count.doubtful;
+    if (count.unknown || !count.optimizing)
+        return PRODUCERS_UNKNOWN;
+    return count.not_optimizing ? PRODUCERS_MIXED : PRODUCERS_OPTIMIZING;
 }
 
-bool unit_summary_all_optimized(struct dwarf_store *store)
+enum producer_mix unit_summary_producers(struct dwarf_store *store)
 {
     if (once_begin(&store->summary->producers_once)) {
-        store->summary->all_optimized = are_all_optimizing(store);
+        store->summary->producers = read_producers(store);
         once_end(&store->summary->producers_once);
     }
-    return store->summary->all_optimized;
+    return store->summary->producers;
 }

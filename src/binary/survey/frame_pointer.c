@@ -127,3 +127,10 @@ bool function_omits_frame_pointer(struct binary *binary, uint64_t address)
     const enum frame_use after = judge_neighbours(binary, index, 1);
     return MAX(before, after) == FRAME_WITHOUT_POINTER;
 }
+
+bool function_lacks_x86_frame(struct binary *binary, uint64_t address)
+{
+    const struct range_entry *function = range_map_find(binary_frame_index(binary), address);
+    return function && binary_machine(binary).elf_machine == EM_X86_64 &&
+           judge_function(binary, function) < FRAME_WITH_POINTER;
+}

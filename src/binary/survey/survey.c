@@ -22,13 +22,21 @@ static unsigned survey_unit(struct binary *binary, uint64_t address, unsigned wa
     return faults;
 }
 
+/* A stray unoptimized unit is common. But without optimization gcc gives every function a frame pointer. */
+static bool is_plainly_optimized(struct dwarf_store *store, uint64_t address)
+{
+    const enum producer_mix producers = unit_summary_producers(store);
+    return producers == PRODUCERS_OPTIMIZING ||
+           (producers == PRODUCERS_MIXED && function_lacks_x86_frame(store->binary, address));
+}
+
 static unsigned survey_dwarf(struct binary *binary, uint64_t address, unsigned wanted)
 {
     struct dwarf_store *store = binary_dwarf_store(binary);
     if (!store)
         return atomic_load(&binary->damage) ? 0 : CODE_FAULT_NO_DEBUG_INFO;
     const bool is_settled = unit_summary_covers(store, address) &&
-                            (!(wanted & CODE_FAULT_UNOPTIMIZED) || unit_summary_all_optimized(store));
+                            (!(wanted & CODE_FAULT_UNOPTIMIZED) || is_plainly_optimized(store, address));
     return is_settled ? 0 : survey_unit(binary, address, wanted);
 }
 
