@@ -26,6 +26,8 @@ static void find_program(struct binary *binary, struct binary_files *files)
     /* A debug file alone cannot unwind or be disassembled, but it has the names. */
     if (!files->elf && source->build_id.size)
         files->elf = search_debug_file(settings, source, NULL, &files->miss);
+    if (!files->elf)
+        search_miss_record(&files->miss, BINARY_MISSING, "%s has no code", path);
 }
 
 static void find_kernel_code(struct binary *binary, struct binary_files *files)
@@ -83,7 +85,7 @@ static void find_files(struct binary *binary, struct binary_files *files)
         g_free(files->miss.problem);
         files->miss = (struct search_miss){0};
     }
-    if (elf && elf->cut_short)
+    if (elf && elf->damaged)
         binary_report_damage(binary, "%s is cut short or has damaged headers", elf->path);
     files->is_go = elf_file_section(elf, ".note.go.buildid") || elf_file_section(elf, ".go.buildinfo") ||
                    elf_file_section(elf, ".gopclntab");
@@ -111,7 +113,7 @@ static struct elf_file *find_debug_file(struct binary *binary, const struct elf_
 {
     struct search_miss miss = {0};
     struct elf_file *debug = search_debug_file(&binary->settings, &binary->source, code, &miss);
-    if (miss.state == BINARY_DAMAGED && (debug ? debug->cut_short : true))
+    if (miss.state == BINARY_DAMAGED && (!debug || debug->damaged))
         binary_report_damage(binary, "%s", miss.problem);
     g_free(miss.problem);
     return debug;

@@ -48,7 +48,7 @@ static void remove_tags(char *name, const char *opening)
         const char *end = strchr(tag, ']');
         if (!end)
             return;
-        memmove(tag, end + 1, strlen(end));
+        memmove(tag, end + 1, strlen(end + 1) + 1);
     }
 }
 

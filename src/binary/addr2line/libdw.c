@@ -3,7 +3,7 @@
 
 struct libdw_back_end {
     struct back_end base;
-    struct dwarf_store *store;
+    struct binary *binary;
 };
 
 /* Only the innermost level's line is in the line table. Each of the others is at the call of the one in it.
@@ -35,9 +35,7 @@ static void list_levels(const struct dwarf_place *place, uint64_t address, struc
 static enum locate_result libdw_locate(struct back_end *base, uint64_t address, struct level_list *list)
 {
     const struct libdw_back_end *self = (struct libdw_back_end *)base;
-    /* Asked for together, so that one thread can inflate the lines while another is busy with the entries. */
-    dwarf_store_fill(self->store, SECTIONS_FOR_ENTRIES | SECTIONS_FOR_LINES);
-    struct dwarf_reader *reader = dwarf_reader_borrow(self->store->binary, DWARF_NEED_LINES);
+    struct dwarf_reader *reader = dwarf_reader_borrow(self->binary, DWARF_NEED_LINES);
     if (!reader)
         return LOCATE_FAILED;
     struct dwarf_place place;
@@ -54,10 +52,9 @@ static void libdw_free(struct back_end *self)
 
 struct back_end *libdw_back_end_new(struct binary *binary)
 {
-    struct dwarf_store *store = binary_dwarf_store(binary);
-    if (!store)
+    if (!binary_dwarf_store(binary))
         return NULL;
     struct libdw_back_end *self = g_new(struct libdw_back_end, 1);
-    *self = (struct libdw_back_end){{libdw_locate, libdw_free}, store};
+    *self = (struct libdw_back_end){{libdw_locate, libdw_free}, binary};
     return &self->base;
 }

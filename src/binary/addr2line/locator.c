@@ -52,6 +52,15 @@ static struct back_end *back_end_for_package(struct binary *binary, const char *
     return child_back_end_new("llvm-addr2line", path, &binary->names, CHILD_PATIENCE_MS);
 }
 
+static struct back_end *back_end_named(struct binary *binary, const char *name, const char *path)
+{
+    if (strcmp(name, "libdw") == 0)
+        return libdw_back_end_new(binary);
+    if (strcmp(name, "libbfd") == 0)
+        return libbfd_back_end_new(path, &binary->names);
+    return child_back_end_new(name, path, &binary->names, CHILD_PATIENCE_MS);
+}
+
 static void choose_back_ends(struct locator *locator, struct binary *binary)
 {
     const struct binary_files *files = binary_files(binary);
@@ -59,16 +68,12 @@ static void choose_back_ends(struct locator *locator, struct binary *binary)
         return;
     const struct elf_file *debug = binary_debug_file(binary);
     const char *path = files->foreign ? files->foreign->path : debug->path;
-    const char *forced = binary->settings.addr2line;
-    if (g_strcmp0(forced, "libdw") == 0)
-        add_back_end(locator, libdw_back_end_new(binary));
-    else if (g_strcmp0(forced, "libbfd") == 0)
-        add_back_end(locator, libbfd_back_end_new(path, &binary->names));
-    else if (forced)
-        add_back_end(locator, child_back_end_new(forced, path, &binary->names, CHILD_PATIENCE_MS));
+    if (binary->settings.addr2line)
+        add_back_end(locator, back_end_named(binary, binary->settings.addr2line, path));
     else if (add_back_end(locator, libdw_back_end_new(binary)))
         add_back_end(locator, back_end_for_package(binary, path));
-    else if (files->foreign || elf_file_debug_section(debug, "info"))
+    /* libbfd writes to the terminal about damaged headers, whatever error handler it was given. */
+    else if (files->foreign || (elf_file_debug_section(debug, "info") && !debug->damaged))
         add_back_end(locator, libbfd_back_end_new(path, &binary->names));
 }
 

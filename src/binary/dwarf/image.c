@@ -151,12 +151,14 @@ static void use_file_in_place(struct dwarf_image *image)
     image->filled = ~0U;
 }
 
-/* Any compressed section counts: libdw would inflate it, and write the new size into the read-only mapping.
- */
+/* libdw gives up on a whole file for one bad section header. And it would inflate any compressed section, and
+ * write the new size into the read-only mapping. */
 static bool is_usable_in_place(const struct dwarf_image *image)
 {
-    for (size_t i = 0; i < image->file->section_count; i++)
-        if (elf_section_is_compressed(&image->file->sections[i]))
+    if (image->file->damaged)
+        return false;
+    for (size_t i = 1; i < image->file->section_count; i++)
+        if (elf_section_is_compressed(&image->file->sections[i]) || !*image->file->sections[i].name)
             return false;
     const struct elf_section *strings = image->sections[SECTION_STR].source;
     return !strings || elf_section_string(strings, 0);

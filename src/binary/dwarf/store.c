@@ -127,15 +127,19 @@ static struct dwarf_reader *take_idle_reader(struct dwarf_store *store)
     return idle->len ? g_ptr_array_steal_index(idle, idle->len - 1) : NULL;
 }
 
-struct dwarf_reader *dwarf_reader_borrow(struct binary *binary, enum dwarf_need need)
+struct dwarf_reader *dwarf_store_lend(struct dwarf_store *store, unsigned sections)
 {
-    struct dwarf_store *store = binary_dwarf_store(binary);
-    const unsigned sections =
-        SECTIONS_FOR_ENTRIES | (need == DWARF_NEED_LOCATIONS ? SECTIONS_FOR_LOCATIONS : 0);
-    if (!store || !dwarf_store_fill(store, sections))
+    if (!dwarf_store_fill(store, sections))
         return NULL;
     struct dwarf_reader *reader = take_idle_reader(store);
     return reader ? reader : reader_new(store);
+}
+
+struct dwarf_reader *dwarf_reader_borrow(struct binary *binary, enum dwarf_need need)
+{
+    struct dwarf_store *store = binary_dwarf_store(binary);
+    const unsigned locations = need == DWARF_NEED_LOCATIONS ? SECTIONS_FOR_LOCATIONS : 0;
+    return store ? dwarf_store_lend(store, SECTIONS_FOR_ENTRIES | SECTIONS_FOR_LINES | locations) : NULL;
 }
 
 void dwarf_reader_return(struct dwarf_reader *reader)

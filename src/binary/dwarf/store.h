@@ -36,6 +36,9 @@ void dwarf_store_free(struct dwarf_store *store);
 /* Inflates a set of sections in both files. False, and the binary is damaged, if that fails. */
 bool dwarf_store_fill(struct dwarf_store *store, unsigned sections);
 
+/* Like dwarf_reader_borrow, for a caller that needs fewer sections. */
+struct dwarf_reader *dwarf_store_lend(struct dwarf_store *store, unsigned sections);
+
 void dwarf_store_report_damage(struct dwarf_store *store, const char *what);
 
 /* Linkers leave the DWARF of discarded code behind, at address 0 or at one that nothing has. */

@@ -18,7 +18,7 @@ static const uint8_t *bytes_at(struct elf_file *file, uint64_t offset, uint64_t 
 {
     if (offset <= file->size && size <= file->size - offset)
         return file->bytes + offset;
-    file->cut_short |= size > 0;
+    file->damaged |= size > 0;
     return NULL;
 }
 
@@ -66,10 +66,11 @@ static void read_sections(struct elf_file *file, Elf *elf)
 {
     size_t count, names_index;
     if (elf_getshdrnum(elf, &count) != 0 || elf_getshdrstrndx(elf, &names_index) != 0 || !count) {
-        file->cut_short |= file->header.e_shoff != 0;
+        file->damaged |= file->header.e_shoff != 0;
         return;
     }
     const struct elf_section names = read_section(file, elf, names_index, NULL);
+    file->damaged |= names.type != SHT_STRTAB || !elf_section_string(&names, 0);
     file->sections = g_new(struct elf_section, count);
     file->section_count = count;
     for (size_t i = 0; i < count; i++) {
@@ -134,7 +135,7 @@ struct elf_file *elf_file_from_mapping(struct mapped_file *mapping)
     return read_headers(file);
 }
 
-struct elf_file *elf_file_from_memory(const char *description, uint8_t *bytes, size_t size)
+struct elf_file *elf_file_from_memory(const char *description, void *bytes, size_t size)
 {
     struct elf_file *file = g_new0(struct elf_file, 1);
     file->path = g_strdup(description);

@@ -27,7 +27,7 @@ struct elf_file {
     GElf_Ehdr header;
     bool is_64_bit;
     bool swap;
-    bool cut_short;  /* its headers point beyond its end */
+    bool damaged;    /* it is cut short, or its headers make no sense */
     bool debug_only; /* it has the layout of a program, but not its code */
     struct build_id build_id;
     struct elf_section *sections;
@@ -39,7 +39,7 @@ struct elf_file {
 /* Takes over `mapping`, also when it returns NULL because that holds no ELF file. */
 struct elf_file *elf_file_from_mapping(struct mapped_file *mapping);
 /* The same for bytes from g_malloc. */
-struct elf_file *elf_file_from_memory(const char *description, uint8_t *bytes, size_t size);
+struct elf_file *elf_file_from_memory(const char *description, void *bytes, size_t size);
 struct elf_file *elf_file_open(const char *path);
 void elf_file_free(struct elf_file *file);
 

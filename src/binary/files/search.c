@@ -19,7 +19,7 @@ struct search {
     const uint32_t *checksum; /* from a debug link; it decides where a build id cannot */
     struct search_miss *miss;
     struct elf_file *found;
-    struct elf_file *second_best; /* a debug file with symbols but no DWARF */
+    struct elf_file *second_best; /* the right build, but damaged or with symbols and no DWARF */
 };
 
 void search_miss_record(struct search_miss *miss, enum binary_state state, const char *format, ...)
@@ -75,21 +75,40 @@ static void record_mismatch(const struct search *search, const struct elf_file *
                        build_id_format(&search->build_id, wanted));
 }
 
+static bool has_wanted_content(const struct search *search, const struct elf_file *file)
+{
+    if (search->wanted == WANT_DEBUG_INFO)
+        return elf_file_debug_section(file, "info");
+    return search->wanted == WANT_ANYTHING || !file->debug_only;
+}
+
+static bool is_better_than_nothing(const struct search *search, const struct elf_file *file)
+{
+    return has_wanted_content(search, file) ||
+           (search->wanted == WANT_DEBUG_INFO && elf_file_section_of_type(file, SHT_SYMTAB));
+}
+
 static void consider(struct search *search, struct elf_file *file)
 {
     const bool same_build = is_same_build(search, file);
-    if (file->cut_short && (same_build || !file->build_id.size))
+    if (file->damaged && (same_build || !file->build_id.size))
         search_miss_record(search->miss, BINARY_DAMAGED, "%s is cut short or has damaged headers",
                            file->path);
     if (!same_build)
         record_mismatch(search, file);
-    else if (search->wanted == WANT_DEBUG_INFO ? elf_file_debug_section(file, "info") != NULL
-                                               : search->wanted == WANT_ANYTHING || !file->debug_only)
+    else if (!file->damaged && has_wanted_content(search, file))
         search->found = g_steal_pointer(&file);
-    else if (search->wanted == WANT_DEBUG_INFO && !search->second_best &&
-             elf_file_section_of_type(file, SHT_SYMTAB))
+    else if (!search->second_best && is_better_than_nothing(search, file))
         search->second_best = g_steal_pointer(&file);
     elf_file_free(file);
+}
+
+static struct elf_file *finish_search(const struct search *search)
+{
+    if (!search->found)
+        return search->second_best;
+    elf_file_free(search->second_best);
+    return search->found;
 }
 
 static void try_file(struct search *search, const char *path, GError **error)
@@ -232,7 +251,7 @@ struct elf_file *search_code_file(const struct binary_settings *settings, const 
         try_vdso(&search, source);
     else
         try_module(&search, source);
-    return search.found;
+    return finish_search(&search);
 }
 
 struct elf_file *search_download(const struct binary_settings *settings, const struct code_source *source,
@@ -241,7 +260,7 @@ struct elf_file *search_download(const struct binary_settings *settings, const s
     struct search search = {
         .settings = settings, .wanted = WANT_ANYTHING, .build_id = source->build_id, .miss = miss};
     try_download(&search, debug_file ? DOWNLOAD_DEBUG_INFO : DOWNLOAD_EXECUTABLE, source->name);
-    return search.found;
+    return finish_search(&search);
 }
 
 static void try_debug_name(struct search *search, const char *recorded_path, const char *name)
@@ -269,6 +288,19 @@ static void try_debug_link(struct search *search, const char *recorded_path, con
     search->checksum = NULL;
 }
 
+/* A program that was stripped after it was recorded, or for shipping, has one. Whatever else has its name is
+ * not a damaged debug file. */
+static void try_fuller_twin(struct search *search, const char *recorded_path)
+{
+    struct search_miss *const miss = search->miss;
+    struct search_miss ignored = {0};
+    search->miss = &ignored;
+    try_debug_name(search, recorded_path, text_base_name(recorded_path));
+    try_cache(search, "elf");
+    search->miss = miss;
+    g_free(ignored.problem);
+}
+
 struct elf_file *search_debug_file(const struct binary_settings *settings, const struct code_source *source,
                                    const struct elf_file *code, struct search_miss *miss)
 {
@@ -283,16 +315,11 @@ struct elf_file *search_debug_file(const struct binary_settings *settings, const
     if (search.build_id.size) {
         g_autofree char *name = g_strconcat(text_base_name(path), ".debug", NULL);
         try_debug_name(&search, path, name);
-        /* A program that was stripped after it was recorded, or for shipping, has a fuller twin. */
-        try_debug_name(&search, path, text_base_name(path));
-        try_cache(&search, "elf");
+        try_fuller_twin(&search, path);
     }
     if (source->kind == CODE_FILE)
         try_download(&search, DOWNLOAD_DEBUG_INFO, source->name);
-    if (!search.found)
-        return search.second_best;
-    elf_file_free(search.second_best);
-    return search.found;
+    return finish_search(&search);
 }
 
 /* A relative link starts from where the file really is, not from its link under .build-id. */
@@ -323,5 +350,5 @@ struct elf_file *search_shared_debug_file(const struct binary_settings *settings
         try_debug_dirs(&search, name + strlen(SYSTEM_DEBUG_DIR));
     try_debug_dirs(&search, text_base_name(name));
     try_download(&search, DOWNLOAD_DEBUG_INFO, text_base_name(name));
-    return search.found;
+    return finish_search(&search);
 }

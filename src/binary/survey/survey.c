@@ -7,14 +7,14 @@
 
 enum { DWARF_FAULTS = CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED };
 
-static unsigned survey_unit(struct binary *binary, uint64_t address, unsigned wanted)
+static unsigned survey_unit(struct dwarf_store *store, uint64_t address, unsigned wanted)
 {
-    struct dwarf_reader *reader = dwarf_reader_borrow(binary, DWARF_NEED_LINES);
+    struct dwarf_reader *reader = dwarf_store_lend(store, SECTIONS_FOR_ENTRIES);
     if (!reader)
         return 0;
     struct dwarf_unit *unit = dwarf_unit_find(reader, address);
     unsigned faults = 0;
-    if (!unit && !atomic_load(&binary->damage))
+    if (!unit && !atomic_load(&store->binary->damage))
         faults = CODE_FAULT_NO_DEBUG_INFO;
     else if (unit && (wanted & CODE_FAULT_UNOPTIMIZED) && unit_is_unoptimized(reader, unit))
         faults = CODE_FAULT_UNOPTIMIZED;
@@ -37,7 +37,7 @@ static unsigned survey_dwarf(struct binary *binary, uint64_t address, unsigned w
         return atomic_load(&binary->damage) ? 0 : CODE_FAULT_NO_DEBUG_INFO;
     const bool is_settled = unit_summary_covers(store, address) &&
                             (!(wanted & CODE_FAULT_UNOPTIMIZED) || is_plainly_optimized(store, address));
-    return is_settled ? 0 : survey_unit(binary, address, wanted);
+    return is_settled ? 0 : survey_unit(store, address, wanted);
 }
 
 unsigned binary_survey(struct binary *binary, uint64_t address, unsigned wanted)
