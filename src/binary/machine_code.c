@@ -50,7 +50,7 @@ const uint8_t *binary_code_at(struct binary *binary, uint64_t address, size_t *s
         if (code)
             return code;
     }
-    /* Kernel modules and what older versions of `perf inject --jit` write have no segments. */
+    /* A kernel module has no segments. */
     const struct elf_section *text = file->segment_count ? NULL : elf_file_section(file, ".text");
     if (!text)
         return NULL;

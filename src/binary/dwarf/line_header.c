@@ -70,6 +70,19 @@ static void add_directory(struct header_parser *parser, const struct path_entry 
     g_ptr_array_add(parser->directories, (char *)(name ? name : ""));
 }
 
+/* False at the empty name that ends the table. */
+static bool read_old_file(struct header_parser *parser)
+{
+    struct path_entry entry = {.name = cursor_string(&parser->fields)};
+    if (!*entry.name)
+        return false;
+    entry.directory = cursor_uleb(&parser->fields);
+    cursor_uleb(&parser->fields); /* modification time */
+    cursor_uleb(&parser->fields); /* size */
+    add_file(parser, &entry);
+    return true;
+}
+
 static void read_old_tables(struct header_parser *parser)
 {
     struct path_entry entry = {0};
@@ -77,12 +90,8 @@ static void read_old_tables(struct header_parser *parser)
     add_file(parser, &entry);
     while (*(entry.name = cursor_string(&parser->fields)))
         add_directory(parser, &entry);
-    while (*(entry.name = cursor_string(&parser->fields))) {
-        entry.directory = cursor_uleb(&parser->fields);
-        cursor_uleb(&parser->fields); /* modification time */
-        cursor_uleb(&parser->fields); /* size */
-        add_file(parser, &entry);
-    }
+    for (bool has_more = true; has_more;)
+        has_more = read_old_file(parser);
 }
 
 static const char *string_at(struct cursor section, uint64_t offset)
@@ -162,12 +171,12 @@ static void read_opcode_layout(struct cursor *fields, struct line_header *header
     header->operand_counts = cursor_take(fields, header->opcode_base - 1ULL);
 }
 
-bool line_header_parse(const struct line_source *source, struct line_header *header, GArray *files)
+bool line_header_init(struct line_header *header, const struct line_source *source, GArray *files)
 {
-    g_autoptr(GPtrArray) directories = g_ptr_array_new();
+    *header = (struct line_header){.directories = g_ptr_array_new()};
     g_autoptr(GString) path = g_string_new(NULL);
     struct header_parser parser = {
-        .source = source, .directories = directories, .path = path, .files = files};
+        .source = source, .directories = header->directories, .path = path, .files = files};
     struct cursor section = source->program;
     const uint32_t short_length = cursor_u32(&section);
     parser.is_64_bit = short_length == UINT32_MAX;
@@ -186,4 +195,22 @@ bool line_header_parse(const struct line_source *source, struct line_header *hea
         read_old_tables(&parser);
     }
     return !parser.fields.failed && header->line_range;
+}
+
+void line_header_deinit(struct line_header *header)
+{
+    g_ptr_array_unref(header->directories);
+}
+
+void line_header_define_file(const struct line_header *header, const struct line_source *source,
+                             struct cursor operands, GArray *files)
+{
+    g_autoptr(GString) path = g_string_new(NULL);
+    struct header_parser parser = {.source = source,
+                                   .fields = operands,
+                                   .directories = header->directories,
+                                   .path = path,
+                                   .files = files};
+    if (!read_old_file(&parser))
+        add_file(&parser, &(struct path_entry){0});
 }

@@ -28,7 +28,14 @@ struct line_header {
     uint8_t opcode_base;
     const uint8_t *operand_counts; /* of opcode 1 and up */
     struct cursor opcodes;
+    GPtrArray *directories;
 };
 
-/* Appends a struct line_file to `files` for each file number from 0. */
-bool line_header_parse(const struct line_source *source, struct line_header *header, GArray *files);
+/* Appends a struct line_file to `files` for each file number from 0. Deinitialize the header even if it
+ * fails. */
+bool line_header_init(struct line_header *header, const struct line_source *source, GArray *files);
+void line_header_deinit(struct line_header *header);
+
+/* Appends the file that a DW_LNE_define_file adds, which is how `perf inject --jit` names all of them. */
+void line_header_define_file(const struct line_header *header, const struct line_source *source,
+                             struct cursor operands, GArray *files);

@@ -6,6 +6,7 @@ enum { NO_FILE = (1 << 29) - 1, LAST_OPCODE = 255 };
 
 struct line_machine {
     struct line_table *table;
+    const struct line_source *source;
     const struct range_map *code;
     struct line_header header;
     struct line_row row;
@@ -57,6 +58,8 @@ static void run_extended(struct line_machine *machine, struct cursor *opcodes)
     const uint8_t opcode = cursor_u8(&operation);
     if (opcode == DW_LNE_end_sequence)
         end_sequence(machine);
+    else if (opcode == DW_LNE_define_file)
+        line_header_define_file(&machine->header, machine->source, operation, machine->table->files);
     else if (opcode == DW_LNE_set_address)
         machine->row.address = cursor_left(&operation) == 8 ? cursor_u64(&operation) : cursor_u32(&operation);
 }
@@ -134,8 +137,9 @@ bool line_table_init(struct line_table *table, const struct line_source *source,
 {
     *table = (struct line_table){.files = g_array_new(false, false, sizeof(struct line_file)),
                                  .sequences = g_array_new(false, false, sizeof(struct line_sequence))};
-    struct line_machine machine = {.table = table, .code = code};
-    const bool intact = line_header_parse(source, &machine.header, table->files) && run_program(&machine);
+    struct line_machine machine = {.table = table, .source = source, .code = code};
+    const bool intact = line_header_init(&machine.header, source, table->files) && run_program(&machine);
+    line_header_deinit(&machine.header);
     table->rows = g_renew(struct line_row, table->rows, table->row_count);
     range_map_finish(&table->ranges);
     return intact;

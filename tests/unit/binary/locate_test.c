@@ -185,6 +185,16 @@ BINARY_TEST(go_names_are_literal)
                                        fixture_line(fixture, "tower.go", "brick")));
 }
 
+BINARY_TEST(a_unit_with_nothing_but_lines_is_read)
+{
+    toolchain_run(fixture->tools, "gcc -shared -nostdlib $PROGRAMS/binary/jitted.s -o jitted-1-1.so");
+    struct binary *binary = fixture_open(fixture, "jitted-1-1.so");
+    const uint64_t start = fixture_address(fixture, "jitted-1-1.so", "page.cold");
+    assert_string_equal(fixture_locate(fixture, binary, start), "page.cold app.js:1");
+    assert_string_equal(fixture_locate(fixture, binary, start + 7), "page.cold app.js:12");
+    assert_int_equal(binary_get_status(binary).state, BINARY_USABLE);
+}
+
 BINARY_TEST(nesting_is_capped)
 {
     g_autoptr(GString) source = g_string_new("#define INLINE static inline __attribute__((always_inline))\n"
@@ -252,6 +262,7 @@ int main(void)
         binary_test(cxx_functions_without_a_linkage_name_are_qualified),
         binary_test(rust_is_read_in_both_manglings),
         binary_test(go_names_are_literal),
+        binary_test(a_unit_with_nothing_but_lines_is_read),
         binary_test(nesting_is_capped),
         binary_test(threads_get_the_answers_of_one),
     };
