@@ -1,5 +1,6 @@
 #include "unwind/rule.h"
 
+#include "binary/code/go_runtime.h"
 #include "binary/machine_code.h"
 
 #include <dwarf.h>
@@ -157,6 +158,8 @@ struct rule rule_build(const struct target *target, struct code_site site, struc
         return request.rule;
     const struct machine machine = binary_machine(site.binary);
     if (machine.elf_machine != EM_NONE && (machine.elf_machine != target->elf_machine || !machine.is_64_bit))
+        return (struct rule){.kind = RULE_OUTERMOST};
+    if (go_runtime_ends_stack(site.binary, site.address))
         return (struct rule){.kind = RULE_OUTERMOST};
     binary_with_frame(site.binary, site.address, translate_frame, &request);
     /* Ordinary code is not looked at, so that its pages stay on the disk. */
