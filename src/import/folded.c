@@ -109,9 +109,11 @@ static void declare_events(struct folded_reader *reader)
     struct builder *builder = reader->builder;
     builder_set_format(builder, reader->columns == 2 ? "differential folded stacks" : "folded stacks");
     reader->events[0] = builder_declare_event(builder, reader->columns == 2 ? "base" : "samples", "count");
+    summary_event(&builder->summary, reader->events[0])->is_presummed = true;
     if (reader->columns == 1)
         return;
     reader->events[1] = builder_declare_event(builder, "new", "count");
+    summary_event(&builder->summary, reader->events[1])->is_presummed = true;
     if (!builder->summary.has_default_event) {
         builder_set_default_event(builder, reader->events[1]);
         builder->summary.is_differential = true;

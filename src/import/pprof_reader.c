@@ -116,18 +116,32 @@ static void index_tables(struct pprof_reader *reader)
                     add_location(reader, message->locations[i]).index);
 }
 
-static event_id *declare_events(struct pprof_reader *reader)
+/* Our export writes fractional weights as whole numbers of a unit such as "1e-3 count". */
+static uint16_t take_decimals(const char **unit)
+{
+    const char *text = *unit;
+    if (!g_str_has_prefix(text, "1e-") || !g_ascii_isdigit(text[3]) || text[4] != ' ')
+        return 0;
+    *unit = text + strlen("1e-3 ");
+    return (uint16_t)(text[3] - '0');
+}
+
+static struct context *declare_events(struct pprof_reader *reader)
 {
     const Pprof__Profile *message = reader->message;
-    event_id *events = g_new(event_id, message->n_measures);
+    struct context *events = g_new(struct context, message->n_measures);
     const char *preferred = text_at(reader, message->default_measure_text);
     for (size_t i = 0; i < message->n_measures; i++) {
         const char *name = text_at(reader, message->measures[i]->name_text);
         const char *unit = text_at(reader, message->measures[i]->unit_text);
-        events[i] =
+        events[i] = ANONYMOUS_CONTEXT;
+        events[i].decimals = take_decimals(&unit);
+        events[i].event =
             builder_declare_event(reader->builder, name[0] ? name : "samples", unit[0] ? unit : "count");
+        summary_event(&reader->builder->summary, events[i].event)->is_presummed =
+            !name[0] || g_str_equal(name, "samples");
         if (preferred[0] && name == preferred)
-            builder_set_default_event(reader->builder, events[i]);
+            builder_set_default_event(reader->builder, events[i].event);
     }
     if (message->duration_nanoseconds > 0) {
         g_autofree char *duration = g_strdup_printf("%.3f s", (double)message->duration_nanoseconds / 1e9);
@@ -138,7 +152,7 @@ static event_id *declare_events(struct pprof_reader *reader)
     return events;
 }
 
-static bool add_sample(struct pprof_reader *reader, const Pprof__Sample *record, const event_id *events,
+static bool add_sample(struct pprof_reader *reader, const Pprof__Sample *record, const struct context *events,
                        frame_id *frames, GError **error)
 {
     if (record->n_location_ids > MAX_STACK_FRAMES)
@@ -156,7 +170,7 @@ static bool add_sample(struct pprof_reader *reader, const Pprof__Sample *record,
         if (record->values[i] < 0)
             return error_set(error, "a value is negative, as in a difference of two profiles; "
                                     "give those to `callgrove diff OLD NEW`");
-        sample.context.event = events[i];
+        sample.context = events[i];
         sample.weight = (uint64_t)record->values[i];
         if (sample.weight && !builder_add_sample(reader->builder, &sample, error))
             return false;
@@ -170,7 +184,7 @@ static bool read_message(struct pprof_reader *reader, GError **error)
     if (!message->n_strings || !message->n_measures)
         return error_set(error, "is a cut-off pprof profile: it has no %s",
                          message->n_strings ? "sample types" : "string table");
-    g_autofree event_id *events = declare_events(reader);
+    g_autofree struct context *events = declare_events(reader);
     g_autofree frame_id *frames = g_new(frame_id, MAX_STACK_FRAMES);
     index_tables(reader);
     if (reader->has_bad_reference)

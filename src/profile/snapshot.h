@@ -27,6 +27,7 @@ struct event {
     bool has_branches;
     bool has_history;
     bool has_callers;
+    bool is_presummed;   /* a weight is a number of samples, which another tool added up */
     uint32_t claimed_by; /* one more than the last input that declared it */
     struct tally totals[SIDES];
     struct branch_totals branches;

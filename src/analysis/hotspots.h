@@ -1,0 +1,16 @@
+/* The roots of the hotspots view: one node for each distinct value of the sort keys. Analyst thread. */
+#pragma once
+
+#include "analysis/tree.h"
+
+/* False if it was cancelled. */
+bool hotspots_build(struct tree *tree, const atomic_bool *cancel);
+void hotspots_free(struct hotspots *hotspots);
+
+/* A hotspot's members are at first the samples that end in it. This finds those that it opens into. */
+void hotspots_prepare(struct tree *tree, struct node *hotspot);
+bool hotspot_starts_from_total(const struct tree *tree, const struct node *hotspot);
+
+int hotspots_compare_groups(const struct tree *tree, const struct node *left, const struct node *right);
+/* Whether a row is about code at all, and not only about threads or CPUs. */
+bool hotspots_have_code(const struct sort_keys *sort);

@@ -1,0 +1,74 @@
+#include "cli/commands.h"
+
+#include "output/annotate.h"
+
+static struct page *make_page(struct workspace *workspace, const struct selection *selection,
+                              function_id function, struct page_options options)
+{
+    return page_new(annotation_of_function(selection, function, true, NO_INDEX), options, NULL, 0,
+                    workspace->sources, workspace->settings.binaries.keep_mangled);
+}
+
+static struct annotated_function annotate(struct invocation *invocation, const struct selection *selection,
+                                          function_id function)
+{
+    const struct options *options = &invocation->options;
+    struct workspace *workspace = invocation->workspace;
+    struct page_options source = options->page;
+    source.shows_instructions = false;
+    struct annotated_function parts = {.source = make_page(workspace, selection, function, source)};
+    if (options->page.shows_instructions)
+        parts.instructions = make_page(workspace, selection, function, options->page);
+    const struct page *shown = parts.instructions ? parts.instructions : parts.source;
+    if (options->shows_variables)
+        parts.variables = panel_of_variables(shown, shown->landing, workspace->sources);
+    if (options->shows_instances)
+        parts.instances = panel_of_instances(parts.source->annotation, workspace->sources,
+                                             workspace->settings.binaries.keep_mangled);
+    if (options->wants_json && shown->message)
+        complain("%s", shown->message);
+    return parts;
+}
+
+static void clear_parts(void *element)
+{
+    struct annotated_function *parts = element;
+    page_release(parts->source);
+    page_release(parts->instructions);
+    panel_release(parts->variables);
+    panel_release(parts->instances);
+}
+
+static void print_functions(struct invocation *invocation, const struct selection *selection,
+                            const GArray *functions)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct annotated_function));
+    g_array_set_clear_func(all, clear_parts);
+    for (guint i = 0; i < functions->len; i++) {
+        const struct annotated_function parts =
+            annotate(invocation, selection, g_array_index(functions, function_id, i));
+        g_array_append_val(all, parts);
+    }
+    const struct annotated_function *parts = (const struct annotated_function *)all->data;
+    if (invocation->options.wants_json)
+        annotate_write_json(stdout, parts, all->len);
+    else
+        annotate_write_text(stdout, parts, all->len, invocation->options.values, g_get_charset(NULL));
+    invocation_print_notes(invocation);
+}
+
+bool command_annotate(struct invocation *invocation, GError **error)
+{
+    const struct options *options = &invocation->options;
+    if (!options->operands->len)
+        return error_set_usage(error, "annotate needs the name of a function");
+    struct selection *selection = invocation_load(invocation, 1, true, error)
+                                      ? workspace_select(invocation->workspace, &options->query, error)
+                                      : NULL;
+    g_autoptr(GArray) functions =
+        selection ? functions_named(selection, g_ptr_array_index(options->operands, 0), true, error) : NULL;
+    if (functions)
+        print_functions(invocation, selection, functions);
+    g_clear_pointer(&selection, selection_free);
+    return functions != NULL;
+}

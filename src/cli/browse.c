@@ -1,0 +1,65 @@
+#include "cli/commands.h"
+
+#include "output/export.h"
+#include "ui/browser.h"
+
+#include <unistd.h>
+
+/* On the analyst thread. */
+static char *export_from_browser(struct workspace *workspace, const struct query *shown, const char *path)
+{
+    const struct export_format *format = export_format_of_path(path);
+    if (!format)
+        return g_strdup("to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+    struct query query = *shown;
+    query.threshold = 0;
+    g_autoptr(GError) error = NULL;
+    if (!export_profile(workspace, &query, format, VALUE_PERIOD, path, &error))
+        return g_strdup(error->message);
+    return g_strdup_printf("wrote %s%s", path,
+                           workspace->is_loaded || workspace->settings.is_live ? ""
+                                                                               : ", as far as it has loaded");
+}
+
+bool invocation_browse(struct invocation *invocation, const struct session_settings *settings, GError **error)
+{
+    const struct options *options = &invocation->options;
+    struct session_settings with_history = *settings;
+    with_history.wants_history = true;
+    invocation->session = session_new(&with_history);
+    const struct browser_settings browser = {
+        .session = invocation->session,
+        .name = settings->paths[0],
+        .is_live = settings->is_live,
+        .query = options->query,
+        .around = options->around,
+        .values = options->values,
+        .syntax = options->page.syntax,
+        .keymap = &invocation->config.keymap,
+        .theme = &invocation->config.theme,
+        .mistakes = invocation->config.mistakes,
+        .filters = options->filters,
+        .export_to = export_from_browser,
+    };
+    return browser_run(&browser, error);
+}
+
+bool command_browse(struct invocation *invocation, GError **error)
+{
+    struct options *options = &invocation->options;
+    if (options->wants_text || options->wants_json || !isatty(STDOUT_FILENO))
+        return command_report(invocation, error);
+    const struct session_settings *settings = options_session(options, 0);
+    if (g_strv_contains(settings->paths, "-") && isatty(STDIN_FILENO))
+        return error_set_usage(error, "standard input is the terminal; pipe a profile into it");
+    return invocation_browse(invocation, settings, error);
+}
+
+bool command_diff(struct invocation *invocation, GError **error)
+{
+    struct options *options = &invocation->options;
+    if (options->operands->len != 2 || options->inputs->len || options->session.base_path)
+        return error_set_usage(error, "diff needs two profiles, OLD and NEW");
+    options->session.base_path = g_ptr_array_steal_index(options->operands, 0);
+    return command_browse(invocation, error);
+}

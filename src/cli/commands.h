@@ -1,0 +1,37 @@
+/* The commands, and what several of them share. Main thread. */
+#pragma once
+
+#include "cli/config.h"
+#include "session/workspace.h"
+
+struct invocation {
+    struct options options;
+    struct config config;
+    struct workspace *workspace; /* of a command that prints; main frees it, if anyone does */
+    struct session *session;     /* the same for the browser */
+};
+
+bool command_browse(struct invocation *invocation, GError **error);
+bool command_diff(struct invocation *invocation, GError **error);
+bool command_report(struct invocation *invocation, GError **error);
+bool command_annotate(struct invocation *invocation, GError **error);
+bool command_info(struct invocation *invocation, GError **error);
+bool command_export(struct invocation *invocation, GError **error);
+bool command_resolve(struct invocation *invocation, GError **error);
+bool command_record(struct invocation *invocation, GError **error);
+bool command_top(struct invocation *invocation, GError **error);
+
+/* Opens the browser on settings that the caller has completed. */
+bool invocation_browse(struct invocation *invocation, const struct session_settings *settings,
+                       GError **error);
+
+/* Loads the inputs, which are the operands from `first` on, into the invocation's workspace. */
+bool invocation_load(struct invocation *invocation, guint first, bool with_details, GError **error);
+void invocation_print_notes(struct invocation *invocation);
+
+/* function_id: those that have the name and any sample. Without one, the error lists the closest names. */
+GArray *functions_named(const struct selection *selection, const char *name, bool inlined_too,
+                        GError **error);
+
+/* "callgrove: " and the message, made printable, on standard error. */
+void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

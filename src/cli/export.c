@@ -1,0 +1,25 @@
+#include "cli/commands.h"
+
+#include "output/export.h"
+
+#include <unistd.h>
+
+bool command_export(struct invocation *invocation, GError **error)
+{
+    const struct options *options = &invocation->options;
+    const char *path = g_strcmp0(options->output, "-") == 0 ? NULL : options->output;
+    const struct export_format *format = options->format ? export_format_named(options->format)
+                                         : path          ? export_format_of_path(path)
+                                                         : NULL;
+    if (!format)
+        return error_set_usage(error, "export needs --format folded, pprof, speedscope or svg");
+    if (format->is_binary && !path && isatty(STDOUT_FILENO))
+        return error_set_usage(error, "%s is binary; give -o FILE, or redirect the output", format->name);
+    struct query query = options->query;
+    query.threshold = options->has_threshold ? query.threshold : 0;
+    if (!invocation_load(invocation, 0, format->needs_details || query_needs_details(&query), error) ||
+        !export_profile(invocation->workspace, &query, format, options->values, path, error))
+        return false;
+    invocation_print_notes(invocation);
+    return true;
+}

@@ -1,0 +1,127 @@
+#include "cli/commands.h"
+
+#include "session/session.h"
+#include "ui/terminal.h"
+
+#include <errno.h>
+#include <locale.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { EXIT_USAGE = 2 };
+
+#define VIEWING (OPTIONS_GENERAL | OPTIONS_INPUT | OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES)
+#define RECORDING (OPTIONS_GENERAL | OPTIONS_RECORD | OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES)
+
+struct command {
+    const char *name;
+    const char *operands;
+    const char *help;
+    unsigned groups;
+    bool (*run)(struct invocation *invocation, GError **error);
+};
+
+static const struct command commands[] = {
+    {"", "[FILE...]", "browse perf.data, perf script text, folded stacks or pprof", VIEWING | OPTIONS_PRINT,
+     command_browse},
+    {"report", "[FILE...]", "print the browser's rows", VIEWING | OPTIONS_PRINT, command_report},
+    {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs",
+     VIEWING | OPTIONS_PRINT | OPTIONS_ANNOTATE, command_annotate},
+    {"info", "[FILE...]", "print events, threads, modules and notes", VIEWING | OPTIONS_PRINT, command_info},
+    {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools",
+     VIEWING | OPTIONS_EXPORT, command_export},
+    {"diff", "OLD NEW", "compare two profiles", VIEWING | OPTIONS_PRINT, command_diff},
+    {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses",
+     OPTIONS_GENERAL | OPTIONS_FILES | OPTIONS_PRINT, command_resolve},
+    {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", RECORDING, command_record},
+    {"top", "[-p PID] [-- COMMAND]", "browse live", RECORDING, command_top},
+};
+
+static const struct command *find_command(const char *word)
+{
+    for (size_t i = 1; word && i < G_N_ELEMENTS(commands); i++)
+        if (g_str_equal(word, commands[i].name))
+            return &commands[i];
+    return commands;
+}
+
+static void write_help(const struct command *chosen)
+{
+    puts("Usage:");
+    for (const struct command *command = commands; command < commands + G_N_ELEMENTS(commands); command++)
+        if (chosen == commands || chosen == command)
+            printf("  callgrove %s%s%s\n      %s\n", command->name, command->name[0] ? " " : "",
+                   command->operands, command->help);
+    puts("\nOptions:");
+    options_write_help(stdout, chosen->groups);
+    puts("\nFILE is ./perf.data unless given, and - is standard input. In the browser, ? lists the keys.\n"
+         "`callgrove COMMAND --help` has a command's own options, and `man callgrove` the rest.");
+}
+
+/* GLib reports running out of memory as a fatal message, on whichever thread it happens. */
+static void end_on_fatal_error(const char *domain G_GNUC_UNUSED, GLogLevelFlags level, const char *message,
+                               void *data G_GNUC_UNUSED)
+{
+    if (!(level & G_LOG_FLAG_FATAL))
+        return;
+    terminal_restore_now();
+    fputs("callgrove: ", stderr);
+    fputs(strstr(message, "failed to allocate") ? "out of memory" : message, stderr);
+    fputs("\n", stderr);
+    _exit(EXIT_FAILURE);
+}
+
+static bool run(struct invocation *invocation, int count, char **arguments, GError **error)
+{
+    const struct command *command = find_command(arguments[1]);
+    const int skipped = command != commands;
+    struct options *options = &invocation->options;
+    if (command->groups & OPTIONS_VIEW)
+        config_load(&invocation->config, options);
+    if (!options_parse(options, command->groups, count - skipped, arguments + skipped, error))
+        return false;
+    if (options->wants_help)
+        write_help(command);
+    else if (options->wants_version)
+        puts("callgrove " CALLGROVE_VERSION);
+    else if (!command->run(invocation, error))
+        return false;
+    return (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE ||
+           error_set(error, "standard output: %s", g_strerror(errno));
+}
+
+/* Freeing a large profile takes longer than showing it, and a worker may be deep in libdw, so only builds
+ * that look for leaks tidy up. */
+static void finish(struct invocation *invocation, int status)
+{
+#ifdef CALLGROVE_FREE_AT_EXIT
+    g_clear_pointer(&invocation->session, session_free);
+    g_clear_pointer(&invocation->workspace, workspace_free);
+    options_deinit(&invocation->options);
+    config_deinit(&invocation->config);
+    exit(status);
+#else
+    (void)invocation;
+    _exit(status);
+#endif
+}
+
+int main(int count, char **arguments)
+{
+    setlocale(LC_CTYPE, "");
+    signal(SIGPIPE, SIG_IGN);
+    g_log_set_default_handler(end_on_fatal_error, NULL);
+    struct invocation invocation = {0};
+    options_init(&invocation.options);
+    config_init(&invocation.config);
+
+    GError *error = NULL;
+    int status = EXIT_SUCCESS;
+    if (!run(&invocation, count, arguments, &error)) {
+        status = g_error_matches(error, error_domain(), ERROR_USAGE) ? EXIT_USAGE : EXIT_FAILURE;
+        complain("%s%s", error->message, status == EXIT_USAGE ? " (see --help)" : "");
+        g_error_free(error);
+    }
+    finish(&invocation, status);
+}

@@ -1,0 +1,150 @@
+#include "cli/options.h"
+
+#include "cli/call_graph_option.h"
+
+#include <getopt.h>
+#include <string.h>
+
+enum { FIRST_LONG_CODE = 256, HELP_COLUMN = 28 };
+
+void options_init(struct options *options)
+{
+    *options = (struct options){
+        .operands = g_ptr_array_new(),
+        .inputs = g_ptr_array_new(),
+        .debug_dirs = g_ptr_array_new(),
+        .source_maps = g_ptr_array_new(),
+        .query = query_default(),
+        .filters = g_ptr_array_new_with_free_func((GDestroyNotify)filter_free),
+        .record.arguments = g_ptr_array_new_with_free_func(g_free),
+    };
+}
+
+void options_deinit(struct options *options)
+{
+    GPtrArray *arrays[] = {options->operands,    options->inputs,  options->debug_dirs,
+                           options->source_maps, options->filters, options->record.arguments};
+    for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
+        g_ptr_array_unref(arrays[i]);
+}
+
+const struct option_spec *options_find(const char *name, unsigned groups)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++)
+        if (spec->group & groups && g_str_equal(spec->name, name))
+            return spec;
+    return NULL;
+}
+
+static const struct option_spec *find_letter(int letter, unsigned groups)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++)
+        if (spec->group & groups && spec->letter == letter)
+            return spec;
+    return NULL;
+}
+
+static bool has_optional_value(const struct option_spec *spec)
+{
+    return spec->value_name && spec->value_name[0] == '[';
+}
+
+static void describe_for_getopt(unsigned groups, GArray *names, GString *letters)
+{
+    /* The arguments of a recorded command are its own. */
+    g_string_append(letters, groups & OPTIONS_RECORD ? "+:" : "-:");
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (options_find(spec->name, groups) != spec)
+            continue;
+        const int takes = !spec->value_name          ? no_argument
+                          : has_optional_value(spec) ? optional_argument
+                                                     : required_argument;
+        g_array_append_vals(
+            names, &(struct option){spec->name, takes, NULL, FIRST_LONG_CODE + (int)(spec - option_specs)},
+            1);
+        if (spec->letter && find_letter(spec->letter, groups) == spec)
+            g_string_append_printf(letters, "%c%.*s", spec->letter, takes, "::");
+    }
+}
+
+/* `-g` may stand alone before a file's name, as in perf. */
+static bool is_call_graph_value(const char *next)
+{
+    struct options trial = {0};
+    return next && (call_graph_option_apply(&trial, next, NULL) ||
+                    (next[0] != '-' && !g_file_test(next, G_FILE_TEST_EXISTS) && !strpbrk(next, "./")));
+}
+
+static bool apply_code(struct options *options, unsigned groups, int code, char **arguments, GError **error)
+{
+    if (code == 1) {
+        g_ptr_array_add(options->operands, optarg);
+        return true;
+    }
+    const char *word = arguments[optind - 1];
+    if (code == ':')
+        return error_set_usage(error, "%s needs a value", word);
+    if (code == '?')
+        return optopt && optopt < FIRST_LONG_CODE ? error_set_usage(error, "unknown option -%c", optopt)
+                                                  : error_set_usage(error, "unknown option %s", word);
+    const struct option_spec *spec =
+        code >= FIRST_LONG_CODE ? &option_specs[code - FIRST_LONG_CODE] : find_letter(code, groups);
+    const char *value = !optarg && has_optional_value(spec) && is_call_graph_value(arguments[optind])
+                            ? arguments[optind++]
+                            : optarg;
+    return spec->apply(options, spec, value, error);
+}
+
+bool options_parse(struct options *options, unsigned groups, int count, char **arguments, GError **error)
+{
+    g_autoptr(GArray) names = g_array_new(TRUE, TRUE, sizeof(struct option));
+    g_autoptr(GString) letters = g_string_new(NULL);
+    describe_for_getopt(groups, names, letters);
+    optind = 0;
+    for (int code; (code = getopt_long(count, arguments, letters->str, (const struct option *)names->data,
+                                       NULL)) != -1;)
+        if (!apply_code(options, groups, code, arguments, error))
+            return false;
+    for (int i = optind; i < count; i++)
+        g_ptr_array_add(options->operands, arguments[i]);
+    return true;
+}
+
+void options_write_help(FILE *out, unsigned groups)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+        if (options_find(spec->name, groups) != spec)
+            continue;
+        const char letter[] = {'-', spec->letter, ',', '\0'};
+        const bool has_letter = spec->letter && find_letter(spec->letter, groups) == spec;
+        g_autofree char *usage = g_strdup_printf("%3s --%s %s", has_letter ? letter : "", spec->name,
+                                                 spec->value_name ? spec->value_name : "");
+        fprintf(out, "  %-*s %s\n", HELP_COLUMN, usage, spec->help);
+    }
+}
+
+static const char *const *terminated(GPtrArray *strings)
+{
+    if (!strings->len || g_ptr_array_index(strings, strings->len - 1))
+        g_ptr_array_add(strings, NULL);
+    return (const char *const *)strings->pdata;
+}
+
+const struct binary_settings *options_binaries(struct options *options)
+{
+    options->session.binaries.debug_dirs = terminated(options->debug_dirs);
+    options->session.binaries.source_maps = terminated(options->source_maps);
+    return &options->session.binaries;
+}
+
+const struct session_settings *options_session(struct options *options, guint first)
+{
+    for (guint i = first; i < options->operands->len; i++)
+        g_ptr_array_add(options->inputs, g_ptr_array_index(options->operands, i));
+    if (!options->inputs->len)
+        g_ptr_array_add(options->inputs, (void *)"perf.data");
+    options->session.paths = terminated(options->inputs);
+    options->session.wants_history |= options->query.scope.branch_history;
+    options_binaries(options);
+    return &options->session;
+}

@@ -1,0 +1,85 @@
+/* The command line as a value, and the table of options that parsing, help and the config file share. */
+#pragma once
+
+#include "analysis/figures.h"
+#include "analysis/query.h"
+#include "session/page.h"
+#include "session/settings.h"
+
+#include <stdio.h>
+
+/* Which commands take an option. */
+enum option_group {
+    OPTIONS_GENERAL = 1 << 0,
+    OPTIONS_INPUT = 1 << 1,
+    OPTIONS_VIEW = 1 << 2,
+    OPTIONS_FILTER = 1 << 3,
+    OPTIONS_FILES = 1 << 4,
+    OPTIONS_PRINT = 1 << 5,
+    OPTIONS_ANNOTATE = 1 << 6,
+    OPTIONS_EXPORT = 1 << 7,
+    OPTIONS_RECORD = 1 << 8,
+};
+
+struct record_options {
+    GPtrArray *arguments; /* for perf record */
+    const char *output;
+    const char *pid;
+    bool all_cpus;
+    bool has_frequency;
+    bool has_call_graph;
+};
+
+struct options {
+    GPtrArray *operands;
+    GPtrArray *inputs; /* from -i */
+    struct session_settings session;
+    GPtrArray *debug_dirs;
+    GPtrArray *source_maps;
+
+    struct query query;
+    GPtrArray *filters;
+    const char *around;
+    enum value_style values;
+    bool has_call_graph;
+    bool has_threshold;
+    bool has_key;
+
+    bool wants_help;
+    bool wants_version;
+    bool wants_text;
+    bool wants_json;
+    bool shows_samples;
+    struct page_options page;
+    bool shows_variables;
+    bool shows_instances;
+    const char *format;
+    const char *output;
+    struct record_options record;
+};
+
+struct option_spec {
+    const char *name;
+    char letter;
+    enum option_group group;
+    const char *value_name; /* NULL for a flag */
+    const char *help;
+    /* The value outlives the options. */
+    bool (*apply)(struct options *options, const struct option_spec *spec, const char *value, GError **error);
+    size_t field; /* for the handlers that only store */
+};
+
+/* Ends with a spec that has no name. Where two share a name or a letter, the earlier one counts. */
+extern const struct option_spec option_specs[];
+
+void options_init(struct options *options);
+void options_deinit(struct options *options);
+
+/* `arguments[0]` is the command's name. */
+bool options_parse(struct options *options, unsigned groups, int count, char **arguments, GError **error);
+const struct option_spec *options_find(const char *name, unsigned groups);
+void options_write_help(FILE *out, unsigned groups);
+
+/* The settings for reading the -i files and the operands from `first` on, or else ./perf.data. */
+const struct session_settings *options_session(struct options *options, guint first);
+const struct binary_settings *options_binaries(struct options *options);

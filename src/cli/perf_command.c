@@ -1,0 +1,75 @@
+#include "cli/perf_command.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* Tries the least that perf will need, so that the answer can be shorter and surer than perf's own. */
+static bool check_permission(const struct record_options *record, bool covers_machine, GError **error)
+{
+    struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
+                                    .size = sizeof event,
+                                    .config = PERF_COUNT_SW_DUMMY,
+                                    .disabled = 1,
+                                    .exclude_kernel = 1};
+    const pid_t pid = record->pid ? (pid_t)g_ascii_strtoll(record->pid, NULL, 10) : 0;
+    const long descriptor =
+        syscall(SYS_perf_event_open, &event, covers_machine ? -1 : pid, covers_machine ? 0 : -1, -1, 0);
+    if (descriptor >= 0)
+        return close((int)descriptor) == 0;
+    if (errno == ESRCH)
+        return error_set(error, "there is no process %s", record->pid);
+    if (errno == ENOSYS)
+        return error_set(
+            error, "this kernel or container does not offer perf_event_open, so nothing can be recorded");
+    if (errno != EACCES && errno != EPERM)
+        return true;
+    return error_set(error,
+                     "no permission to record; run `sudo sysctl kernel.perf_event_paranoid=%d`%s, and in a "
+                     "container add the PERFMON capability",
+                     covers_machine ? 0 : 1, record->pid ? " if the process is yours" : "");
+}
+
+static bool check_programs(const GPtrArray *command, GError **error)
+{
+    g_autofree char *perf = g_find_program_in_path("perf");
+    if (!perf)
+        return error_set(error, "perf is not installed; its package is linux-perf on Debian, "
+                                "linux-tools-generic on Ubuntu and perf elsewhere");
+    g_autofree char *program = command->len ? g_find_program_in_path(g_ptr_array_index(command, 0)) : NULL;
+    return !command->len || program ||
+           error_set(error, "%s: no such program", (const char *)g_ptr_array_index(command, 0));
+}
+
+static void add_words(GPtrArray *words, const char *const *added, guint count)
+{
+    for (guint i = 0; i < count && added[i]; i++)
+        g_ptr_array_add(words, g_strdup(added[i]));
+}
+
+GPtrArray *perf_command_new(const struct options *options, const char *output, const char *const *flags,
+                            const char *const *wrapper, GError **error)
+{
+    const struct record_options *record = &options->record;
+    const GPtrArray *command = options->operands;
+    if (!command->len && !record->pid && !record->all_cpus) {
+        error_set_usage(error, "say what to record: -- COMMAND, -p PID or -a");
+        return NULL;
+    }
+    if (!check_programs(command, error) || !check_permission(record, record->all_cpus, error))
+        return NULL;
+    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    /* Without an event, perf takes cycles where the machine has them, and else cpu-clock. */
+    add_words(words, (const char *const[]){"perf", "record", "-o", output}, 4);
+    add_words(words, flags, G_MAXUINT);
+    add_words(words, (const char *const[]){"--freq=999"}, !record->has_frequency);
+    add_words(words, (const char *const[]){"--call-graph=dwarf,16384"}, !record->has_call_graph);
+    add_words(words, (const char *const[]){"-p", record->pid}, record->pid ? 2 : 0);
+    add_words(words, (const char *const *)record->arguments->pdata, record->arguments->len);
+    add_words(words, (const char *const[]){"--"}, command->len > 0);
+    add_words(words, wrapper, command->len ? G_MAXUINT : 0);
+    add_words(words, (const char *const *)command->pdata, command->len);
+    g_ptr_array_add(words, NULL);
+    return words;
+}

@@ -1,0 +1,58 @@
+#include "cli/commands.h"
+
+#include "output/report.h"
+
+static bool choose_function(const struct options *options, const struct selection *selection,
+                            struct shape *shape, GError **error)
+{
+    if (!options->around)
+        return true;
+    g_autoptr(GArray) functions =
+        functions_named(selection, options->around, selection->scope.inline_frames, error);
+    if (!functions)
+        return false;
+    shape->view = VIEW_AROUND;
+    shape->around = g_array_index(functions, function_id, 0);
+    return true;
+}
+
+static void explain_gaps(const struct selection *selection)
+{
+    const struct event *event = summary_event(&selection->snapshot->summary, selection->event);
+    const struct filter *emptier = selection->entry_count ? NULL : selection_find_emptier(selection);
+    if (emptier)
+        complain("no sample is left after --%s", emptier->label);
+    else if (!selection->entry_count)
+        complain("%s has no samples", event->name);
+    if (selection->scope.branch_history && !event->has_history)
+        complain("%s has no branch stacks, so these are its call stacks; record with `perf record -b`",
+                 event->name);
+}
+
+bool command_report(struct invocation *invocation, GError **error)
+{
+    const struct options *options = &invocation->options;
+    struct query query = options->query;
+    /* As text, a flame graph is the tree that it draws, and a timeline its threads. */
+    if (query.shape.view == VIEW_FLAME)
+        query.shape.view = VIEW_TOP_DOWN;
+    if (query.shape.view == VIEW_TIMELINE) {
+        query.shape.view = VIEW_HOTSPOTS;
+        query.scope.sort = (struct sort_keys){3, {SORT_PID, SORT_TID, SORT_COMM}};
+    }
+    struct selection *selection = invocation_load(invocation, 0, query_needs_details(&query), error)
+                                      ? workspace_select(invocation->workspace, &query, error)
+                                      : NULL;
+    const bool is_chosen = selection && choose_function(options, selection, &query.shape, error);
+    if (is_chosen) {
+        const struct report_style style = {options->values, options->has_call_graph, options->shows_samples,
+                                           g_get_charset(NULL)};
+        struct tree *tree = tree_new(selection, &query.shape, NULL);
+        (options->wants_json ? report_write_json : report_write_text)(stdout, tree, &query, &style);
+        tree_free(tree);
+        invocation_print_notes(invocation);
+        explain_gaps(selection);
+    }
+    g_clear_pointer(&selection, selection_free);
+    return is_chosen;
+}

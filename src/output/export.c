@@ -1,0 +1,82 @@
+#include "output/export.h"
+
+#include "output/output_file.h"
+
+static const struct export_format formats[] = {
+    {"folded", ".folded", .can_compare = true, .write = export_write_folded},
+    {"pprof", ".pb.gz", .needs_details = true, .is_binary = true, .write = export_write_pprof},
+    {"speedscope", ".json", .write = export_write_speedscope},
+    {"svg", ".svg", .can_compare = true, .write = export_write_svg},
+};
+
+const struct export_format *export_format_named(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_str_equal(name, formats[i].name))
+            return &formats[i];
+    return NULL;
+}
+
+const struct export_format *export_format_of_path(const char *path)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
+        if (g_str_has_suffix(path, formats[i].suffix) || g_str_has_suffix(path, formats[i].name))
+            return &formats[i];
+    return NULL;
+}
+
+static bool write_to_path(const struct session_settings *settings, const struct export_format *format,
+                          struct export_job *job, const char *path, GError **error)
+{
+    g_autoptr(GPtrArray) inputs = g_ptr_array_new();
+    for (const char *const *input = settings->paths; *input; input++)
+        g_ptr_array_add(inputs, (void *)*input);
+    g_ptr_array_add(inputs, (void *)settings->base_path);
+    g_ptr_array_add(inputs, NULL);
+    struct output_file file;
+    if (!output_file_open(&file, path, (const char *const *)inputs->pdata, error))
+        return false;
+    job->out = file.stream;
+    format->write(job);
+    return output_file_commit(&file, error);
+}
+
+bool export_profile(struct workspace *workspace, const struct query *query,
+                    const struct export_format *format, enum value_style values, const char *path,
+                    GError **error)
+{
+    workspace_resolve(workspace, format->needs_details);
+    struct selection *selection = workspace_select(workspace, query, error);
+    if (!selection)
+        return false;
+    struct export_job job = {selection, query, values, stdout};
+    bool is_written = true;
+    if (selection->scale.compares && !format->can_compare)
+        is_written =
+            error_set(error, "%s cannot hold a comparison; export it as folded or svg, or export one side",
+                      format->name);
+    else if (path)
+        is_written = write_to_path(&workspace->settings, format, &job, path, error);
+    else
+        format->write(&job);
+    selection_free(selection);
+    return is_written;
+}
+
+void export_chains_init(struct export_chains *all, const struct export_job *job)
+{
+    all->lens = lens_of(job->selection, job->query->shape.key);
+    all->members = members_at_start(job->selection, &all->lens, TOWARD_CALLEES, &all->member_count);
+    chains_init(&all->chains, job->selection, &all->lens, TOWARD_CALLEES, all->members, all->member_count);
+}
+
+void export_chains_deinit(struct export_chains *all)
+{
+    chains_deinit(&all->chains);
+    g_free(all->members);
+}
+
+bool export_keeps_chain(const struct export_job *job, const struct export_chains *all, uint32_t chain)
+{
+    return scale_percent(&job->selection->scale, all->chains.weights[chain]) >= job->query->threshold;
+}

@@ -1,0 +1,49 @@
+/* The filtered profile, for other tools. Analyst thread. */
+#pragma once
+
+#include "analysis/chains.h"
+#include "session/workspace.h"
+
+#include <stdio.h>
+
+struct export_job {
+    const struct selection *selection;
+    const struct query *query; /* its threshold leaves out light chains */
+    enum value_style values;   /* VALUE_COUNT weighs by samples */
+    FILE *out;
+};
+
+struct export_format {
+    const char *name;
+    const char *suffix;
+    bool needs_details;
+    bool is_binary;
+    bool can_compare;
+    void (*write)(const struct export_job *job);
+};
+
+/* Both return NULL for none. */
+const struct export_format *export_format_named(const char *name);
+const struct export_format *export_format_of_path(const char *path);
+
+/* To standard output if `path` is NULL. */
+bool export_profile(struct workspace *workspace, const struct query *query,
+                    const struct export_format *format, enum value_style values, const char *path,
+                    GError **error);
+
+void export_write_folded(const struct export_job *job);
+void export_write_pprof(const struct export_job *job);
+void export_write_speedscope(const struct export_job *job);
+void export_write_svg(const struct export_job *job);
+
+/* The selection's chains from root to leaf, for the formats that list them. */
+struct export_chains {
+    struct lens lens;
+    struct member *members;
+    uint32_t member_count;
+    struct chains chains;
+};
+
+void export_chains_init(struct export_chains *all, const struct export_job *job);
+void export_chains_deinit(struct export_chains *all);
+bool export_keeps_chain(const struct export_job *job, const struct export_chains *all, uint32_t chain);

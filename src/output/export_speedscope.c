@@ -1,0 +1,82 @@
+#include "output/export.h"
+
+#include "base/key_map.h"
+#include "output/json.h"
+
+static json_t *json_frame(const struct export_job *job, const struct export_chains *all, uint32_t key)
+{
+    struct catalog *catalog = job->selection->catalog;
+    const site_id site = all->chains.site_of_key[key];
+    const struct code_line *line = catalog_line(catalog, catalog->sites[site.index].line);
+    json_t *frame = json_pack("{so}", "name", json_text(lens_describe(&all->lens, catalog, site)));
+    if (all->lens.key != KEY_FUNCTION && line->file) {
+        json_object_set_new(frame, "file", json_text(line->file));
+        json_object_set_new(frame, "line", json_line(line->number));
+    }
+    return frame;
+}
+
+/* Numbers frames as it meets them, and adds each to `frames`. */
+static void write_stacks(const struct export_job *job, const struct export_chains *all, json_t *frames)
+{
+    struct key_map number_of_key = {0};
+    size_t written = 0;
+    for (uint32_t chain = 0; chain < sequence_table_count(&all->chains.keys); chain++) {
+        if (!export_keeps_chain(job, all, chain))
+            continue;
+        const struct sequence *keys = sequence_table_at(&all->chains.keys, chain);
+        json_t *stack = json_array();
+        for (uint32_t i = 0; i < keys->length; i++) {
+            const uint32_t number = key_map_number(&number_of_key, keys->values[i]);
+            if (number == json_array_size(frames))
+                json_array_append_new(frames, json_frame(job, all, keys->values[i]));
+            json_array_append_new(stack, json_integer(number));
+        }
+        json_write_element(job->out, stack, &written);
+    }
+    key_map_deinit(&number_of_key);
+}
+
+static json_t *json_value(const struct export_job *job, struct tally tally)
+{
+    return job->values == VALUE_COUNT ? json_weight(tally.samples, 0)
+                                      : json_weight(tally.weight, job->selection->scale.decimals);
+}
+
+static struct tally write_weights(const struct export_job *job, const struct export_chains *all)
+{
+    struct tally sum = {0};
+    size_t written = 0;
+    for (uint32_t chain = 0; chain < sequence_table_count(&all->chains.keys); chain++) {
+        if (export_keeps_chain(job, all, chain)) {
+            json_write_element(job->out, json_value(job, all->chains.weights[chain][SIDE_NEW]), &written);
+            tally_add(&sum, all->chains.weights[chain][SIDE_NEW]);
+        }
+    }
+    return sum;
+}
+
+void export_write_speedscope(const struct export_job *job)
+{
+    struct export_chains all;
+    export_chains_init(&all, job);
+    const struct event *event = summary_event(&job->selection->snapshot->summary, job->selection->event);
+    const char *unit = job->values == VALUE_COUNT || event->unit == UNIT_COUNT ? "none" : event->unit_name;
+    json_t *frames = json_array();
+    FILE *out = job->out;
+    fputs("{\"$schema\": \"https://www.speedscope.app/file-format-schema.json\", \"exporter\": "
+          "\"callgrove " CALLGROVE_VERSION "\",\n"
+          "\"profiles\": [{\"type\": \"sampled\", \"name\": ",
+          out);
+    json_write(out, json_text(event->name));
+    fprintf(out, ", \"unit\": \"%s\", \"samples\": [", unit);
+    write_stacks(job, &all, frames);
+    fputs("],\n\"weights\": [", out);
+    const struct tally sum = write_weights(job, &all);
+    fputs("],\n\"startValue\": 0, \"endValue\": ", out);
+    json_write(out, json_value(job, sum));
+    fputs("}],\n\"shared\": ", out);
+    json_write(out, json_pack("{so}", "frames", frames));
+    fputs("}\n", out);
+    export_chains_deinit(&all);
+}

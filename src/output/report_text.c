@@ -1,0 +1,146 @@
+#include "output/report.h"
+
+#include "analysis/guides.h"
+#include "output/print.h"
+
+/* Deeper rows show their depth as a number, or the text would grow with the square of it. */
+enum { DEEPEST_INDENT = 64, WIDEST_MODULE = 24, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 7 };
+
+struct text_report {
+    FILE *out;
+    const struct sort_keys *sort; /* NULL outside hotspots */
+    struct columns columns;
+    const struct guide_style *guides;
+    int module_width; /* 0 for no such column */
+    bool is_table;
+    GByteArray *goes_on;
+    GString *line;
+};
+
+static int key_width(enum sort_key key)
+{
+    return key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH;
+}
+
+static int measure_modules(const struct tree *tree, const struct sort_keys *sort)
+{
+    const struct snapshot *snapshot = tree->selection->snapshot;
+    if (snapshot->module_count == 1 ||
+        (sort && (!sort_keys_have(sort, SORT_DSO) || sort_keys_title(sort) == SORT_DSO)))
+        return 0;
+    int width = 0;
+    for (uint32_t i = 0; i < snapshot->module_count; i++)
+        width = MAX(width, printed_width(profile_module(snapshot->profile, (module_id){i})->name));
+    return MIN(width, WIDEST_MODULE);
+}
+
+/* Without a row, the titles. */
+static void write_text_columns(const struct text_report *report, const struct row *row)
+{
+    for (uint32_t i = 0; report->sort && i < report->sort->count; i++) {
+        const enum sort_key key = report->sort->keys[i];
+        if (!sort_key_has_column(report->sort, key))
+            continue;
+        const char *text = !row                      ? sort_key_title(key)
+                           : !row->fields            ? ""
+                           : row->fields->texts[key] ? row->fields->texts[key]
+                                                     : "-";
+        print_padded(report->out, text, key_width(key));
+        fputs("  ", report->out);
+    }
+    if (report->module_width) {
+        print_padded(report->out, !row ? "Module" : row->module ? row->module : "", report->module_width);
+        fputs("  ", report->out);
+    }
+}
+
+static void append_guides(struct text_report *report, const struct row *row)
+{
+    if (row->indent >= report->goes_on->len)
+        g_byte_array_set_size(report->goes_on, row->indent + 1);
+    report->goes_on->data[row->indent] = !row->is_last;
+    const uint32_t first = row->indent / DEEPEST_INDENT * DEEPEST_INDENT;
+    if (first)
+        g_string_append_printf(report->line, "[%u] ", first);
+    guides_append(report->line, report->guides, row, (const bool *)report->goes_on->data, first);
+}
+
+static bool write_row(void *data, const struct row *row, struct node *node G_GNUC_UNUSED)
+{
+    struct text_report *report = data;
+    for (int i = 0; i < report->columns.count; i++)
+        fprintf(report->out, "%*s  ", report->columns.items[i].width,
+                columns_figure(&report->columns, report->columns.items[i].kind, row).text);
+    write_text_columns(report, row);
+    g_string_truncate(report->line, 0);
+    if (!report->is_table)
+        append_guides(report, row);
+    if (report->columns.shape.view == VIEW_AROUND && row->depth == 0)
+        g_string_append(report->line, row->direction == TOWARD_CALLERS ? "callers of " : "callees of ");
+    g_autofree char *title = row_title(row, report->guides);
+    g_string_append(report->line, title);
+    if (row->place)
+        g_string_append_printf(report->line, " %s", row->place);
+    if (row->is_inlined)
+        g_string_append(report->line, " (inlined)");
+    if (row->branches)
+        g_string_append_printf(report->line, " (%s)", row->branches->text);
+    print_text(report->out, report->line->str);
+    putc('\n', report->out);
+    return !ferror(report->out);
+}
+
+static void write_heading(FILE *out, const struct tree *tree)
+{
+    const struct selection *selection = tree->selection;
+    const struct summary *summary = &selection->snapshot->summary;
+    for (enum side side = tree->scale.compares ? SIDES : SIDE_BASE; side-- > SIDE_NEW;) {
+        g_autoptr(GString) line = g_string_new(!tree->scale.compares ? "#"
+                                               : side == SIDE_BASE   ? "# old:"
+                                                                     : "# new:");
+        for (uint32_t i = 0; i < summary->inputs->len; i++)
+            if (summary_input(summary, i)->side == side)
+                g_string_append_printf(line, " %s,", summary_input(summary, i)->name);
+        const struct tally all = selection->unfiltered[side];
+        const bool is_paired_base = side == SIDE_BASE && !summary_has_samples(summary, SIDE_BASE);
+        g_string_append_printf(
+            line, " %s: %s samples, weight %s",
+            summary_event(summary, is_paired_base ? summary->base_event : selection->event)->name,
+            figure_count(all.samples).text, figure_weight(&tree->scale, all.weight).text);
+        for (uint32_t i = 0; i < selection->scope.filter_count; i++)
+            g_string_append_printf(line, "; %s", selection->scope.filters[i]->label);
+        if (selection->scope.filter_count)
+            g_string_append_printf(
+                line, ": %s left",
+                figure_percent(percent_of((double)tree->scale.whole[side].weight, (double)all.weight)).text);
+        print_text(out, line->str);
+        putc('\n', out);
+    }
+}
+
+void report_write_text(FILE *out, struct tree *tree, const struct query *query,
+                       const struct report_style *style)
+{
+    g_autoptr(GByteArray) goes_on = g_byte_array_new();
+    g_autoptr(GString) line = g_string_new(NULL);
+    const struct sort_keys *sort = query->shape.view == VIEW_HOTSPOTS ? &query->scope.sort : NULL;
+    const bool is_table = sort && (!style->opens_hotspots || query->shape.mode == GRAPH_NONE);
+    struct text_report report = {
+        out,
+        sort,
+        columns_choose(&tree->scale, &query->shape,
+                       (struct column_choices){style->values, is_table, style->shows_samples}),
+        guide_style(style->unicode),
+        measure_modules(tree, sort),
+        is_table,
+        goes_on,
+        line};
+    write_heading(out, tree);
+    for (int i = 0; i < report.columns.count; i++)
+        fprintf(out, "%*s  ", report.columns.items[i].width, report.columns.items[i].title);
+    write_text_columns(&report, NULL);
+    fprintf(out, "%s\n", sort_key_title(sort ? sort_keys_title(sort) : SORT_SYMBOL));
+    report_walk(
+        tree, query, style,
+        (struct walk){.opens_chains = query->shape.mode == GRAPH_FLAT, .emit = write_row, .data = &report});
+}

@@ -1,0 +1,226 @@
+#include "session/census.h"
+
+#include "base/compare.h"
+#include "base/key_map.h"
+#include "binary/survey.h"
+
+enum { MOST_NAMED_MODULES = 3 };
+
+static const double least_share = 0.01;
+
+enum module_fault {
+    FAULT_MISSING,
+    FAULT_MISMATCHED,
+    FAULT_DAMAGED,
+    FAULT_NO_DEBUG_INFO,
+    FAULT_UNOPTIMIZED,
+    FAULT_NO_FRAME_POINTERS,
+    FAULT_COUNT,
+};
+
+static const struct {
+    const char *kind;
+    const char *effect;
+    const char *remedy;
+} fault_texts[FAULT_COUNT] = {
+    {"missing-binary", "have no symbols, as a file is missing",
+     "Point --symfs at a copy of the recorded machine's files, or unpack `perf archive` from it into "
+     "~/.debug; "
+     "for the kernel, give --kallsyms or --vmlinux."},
+    {"build-id-mismatch", "have no symbols, as a file here is another build than was recorded",
+     "Record again, or point --symfs or --debug-dir at the recorded build."},
+    {"damaged-binary", "lack detail, as a file is damaged",
+     "Build or copy it again, or point --debug-dir at a sound copy."},
+    {"no-debug-info", "have no source lines or inline frames, for want of debug information",
+     "Build with -g, install the debug package, or give --debug-dir or DEBUGINFOD_URLS."},
+    {"unoptimized", "are in code built without optimization, whose profile says little about a release build",
+     "Build with -O2 -g."},
+    {"no-frame-pointers", "have callers that are missing or wrong, as the code has no frame pointers",
+     "Build with -fno-omit-frame-pointer, or record with --call-graph dwarf."},
+};
+
+struct leaf_count {
+    uint32_t samples;
+    uint32_t walked; /* of those, by frame pointers */
+};
+
+struct census {
+    struct binary_set *binaries;
+    struct sample_store *store;
+    uint32_t counted;
+    GArray *leaves; /* struct leaf_count, by frame */
+    uint64_t samples;
+    uint64_t truncated[2]; /* when unwound, and when walked by frame pointers */
+};
+
+struct module_count {
+    module_id module;
+    uint64_t samples;
+    uint64_t faulty[FAULT_COUNT];
+    const char *problem;
+    struct binary *surveyed; /* if it is worth surveying */
+    struct key_map faults_of_symbol;
+};
+
+struct census *census_new(struct binary_set *binaries)
+{
+    struct census *census = g_new0(struct census, 1);
+    census->binaries = binaries;
+    census->leaves = g_array_new(FALSE, TRUE, sizeof(struct leaf_count));
+    return census;
+}
+
+void census_free(struct census *census)
+{
+    g_clear_pointer(&census->store, sample_store_release);
+    g_array_unref(census->leaves);
+    g_free(census);
+}
+
+static void count_samples(struct census *census, const struct snapshot *snapshot)
+{
+    if (census->store != snapshot->store) {
+        g_clear_pointer(&census->store, sample_store_release);
+        *census = (struct census){census->binaries, sample_store_retain(snapshot->store),
+                                  .leaves = g_array_set_size(census->leaves, 0)};
+    }
+    g_array_set_size(census->leaves, snapshot->frame_count);
+    for (; census->counted < snapshot->sample_count; census->counted++) {
+        const struct sample *sample = store_sample(census->store, census->counted);
+        const uint16_t flags = store_context(census->store, sample->context)->flags;
+        if (flags & CONTEXT_HISTORY)
+            continue;
+        const struct sequence *stack = store_stack(census->store, sample->stack);
+        const bool is_walked = flags & CONTEXT_FRAME_POINTERS;
+        struct leaf_count *leaf = &g_array_index(census->leaves, struct leaf_count, stack->values[0]);
+        leaf->samples++;
+        leaf->walked += is_walked;
+        census->samples++;
+        census->truncated[is_walked] += stack->values[stack->length - 1] == TRUNCATED_FRAME.index;
+    }
+}
+
+static double share_of(const struct census *census, uint64_t samples)
+{
+    return census->samples ? (double)samples / (double)census->samples : 0;
+}
+
+/* Surveying reads DWARF, so it is kept for modules that could earn a note on their own. */
+static void check_files(const struct census *census, struct module_count *count)
+{
+    struct binary *binary = count->samples ? binary_set_get(census->binaries, count->module) : NULL;
+    if (!binary)
+        return;
+    const struct binary_status status = binary_get_status(binary);
+    count->problem = status.problem;
+    if (status.state != BINARY_USABLE)
+        count->faulty[status.state == BINARY_MISSING      ? FAULT_MISSING
+                      : status.state == BINARY_MISMATCHED ? FAULT_MISMATCHED
+                                                          : FAULT_DAMAGED] = count->samples;
+    count->surveyed =
+        status.state == BINARY_USABLE && share_of(census, count->samples) >= least_share ? binary : NULL;
+}
+
+static void survey_leaf(struct module_count *count, uint64_t place, const struct leaf_count *leaf)
+{
+    const uint64_t address = binary_address_of_place(count->surveyed, place);
+    struct symbol symbol;
+    const uint64_t start =
+        binary_find_symbol(count->surveyed, address, &symbol) ? symbol.range.start : address;
+    const uint64_t key = start << 1 | (leaf->walked > 0);
+    uint32_t faults = key_map_get(&count->faults_of_symbol, key);
+    if (faults == KEY_MAP_ABSENT) {
+        const unsigned wanted = CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED |
+                                (leaf->walked ? CODE_FAULT_NO_FRAME_POINTER : 0);
+        key_map_set(&count->faults_of_symbol, key, faults = binary_survey(count->surveyed, address, wanted));
+    }
+    count->faulty[FAULT_NO_DEBUG_INFO] += faults & CODE_FAULT_NO_DEBUG_INFO ? leaf->samples : 0;
+    count->faulty[FAULT_UNOPTIMIZED] += faults & CODE_FAULT_UNOPTIMIZED ? leaf->samples : 0;
+    count->faulty[FAULT_NO_FRAME_POINTERS] += faults & CODE_FAULT_NO_FRAME_POINTER ? leaf->walked : 0;
+}
+
+static void inspect_modules(const struct census *census, const struct snapshot *snapshot,
+                            struct module_count *counts)
+{
+    const struct leaf_count *leaves = (const struct leaf_count *)census->leaves->data;
+    for (uint32_t i = 0; i < snapshot->frame_count; i++) {
+        const struct frame *frame = profile_frame(snapshot->profile, (frame_id){i});
+        counts[frame->module.index].samples += frame->given ? 0 : leaves[i].samples;
+    }
+    for (uint32_t i = 0; i < snapshot->module_count; i++) {
+        counts[i].module.index = i;
+        check_files(census, &counts[i]);
+    }
+    for (uint32_t i = 0; i < snapshot->frame_count; i++) {
+        const struct frame *frame = profile_frame(snapshot->profile, (frame_id){i});
+        if (leaves[i].samples && !frame->given && counts[frame->module.index].surveyed)
+            survey_leaf(&counts[frame->module.index], frame->place, &leaves[i]);
+    }
+    /* Damage to DWARF shows only once it has been read. */
+    for (uint32_t i = 0; i < snapshot->module_count; i++) {
+        key_map_deinit(&counts[i].faults_of_symbol);
+        if (counts[i].surveyed)
+            check_files(census, &counts[i]);
+        if (counts[i].faulty[FAULT_DAMAGED])
+            counts[i].faulty[FAULT_NO_DEBUG_INFO] = 0;
+    }
+}
+
+static int compare_by_fault(const void *left, const void *right, void *fault)
+{
+    const enum module_fault index = *(const enum module_fault *)fault;
+    return COMPARE(((const struct module_count *)right)->faulty[index],
+                   ((const struct module_count *)left)->faulty[index]);
+}
+
+static void note_fault(const struct census *census, const struct snapshot *snapshot,
+                       struct module_count *counts, enum module_fault fault, struct notes *notes)
+{
+    g_qsort_with_data(counts, (int)snapshot->module_count, sizeof *counts, compare_by_fault, &fault);
+    g_autoptr(GString) culprits = g_string_new(NULL);
+    uint64_t samples = 0;
+    uint32_t count = 0;
+    for (; count < snapshot->module_count && counts[count].faulty[fault]; count++) {
+        samples += counts[count].faulty[fault];
+        const bool has_cause = fault <= FAULT_DAMAGED && counts[count].problem;
+        if (count < MOST_NAMED_MODULES)
+            g_string_append_printf(culprits, "%s%s", count ? has_cause ? "; " : ", " : "",
+                                   has_cause ? counts[count].problem
+                                             : profile_module(snapshot->profile, counts[count].module)->name);
+    }
+    if (count > MOST_NAMED_MODULES)
+        g_string_append_printf(culprits, "; and %u more", count - MOST_NAMED_MODULES);
+    if (share_of(census, samples) >= least_share)
+        notes_add(notes, fault_texts[fault].kind, "%.1f%% of samples %s: %s. %s",
+                  100 * share_of(census, samples), fault_texts[fault].effect, culprits->str,
+                  fault_texts[fault].remedy);
+}
+
+static void note_truncation(const struct census *census, struct notes *notes)
+{
+    const double share = share_of(census, census->truncated[false] + census->truncated[true]);
+    if (share >= least_share)
+        notes_add(
+            notes, "truncated-stacks",
+            "%.1f%% of samples have stacks that were cut short, and hang under [truncated]. %s", 100 * share,
+            census->truncated[true] > census->truncated[false]
+                ? "Raise the limit with `sysctl kernel.perf_event_max_stack=1024`, and record again."
+                : "Record larger stack dumps with --call-graph dwarf,65528, or use frame pointers with -g.");
+}
+
+struct notes *census_take(struct census *census, const struct snapshot *snapshot)
+{
+    struct notes *notes = notes_new();
+    const struct summary *summary = &snapshot->summary;
+    for (guint i = 0; i < summary->faults->len; i++) {
+        const struct remark *fault = &g_array_index(summary->faults, struct remark, i);
+        notes_add(notes, fault->label, "%s: %s", summary_input(summary, fault->input)->name, fault->text);
+    }
+    count_samples(census, snapshot);
+    note_truncation(census, notes);
+    g_autofree struct module_count *counts = g_new0(struct module_count, snapshot->module_count);
+    inspect_modules(census, snapshot, counts);
+    for (enum module_fault fault = FAULT_MISSING; fault < FAULT_COUNT; fault++)
+        note_fault(census, snapshot, counts, fault, notes);
+    return notes;
+}

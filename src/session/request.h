@@ -1,0 +1,55 @@
+/* All that the browser asks to see, as one value. */
+#pragma once
+
+#include "analysis/folds.h"
+#include "session/panel.h"
+
+/* Finds a row for the cursor. It is done once for each serial. */
+struct seek {
+    uint64_t serial;
+    char *pattern; /* NULL to look for `function` */
+    function_id function;
+    int64_t rank; /* from the hottest, wrapping around */
+};
+
+struct pane_request {
+    bool is_open;
+    bool covers_whole_profile; /* not only the samples of the cursor's node */
+    struct page_options options;
+    const char *landing_file; /* or NULL */
+    uint32_t landing_line;
+    enum panel_kind panel;
+    uint32_t line; /* that the panel is about */
+};
+
+struct workspace;
+
+/* Runs on the analyst thread, once for each serial, and returns a message that the session frees. */
+struct task {
+    uint64_t serial;
+    char *(*run)(struct workspace *workspace, const struct query *query, const char *argument);
+    char *argument;
+};
+
+struct request {
+    uint64_t serial;
+    struct query query;
+    struct folds folds;
+    struct trail cursor;
+    struct trail zoom;
+    uint32_t columns; /* of the screen's part for the view */
+    uint32_t rows;
+    uint32_t rows_above_cursor;
+    bool wants_locations;
+    uint32_t timeline_buckets; /* 0 for no timeline */
+    bool is_paused;
+    struct seek seek;
+    struct pane_request pane;
+    struct task task;
+};
+
+void request_copy(struct request *to, const struct request *from);
+void request_deinit(struct request *request);
+
+/* Smart case: a pattern without capitals ignores case. */
+GRegex *seek_compile(const char *pattern, GError **error);

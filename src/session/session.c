@@ -1,0 +1,227 @@
+#include "session/session.h"
+
+#include "base/lock.h"
+#include "session/pane_keeper.h"
+
+#include <sys/eventfd.h>
+#include <unistd.h>
+
+struct session {
+    struct workspace *workspace;
+    pthread_t thread;
+    int result_event;
+    atomic_bool has_request;
+    atomic_bool is_closing;
+
+    pthread_mutex_t lock;
+    struct request posted;
+    struct result *result;
+
+    /* The analyst's own. */
+    struct request request;
+    struct viewer viewer;
+    struct pane_keeper pane;
+    struct seek_outcome seek;
+    uint64_t task_serial;
+    char *task_message;
+    uint64_t answered;    /* the last request's serial */
+    uint64_t last_answer; /* a hash of what the last result held */
+};
+
+static bool take_request(struct session *session)
+{
+    HOLD_LOCK(&session->lock);
+    if (!atomic_exchange(&session->has_request, false))
+        return false;
+    request_deinit(&session->request);
+    session->request = session->posted;
+    session->posted = (struct request){0};
+    return true;
+}
+
+static void post_result(struct session *session, struct result *result)
+{
+    pthread_mutex_lock(&session->lock);
+    struct result *unseen = session->result;
+    session->result = result;
+    pthread_mutex_unlock(&session->lock);
+    g_clear_pointer(&unseen, result_free);
+    eventfd_write(session->result_event, 1);
+}
+
+static void describe_state(struct session *session, struct result *result)
+{
+    struct workspace *workspace = session->workspace;
+    const struct viewer *viewer = &session->viewer;
+    const struct catalog *catalog = &workspace->catalog;
+    result->snapshot = viewer->selection ? snapshot_retain(viewer->selection->snapshot) : NULL;
+    result->notes = notes_retain(workspace->notes);
+    result->is_loaded = workspace->is_loaded && result->snapshot == workspace->snapshot;
+    result->awaits_names = workspace->namer.tables_awaited ||
+                           (viewer->selection && viewer->naming_version != catalog->naming_version);
+    result->detail_share = viewer->needs_details && catalog->frame_count
+                               ? (double)catalog->detailed_count / catalog->frame_count
+                               : 1;
+    result->awaits_rows =
+        viewer->is_pending || result->detail_share < 1 || (viewer->needs_details && viewer_is_stale(viewer));
+    result->download = workspace_download(workspace);
+    g_autoptr(GError) error = NULL;
+    if (workspace->error)
+        result->error = g_strdup(workspace->error);
+    else if (workspace->is_loaded &&
+             !scope_check(&session->request.query.scope, &workspace->snapshot->summary, &error))
+        result->error = g_strdup(error->message);
+}
+
+static struct result *answer(struct session *session, bool may_locate)
+{
+    const struct request *request = &session->request;
+    struct viewer *viewer = &session->viewer;
+    struct result *result = g_new(struct result, 1);
+    *result = (struct result){.serial = request->serial,
+                              .listing = listing_retain(viewer->listing),
+                              .cursor = viewer->cursor,
+                              .locations = g_ptr_array_new()};
+    if (request->seek.serial != session->seek.serial)
+        viewer_seek(viewer, request, &session->seek);
+    result->seek = session->seek;
+    trail_copy(&result->seek.trail, &session->seek.trail);
+    result->task_serial = session->task_serial;
+    result->task_message = g_strdup(session->task_message);
+    result->timeline = viewer_timeline(viewer, request);
+    if (may_locate)
+        viewer_locate(viewer, request, result);
+    pane_keeper_update(&session->pane, &request->pane, result);
+    describe_state(session, result);
+    return result;
+}
+
+/* While a file loads, the analyst wakes far more often than there is anything new to draw. */
+static void post_if_new(struct session *session, struct result *result)
+{
+    const uint64_t parts[] = {
+        result->serial,
+        session->viewer.generation,
+        session->viewer.walked_detail_version,
+        (uintptr_t)result->page,
+        (uintptr_t)result->panel,
+        (uintptr_t)result->notes,
+        result->is_loaded,
+        result->awaits_names,
+        result->awaits_rows,
+        result->awaits_pane,
+        result->error != NULL,
+        result->download ? g_str_hash(result->download) : 0,
+        (uint64_t)(result->detail_share * 100),
+        hash_bytes(result->locations->pdata, result->locations->len * sizeof(void *)),
+    };
+    const uint64_t hash = hash_bytes(parts, sizeof parts);
+    if (hash == session->last_answer)
+        result_free(result);
+    else
+        post_result(session, result);
+    session->last_answer = hash;
+}
+
+static void run_task(struct session *session)
+{
+    const struct task *task = &session->request.task;
+    if (task->serial == session->task_serial)
+        return;
+    session->task_serial = task->serial;
+    g_free(session->task_message);
+    session->task_message = task->run(session->workspace, &session->request.query, task->argument);
+}
+
+static void serve(struct session *session)
+{
+    struct workspace *workspace = session->workspace;
+    workspace->is_paused = session->request.is_paused;
+    run_task(session);
+    workspace_update(workspace);
+    const uint64_t generation = session->viewer.generation;
+    viewer_update(&session->viewer, &session->request, &session->has_request);
+    /* A new tree's locations take a pass over its members, so the rows of a new view go first. */
+    if (session->viewer.generation != generation && session->request.serial != session->answered &&
+        session->request.wants_locations)
+        post_if_new(session, answer(session, false));
+    post_if_new(session, answer(session, true));
+    session->answered = session->request.serial;
+    detailer_dispatch(&workspace->detailer);
+}
+
+static void *analyse(void *data)
+{
+    struct session *session = data;
+    while (!atomic_load(&session->is_closing)) {
+        if (take_request(session) || session->request.serial)
+            serve(session);
+        const bool is_stale = session->request.serial && viewer_is_stale(&session->viewer);
+        bell_wait(&session->workspace->bell, atomic_load(&session->has_request) ? 0
+                                             : is_stale                         ? session->viewer.next_refresh
+                                                                                : NO_DEADLINE);
+    }
+    return NULL;
+}
+
+struct session *session_new(const struct session_settings *settings)
+{
+    struct session *session = g_new(struct session, 1);
+    *session =
+        (struct session){workspace_new(settings), .result_event = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+                         .lock = PTHREAD_MUTEX_INITIALIZER};
+    viewer_init(&session->viewer, session->workspace);
+    session->pane.viewer = &session->viewer;
+    session->thread = thread_start(analyse, session);
+    return session;
+}
+
+void session_free(struct session *session)
+{
+    atomic_store(&session->is_closing, true);
+    bell_ring(&session->workspace->bell);
+    pthread_join(session->thread, NULL);
+    g_clear_pointer(&session->result, result_free);
+    viewer_deinit(&session->viewer);
+    workspace_free(session->workspace);
+    pane_keeper_deinit(&session->pane);
+    request_deinit(&session->posted);
+    request_deinit(&session->request);
+    trail_deinit(&session->seek.trail);
+    g_free(session->task_message);
+    close(session->result_event);
+    g_free(session);
+}
+
+void session_ask(struct session *session, const struct request *request)
+{
+    pthread_mutex_lock(&session->lock);
+    request_deinit(&session->posted);
+    request_copy(&session->posted, request);
+    atomic_store(&session->has_request, true);
+    pthread_mutex_unlock(&session->lock);
+    bell_ring(&session->workspace->bell);
+}
+
+int session_descriptor(const struct session *session)
+{
+    return session->result_event;
+}
+
+struct result *session_take(struct session *session)
+{
+    eventfd_t count;
+    eventfd_read(session->result_event, &count);
+    HOLD_LOCK(&session->lock);
+    return g_steal_pointer(&session->result);
+}
+
+void session_set_decay(struct session *session, bool decays)
+{
+    loader_set_decay(session->workspace->loader, decays);
+}
+
+void session_forget_samples(struct session *session)
+{
+    loader_forget_samples(session->workspace->loader);
+}

@@ -1,0 +1,16 @@
+/* What to load, and how. Its strings outlive whatever it is given to. */
+#pragma once
+
+#include "binary/settings.h"
+
+struct session_settings {
+    const char *const *paths; /* NULL-terminated */
+    const char *base_path;    /* or NULL */
+    bool is_live;             /* the one path is only a name for `live_descriptor` */
+    int live_descriptor;
+    bool wants_history;
+    bool full_source_paths;
+    struct binary_settings binaries;
+    /* Called while the analyst waits, with what debuginfod is fetching or with NULL. May be NULL itself. */
+    void (*show_progress)(const char *download);
+};

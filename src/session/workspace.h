@@ -1,0 +1,53 @@
+/* A profile being loaded, with its catalog and the threads that fill it. The thread that calls these is the
+ * analyst: the session's own for the browser, and the main thread for every other command. */
+#pragma once
+
+#include "analysis/selection.h"
+#include "session/census.h"
+#include "session/detailer.h"
+#include "session/loader.h"
+#include "session/source_cache.h"
+
+struct workspace {
+    struct session_settings settings;
+    struct bell bell;
+    struct loader *loader;
+    struct workers *workers;
+    struct catalog catalog;
+    struct namer namer;
+    struct detailer detailer;
+    struct source_cache *sources;
+
+    struct snapshot *snapshot; /* NULL at first; the catalog names all its frames */
+    bool is_loaded;
+    const char *error;
+    bool is_paused; /* new snapshots are left with the loader */
+
+    struct census *census;
+    struct notes *notes; /* NULL at first */
+    bool is_taking_census;
+    bool has_final_census;
+    uint32_t census_samples;
+    int64_t census_time;
+
+    pthread_mutex_t download_lock;
+    char *download;
+};
+
+struct workspace *workspace_new(const struct session_settings *settings);
+void workspace_free(struct workspace *workspace);
+
+/* Takes in what the other threads have done, and sends out what the catalog wants. True if there was news. */
+bool workspace_update(struct workspace *workspace);
+/* Whether names or details are on their way. */
+bool workspace_is_resolving(const struct workspace *workspace);
+/* What debuginfod is fetching, for the caller to free; or NULL. */
+char *workspace_download(struct workspace *workspace);
+
+/* The rest wait. Loading ends with every frame named and, `with_details`, with its inline levels known. */
+bool workspace_load(struct workspace *workspace, bool with_details, GError **error);
+void workspace_resolve(struct workspace *workspace, bool with_details);
+const struct notes *workspace_await_notes(struct workspace *workspace);
+
+/* Of what has been loaded, with all the details that the query needs. */
+struct selection *workspace_select(struct workspace *workspace, const struct query *query, GError **error);
