@@ -26,7 +26,9 @@ struct columns columns_choose(const struct scale *scale, const struct shape *sha
     struct columns columns = {*scale, *shape, .style = choices.style};
     const int width = value_width(scale, choices.style);
     const bool is_relative = shape->mode == GRAPH_RELATIVE;
-    if (!choices.is_table)
+    /* In a tree of absolute percentages, the first column would only repeat the total. */
+    const bool repeats_total = !is_relative && shape->view != VIEW_HOTSPOTS && choices.style == VALUE_PERCENT;
+    if (!choices.is_table && (!repeats_total || scale->compares))
         add(&columns, COLUMN_PERCENT, is_relative ? "Rel" : "Abs", PERCENT_WIDTH);
     if (scale->compares) {
         const bool by_self = shape->view == VIEW_HOTSPOTS && !shape->by_total;

@@ -27,8 +27,7 @@ void machine_boot(struct recording *recording)
     recording->kernel = plain_object(recording, kernel_name, ORIGIN_KERNEL);
     recording->guest_kernel = plain_object(recording, "[guest.kernel.kallsyms]", ORIGIN_GUEST_KERNEL);
     recording->nowhere = plain_object(recording, "", ORIGIN_USER);
-    tasks_find(&recording->tasks, 0, 0)->comm =
-        string_pool_add(&recording->builder->profile.strings, "swapper");
+    recording->tasks.idle_name = string_pool_add(&recording->builder->profile.strings, "swapper");
 }
 
 frame_id machine_unmapped_frame(struct recording *recording, enum cpu_mode mode, uint64_t address)

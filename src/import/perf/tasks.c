@@ -46,7 +46,7 @@ static struct thread *known_thread(const struct tasks *tasks, int32_t tid)
 static struct thread *add_thread(struct tasks *tasks, struct process *process, int32_t tid)
 {
     struct thread *thread = g_new(struct thread, 1);
-    *thread = (struct thread){.tid = tid, .comm = NULL, .process = process};
+    *thread = (struct thread){.tid = tid, .comm = tid == 0 ? tasks->idle_name : NULL, .process = process};
     process->thread_count++;
     struct thread *earlier = known_thread(tasks, tid);
     g_hash_table_insert(tasks->threads, GINT_TO_POINTER(tid), thread);

@@ -25,6 +25,7 @@ struct thread {
 struct tasks {
     GHashTable *threads;
     GHashTable *processes;
+    const char *idle_name; /* of thread 0, which no record names */
     struct thread *last_found;
     int32_t exited[EXITED_THREADS_KEPT];
     uint64_t exit_count;
