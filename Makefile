@@ -1,6 +1,34 @@
+# make                 build/callgrove; honours CC, CFLAGS, CPPFLAGS, LDFLAGS and BUILD
+# make setup [GOAL...] install the Debian or Ubuntu packages that the goals need, then make them
+#
+# Other goals are described where they are defined:
+#   docs/example/example.mk   demo, picture
+#   tests/tests.mk            test, test-asan, test-tsan, coverage, bench
+#   tests/lint/lint.mk        lint, format
+#   tests/fuzz/fuzz.mk        fuzz, fuzz-quick
+#   .packaging/packaging.mk   install, uninstall, deb
+
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+# For a make that this one starts: all cores, unless the user chose.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# Flags are worked out while this file is read, so only a second make sees what setup installed.
+LATER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup after-setup $(LATER_GOALS)
+setup:
+	@.packaging/setup $(LATER_GOALS)
+after-setup: setup
+	@for goal in $(LATER_GOALS); do $(MAKE) $(JOBS) $$goal || exit; done
+$(LATER_GOALS): after-setup
+	@:
+
+else
 
 # In include order: a layer may include only those before it.
 LAYERS := base profile binary unwind import analysis session output
@@ -13,51 +41,61 @@ ALL_CPPFLAGS := -D_GNU_SOURCE -DCALLGROVE_VERSION='"$(VERSION)"' -Isrc -I. -isys
 	$(PACKAGE_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Debian keeps the libraries that know other architectures under another name.
-BINUTILS := $(if $(filter /%,$(shell $(CC) -print-file-name=libbfd-multiarch.so)),-multiarch)
-LIBS := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lopcodes$(BINUTILS) -lbfd$(BINUTILS) -liberty -ldl -lm
+BINUTILS := $(if $(filter /%,$(shell $(CC) -print-file-name=libbfd-multiarch.so 2>/dev/null)),-multiarch)
+BINUTILS_LIBS ?= -lopcodes$(BINUTILS) -lbfd$(BINUTILS) -liberty
+LIBS := $(BINUTILS_LIBS) $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -ldl -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
 SCHEMAS := $(patsubst src/import/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard src/import/*.proto))
 LIBRARY_OBJECTS := $(call objects,$(addprefix src/,$(LAYERS))) $(SCHEMAS:.c=.o)
 PROGRAM_OBJECTS := $(call objects,src/cli ui)
-SUPPORT_OBJECTS := $(call objects,tests/support)
-UNIT_TESTS := $(basename $(call objects,tests/unit))
 
-.PHONY: all unit-tests clean
+.PHONY: all clean FORCE
 .DELETE_ON_ERROR:
-.SECONDARY:
 
 all: $(BUILD)/callgrove
 
+# A stamp holds what no file's time shows, such as flags or a list of sources, and is rewritten when that
+# changes: $(BUILD)/NAME.stamp: $(call when_changed,NAME,TEXT), with the recipe $(call write_stamp,TEXT).
+differ = $(subst |$(strip $(1))|,,|$(strip $(2))|)
+when_changed = $(if $(call differ,$(file <$(BUILD)/$(1).stamp),$(2)),FORCE)
+write_stamp = mkdir -p $(@D) && printf '%s\n' '$(subst ','\'',$(strip $(1)))' >$@
+
+COMPILE := $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
+$(BUILD)/compile.stamp: $(call when_changed,compile,$(COMPILE))
+	@.packaging/check-libraries '$(PACKAGES)' $(CC) $(CPPFLAGS) $(CFLAGS)
+	@$(call write_stamp,$(COMPILE))
+
+LINK_INPUTS := $(LDFLAGS) $(LIBS) $(LIBRARY_OBJECTS) $(PROGRAM_OBJECTS)
+$(BUILD)/link.stamp: $(call when_changed,link,$(LINK_INPUTS))
+	@$(call write_stamp,$(LINK_INPUTS))
+
 $(BUILD)/callgrove: $(PROGRAM_OBJECTS) $(BUILD)/libcallgrove.a
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+	@echo "LINK $@"
+	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(BUILD)/libcallgrove.a: $(LIBRARY_OBJECTS)
+$(BUILD)/libcallgrove.a: $(LIBRARY_OBJECTS) $(BUILD)/link.stamp
 	@rm -f $@
-	@$(AR) qcs $@ $^
+	@$(AR) qcs $@ $(LIBRARY_OBJECTS)
 
-$(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
-	@rm -f $@
-	@$(AR) qcs $@ $^
-
-$(BUILD)/%.o: %.c | $(SCHEMAS)
+$(BUILD)/%.o: %.c $(BUILD)/compile.stamp | $(SCHEMAS)
 	@mkdir -p $(@D)
 	@echo "CC $<"
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MD -MP -c -o $@ $<
 
-$(BUILD)/generated/%.pb-c.c: src/import/%.proto
+$(SCHEMAS): $(BUILD)/generated/%.pb-c.c: src/import/%.proto $(BUILD)/compile.stamp
 	@mkdir -p $(@D)
-	protoc-c --c_out=$(@D) -Isrc/import $<
+	@echo "PROTOC $<"
+	@protoc-c --c_out=$(@D) -Isrc/import $<
 
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
+$(SCHEMAS:.c=.o): %.o: %.c
 	@$(CC) $(ALL_CPPFLAGS) $(CFLAGS) -c -o $@ $<
-
-unit-tests: $(UNIT_TESTS)
-
-$(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(BUILD)/libsupport.a $(BUILD)/libcallgrove.a
-	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
 
 clean:
 	rm -rf $(BUILD)
 
--include $(LIBRARY_OBJECTS:.o=.d) $(PROGRAM_OBJECTS:.o=.d) $(SUPPORT_OBJECTS:.o=.d) $(UNIT_TESTS:=.d)
+include docs/example/example.mk tests/tests.mk tests/lint/lint.mk .packaging/packaging.mk
+-include tests/fuzz/fuzz.mk
+-include $(LIBRARY_OBJECTS:.o=.d) $(PROGRAM_OBJECTS:.o=.d)
+
+endif
