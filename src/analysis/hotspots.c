@@ -48,7 +48,7 @@ bool hotspots_have_code(const struct sort_keys *sort)
     return false;
 }
 
-static uint32_t intern_code(const struct tree *tree, site_id site)
+static struct code_key code_key_of(const struct tree *tree, site_id site)
 {
     const struct sort_keys *sort = &tree->selection->scope.sort;
     const struct function *function =
@@ -64,6 +64,12 @@ static uint32_t intern_code(const struct tree *tree, site_id site)
         key.line = line->number;
         key.frame_plus_one = line->frame_plus_one;
     }
+    return key;
+}
+
+static uint32_t intern_code(const struct tree *tree, site_id site)
+{
+    const struct code_key key = code_key_of(tree, site);
     return tuple_table_intern(&tree->hotspots->codes, &key, NULL);
 }
 
@@ -245,13 +251,23 @@ void hotspots_prepare(struct tree *tree, struct node *hotspot)
     gather(tree, wanted, true);
 }
 
-int hotspots_compare_groups(const struct tree *tree, const struct node *left_node,
-                            const struct node *right_node)
+static int compare_codes(struct code_key left, struct code_key right)
+{
+    int order = g_strcmp0(left.function.signature, right.function.signature);
+    order = order ? order : g_strcmp0(left.function.module, right.function.module);
+    order = order ? order : g_strcmp0(left.file, right.file);
+    return order ? order : COMPARE(left.line, right.line);
+}
+
+int hotspots_compare_keys(const struct tree *tree, const struct node *left_node,
+                          const struct node *right_node)
 {
     const struct group *left = tuple_table_at(&tree->selection->groups, left_node->group);
     const struct group *right = tuple_table_at(&tree->selection->groups, right_node->group);
     int order = g_strcmp0(left->comm, right->comm);
     order = order ? order : COMPARE(left->pid, right->pid);
     order = order ? order : COMPARE(left->tid, right->tid);
-    return order ? order : COMPARE(left->cpu, right->cpu);
+    order = order ? order : COMPARE(left->cpu, right->cpu);
+    return order ? order
+                 : compare_codes(code_key_of(tree, left_node->site), code_key_of(tree, right_node->site));
 }

@@ -190,7 +190,9 @@ bool scope_check(const struct scope *scope, const struct summary *summary, GErro
 
 enum sort_key sort_keys_title(const struct sort_keys *sort)
 {
-    return sort_keys_have(sort, SORT_SYMBOL) ? SORT_SYMBOL : sort->keys[sort->count - 1];
+    if (sort_keys_have(sort, SORT_SYMBOL))
+        return SORT_SYMBOL;
+    return sort_keys_have(sort, SORT_SRCLINE) ? SORT_SRCLINE : sort->keys[sort->count - 1];
 }
 
 bool percent_parse(const char *text, double *percent)

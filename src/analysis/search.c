@@ -120,7 +120,7 @@ static void search_rows(struct search *search, uint32_t count, struct search_tar
         /* A function's own hotspot comes before its rows among the callers of others. */
         const uint64_t bonus = row->kind == ROW_HOTSPOT ? 1ULL << 63 : 0;
         const struct match match = {
-            {sides[SIDE_NEW].weight | bonus, sides[SIDE_BASE].weight}, row->depth, NO_INDEX, i};
+            {sides[SIDE_NEW].weight | bonus, sides[SIDE_BASE].weight | bonus}, row->depth, NO_INDEX, i};
         g_array_append_val(search->matches, match);
         for (int side = 0; side < SIDES && row->depth == 0; side++)
             tally_add(&search->matched[side], row->cost.self[side]);

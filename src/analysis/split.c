@@ -14,9 +14,10 @@ struct ranked_child {
     const struct node *node;
 };
 
-static int compare_sites(const struct catalog *catalog, const struct site *left, const struct site *right,
-                         bool by_line)
+static int compare_sites(const struct catalog *catalog, site_id left_id, site_id right_id)
 {
+    const struct site *left = &catalog->sites[left_id.index];
+    const struct site *right = &catalog->sites[right_id.index];
     const struct function *left_function = catalog_function(catalog, left->function);
     const struct function *right_function = catalog_function(catalog, right->function);
     const struct code_line *left_line = catalog_line(catalog, left->line);
@@ -25,13 +26,28 @@ static int compare_sites(const struct catalog *catalog, const struct site *left,
     order = order ? order : strcmp(left_function->identity.module, right_function->identity.module);
     order = order ? order
                   : g_strcmp0(left_function->identity.discriminator, right_function->identity.discriminator);
-    if (order || !by_line)
-        return order;
-    order = g_strcmp0(left_line->file, right_line->file);
+    order = order ? order : g_strcmp0(left_line->file, right_line->file);
     order = order ? order : COMPARE(left_line->number, right_line->number);
     return order ? order
                  : COMPARE(catalog->address_of_frame[left->frame.index].address,
                            catalog->address_of_frame[right->frame.index].address);
+}
+
+static int compare_chains(const struct tree *tree, const struct node *left, const struct node *right)
+{
+    const struct lens *lens = &tree->lens;
+    const struct entry *left_entry = &tree->selection->entries[left->members->entry];
+    const struct entry *right_entry = &tree->selection->entries[right->members->entry];
+    struct step left_step = left->members->step;
+    struct step right_step = right->members->step;
+    while (lens_key(lens, left_entry, left_step) == lens_key(lens, right_entry, right_step)) {
+        const bool left_goes_on = lens_next(lens, left_entry, left->rule.direction, &left_step);
+        const bool right_goes_on = lens_next(lens, right_entry, right->rule.direction, &right_step);
+        if (!left_goes_on || !right_goes_on)
+            return COMPARE(left_goes_on, right_goes_on);
+    }
+    return compare_sites(tree->catalog, lens_site(lens, left_entry, left_step),
+                         lens_site(lens, right_entry, right_step));
 }
 
 /* Ties go by name, so that the order depends neither on that of the samples nor on any thread's timing. */
@@ -43,12 +59,11 @@ static int compare_children(const void *left_rank, const void *right_rank, void 
     int order = COMPARE(right->first, left->first);
     order = order ? order : COMPARE(right->second, left->second);
     if (!order && left->node->is_hotspot)
-        order = hotspots_compare_groups(tree, left->node, right->node);
-    const struct site *sites = tree->catalog->sites;
-    order = order ? order
-                  : compare_sites(tree->catalog, &sites[left->node->site.index],
-                                  &sites[right->node->site.index], left->node->rule.kind != NODE_CHAIN);
+        order = hotspots_compare_keys(tree, left->node, right->node);
+    if (!order && left->node->rule.kind == NODE_CHAIN)
+        order = compare_chains(tree, left->node, right->node);
     order = order ? order : COMPARE(right->node->is_inward, left->node->is_inward);
+    order = order ? order : compare_sites(tree->catalog, left->node->site, right->node->site);
     return order ? order : COMPARE(left->node, right->node);
 }
 

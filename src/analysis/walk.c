@@ -78,6 +78,9 @@ static bool is_shown(const struct walker *walker, const struct visit *parent, ui
     if (walker->tree->shape.view == VIEW_AROUND && parent->depth == 1 && walk->most_neighbours &&
         index >= walk->most_neighbours)
         return false;
+    if (walker->tree->shape.view != VIEW_HOTSPOTS &&
+        scale_percent(&walker->tree->scale, child->cost.total) < walk->percent_limit)
+        return false;
     return percent_in(walker, parent, &child->cost, child->is_hotspot) >=
            (child->is_hotspot ? walk->percent_limit : walk->threshold);
 }

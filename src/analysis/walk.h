@@ -8,9 +8,9 @@
 
 struct walk {
     const struct folds *folds;
-    double threshold; /* percent */
-    double percent_limit;
-    struct trail pinned; /* these rows are shown whatever they weigh */
+    double threshold;     /* percent */
+    double percent_limit; /* of the whole: for hotspots, and for every row of the other views */
+    struct trail pinned;  /* these rows are shown whatever they weigh */
 
     /* A flame graph shows what leads to the end of `zoom`, and below it all that is wide enough. */
     struct trail zoom;

@@ -54,7 +54,7 @@ static void print_functions(struct invocation *invocation, const struct selectio
         annotate_write_json(stdout, parts, all->len);
     else
         annotate_write_text(stdout, parts, all->len, invocation->options.values, g_get_charset(NULL));
-    invocation_print_notes(invocation);
+    invocation_print_notes(invocation, selection);
 }
 
 bool command_annotate(struct invocation *invocation, GError **error)

@@ -9,6 +9,7 @@ struct invocation {
     struct config config;
     struct workspace *workspace; /* of a command that prints; main frees it, if anyone does */
     struct session *session;     /* the same for the browser */
+    int output_errno;            /* of the first write to standard output that failed */
 };
 
 bool command_browse(struct invocation *invocation, GError **error);
@@ -27,7 +28,10 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
 
 /* Loads the inputs, which are the operands from `first` on, into the invocation's workspace. */
 bool invocation_load(struct invocation *invocation, guint first, bool with_details, GError **error);
-void invocation_print_notes(struct invocation *invocation);
+/* The notes on the recording, and why the selection is empty if it is. */
+void invocation_print_notes(struct invocation *invocation, const struct selection *selection);
+/* Call it right after writing, while errno still tells a closed pipe from a full disk. */
+void invocation_flush(struct invocation *invocation);
 
 /* function_id: those that have the name and any sample. Without one, the error lists the closest names. */
 GArray *functions_named(const struct selection *selection, const char *name, bool inlined_too,

@@ -2,6 +2,7 @@
 
 #include "output/print.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 void complain(const char *format, ...)
@@ -32,10 +33,49 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
     return workspace_load(invocation->workspace, with_details, error);
 }
 
-void invocation_print_notes(struct invocation *invocation)
+void invocation_flush(struct invocation *invocation)
 {
-    fflush(stdout);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && !invocation->output_errno)
+        invocation->output_errno = errno ? errno : EIO;
+}
+
+static bool has_cpus(const struct snapshot *snapshot)
+{
+    for (context_id id = {0}; id.index < snapshot->context_count; id.index++)
+        if (store_context(snapshot->store, id)->cpu != UNKNOWN_NUMBER)
+            return true;
+    return false;
+}
+
+static const char *likely_cause(const struct selection *selection, const struct filter *emptier)
+{
+    if (emptier->kind == FILTER_CPUS && !has_cpus(selection->snapshot))
+        return "; the samples name no CPU, so record with `perf record --sample-cpu`";
+    if (emptier->kind == FILTER_TIME && !summary_duration(&selection->snapshot->summary))
+        return "; the samples have no times";
+    if (emptier->kind == FILTER_FOCUS && !selection->scope.inline_frames)
+        return "; an inlined function matches only with --inline";
+    return "";
+}
+
+static void explain_gaps(const struct selection *selection)
+{
+    const struct event *event = summary_event(&selection->snapshot->summary, selection->event);
+    const struct filter *emptier = selection->entry_count ? NULL : selection_find_emptier(selection);
+    if (emptier)
+        complain("no sample is left after --%s%s", emptier->label, likely_cause(selection, emptier));
+    else if (!selection->entry_count)
+        complain("%s has no samples", event->name);
+    if (selection->scope.branch_history && !event->has_history)
+        complain("%s has no branch stacks, so these are its call stacks; record with `perf record -b`",
+                 event->name);
+}
+
+void invocation_print_notes(struct invocation *invocation, const struct selection *selection)
+{
+    invocation_flush(invocation);
     const struct notes *notes = workspace_await_notes(invocation->workspace);
     for (guint i = 0; i < notes->items->len; i++)
         complain("note (%s): %s", notes_at(notes, i)->kind, notes_at(notes, i)->message);
+    explain_gaps(selection);
 }

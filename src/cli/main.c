@@ -87,8 +87,9 @@ static bool run(struct invocation *invocation, int count, char **arguments, GErr
         puts("callgrove " CALLGROVE_VERSION);
     else if (!command->run(invocation, error))
         return false;
-    return (fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE ||
-           error_set(error, "standard output: %s", g_strerror(errno));
+    invocation_flush(invocation);
+    return !invocation->output_errno || invocation->output_errno == EPIPE ||
+           error_set(error, "standard output: %s", g_strerror(invocation->output_errno));
 }
 
 /* Freeing a large profile takes longer than showing it, and a worker may be deep in libdw, so only builds

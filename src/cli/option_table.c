@@ -32,6 +32,13 @@ HANDLER(set_text)
     return true;
 }
 
+/* For a flag that perf needs and that asks for what is done anyway. */
+static bool accept_habit(struct options *options G_GNUC_UNUSED, const struct option_spec *spec G_GNUC_UNUSED,
+                         const char *value G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+{
+    return true;
+}
+
 HANDLER(set_path)
 {
     if (!g_file_test(value, G_FILE_TEST_EXISTS))
@@ -144,6 +151,8 @@ const struct option_spec option_specs[] = {
      FIELD(record.output)},
 
     {"input", 'i', OPTIONS_INPUT, "FILE", "the same as naming FILE", append_text, FIELD(inputs)},
+    {"force", 'f', OPTIONS_INPUT, NULL, "as in perf: read a file whoever owns it (always so)", accept_habit,
+     0},
     {"event", 'e', OPTIONS_INPUT, "NAME|INDEX", "the event to show", set_text, FIELD(query.scope.event_name)},
     {"base", 0, OPTIONS_VIEW, "FILE", "compare with FILE", set_text, FIELD(session.base_path)},
     {"normalize", 0, OPTIONS_VIEW, NULL, "compare shares, not weights", set_true,
@@ -165,7 +174,8 @@ const struct option_spec option_specs[] = {
     {"children", 0, OPTIONS_VIEW, NULL, "order hotspots by total", set_true, FIELD(query.shape.by_total)},
     {"no-children", 0, OPTIONS_VIEW, NULL, "order hotspots by self (the default)", set_false,
      FIELD(query.shape.by_total)},
-    {"percent-limit", 0, OPTIONS_VIEW, "PERCENT", "leave out hotspots below this", set_percent_limit, 0},
+    {"percent-limit", 0, OPTIONS_VIEW, "PERCENT", "leave out rows below this share of the whole",
+     set_percent_limit, 0},
     {"fold-recursion", 0, OPTIONS_VIEW, NULL, "make direct recursion one frame", set_true,
      FIELD(query.scope.fold_recursion)},
     {"disassembler-style", 'M', OPTIONS_VIEW, "STYLE", "att or intel", set_syntax, 0},
@@ -196,6 +206,8 @@ const struct option_spec option_specs[] = {
     {"full-source-path", 0, OPTIONS_FILES, NULL, "show whole paths of source files", set_true,
      FIELD(session.full_source_paths)},
     {"no-demangle", 0, OPTIONS_FILES, NULL, "show linkage names", set_true,
+     FIELD(session.binaries.keep_mangled)},
+    {"demangle", 0, OPTIONS_FILES, NULL, "show source names (the default)", set_false,
      FIELD(session.binaries.keep_mangled)},
     {"addr2line", 0, OPTIONS_FILES, "BACKEND", "libdw, libbfd or an addr2line program", set_back_end,
      FIELD(session.binaries.addr2line)},

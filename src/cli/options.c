@@ -84,9 +84,11 @@ static bool apply_code(struct options *options, unsigned groups, int code, char 
     const char *word = arguments[optind - 1];
     if (code == ':')
         return error_set_usage(error, "%s needs a value", word);
+    if (code == '?' && optopt >= FIRST_LONG_CODE)
+        return error_set_usage(error, "--%s takes no value", option_specs[optopt - FIRST_LONG_CODE].name);
     if (code == '?')
-        return optopt && optopt < FIRST_LONG_CODE ? error_set_usage(error, "unknown option -%c", optopt)
-                                                  : error_set_usage(error, "unknown option %s", word);
+        return optopt ? error_set_usage(error, "unknown option -%c", optopt)
+                      : error_set_usage(error, "unknown option %s", word);
     const struct option_spec *spec =
         code >= FIRST_LONG_CODE ? &option_specs[code - FIRST_LONG_CODE] : find_letter(code, groups);
     const char *value = !optarg && has_optional_value(spec) && is_call_graph_value(arguments[optind])

@@ -16,19 +16,6 @@ static bool choose_function(const struct options *options, const struct selectio
     return true;
 }
 
-static void explain_gaps(const struct selection *selection)
-{
-    const struct event *event = summary_event(&selection->snapshot->summary, selection->event);
-    const struct filter *emptier = selection->entry_count ? NULL : selection_find_emptier(selection);
-    if (emptier)
-        complain("no sample is left after --%s", emptier->label);
-    else if (!selection->entry_count)
-        complain("%s has no samples", event->name);
-    if (selection->scope.branch_history && !event->has_history)
-        complain("%s has no branch stacks, so these are its call stacks; record with `perf record -b`",
-                 event->name);
-}
-
 bool command_report(struct invocation *invocation, GError **error)
 {
     const struct options *options = &invocation->options;
@@ -50,8 +37,7 @@ bool command_report(struct invocation *invocation, GError **error)
         struct tree *tree = tree_new(selection, &query.shape, NULL);
         (options->wants_json ? report_write_json : report_write_text)(stdout, tree, &query, &style);
         tree_free(tree);
-        invocation_print_notes(invocation);
-        explain_gaps(selection);
+        invocation_print_notes(invocation, selection);
     }
     g_clear_pointer(&selection, selection_free);
     return is_chosen;

@@ -26,7 +26,10 @@ struct export_format {
 const struct export_format *export_format_named(const char *name);
 const struct export_format *export_format_of_path(const char *path);
 
-/* To standard output if `path` is NULL. */
+/* To the job's stream if `path` is NULL. The catalog must have the details that the format needs. */
+bool export_selection(const struct session_settings *settings, struct export_job job,
+                      const struct export_format *format, const char *path, GError **error);
+/* The same for what the query selects, after waiting for those details. */
 bool export_profile(struct workspace *workspace, const struct query *query,
                     const struct export_format *format, enum value_style values, const char *path,
                     GError **error);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 struct folded_writer {
@@ -39,6 +40,23 @@ static int compare_chains(const void *left_chain, const void *right_chain, void 
     return (left->length > right->length) - (left->length < right->length);
 }
 
+static uint64_t value_of(const struct export_job *job, struct tally tally)
+{
+    return job->values == VALUE_COUNT ? tally.samples : tally.weight;
+}
+
+/* The format has no shares, so normalizing makes the base as heavy as the new side. */
+static struct figure figure_of(const struct export_job *job, const struct tally weights[SIDES],
+                               enum side side)
+{
+    const struct scale *scale = &job->selection->scale;
+    const uint64_t new_whole = value_of(job, scale->whole[SIDE_NEW]);
+    uint64_t value = value_of(job, weights[side]);
+    if (side == SIDE_BASE && job->query->shape.normalize && value && new_whole)
+        value = (uint64_t)roundl((long double)value * new_whole / value_of(job, scale->whole[SIDE_BASE]));
+    return figure_exact(value, job->values == VALUE_COUNT ? 0 : scale->decimals);
+}
+
 static void write_line(struct folded_writer *writer, uint32_t chain, const struct tally weights[SIDES])
 {
     const struct export_job *job = writer->job;
@@ -48,10 +66,7 @@ static void write_line(struct folded_writer *writer, uint32_t chain, const struc
         fputs(name_of(writer, keys->values[i]), job->out);
     }
     for (enum side side = job->selection->scale.compares ? SIDES : SIDE_BASE; side-- > SIDE_NEW;)
-        fprintf(job->out, " %s",
-                job->values == VALUE_COUNT
-                    ? figure_exact(weights[side].samples, 0).text
-                    : figure_exact(weights[side].weight, job->selection->scale.decimals).text);
+        fprintf(job->out, " %s", figure_of(job, weights, side).text);
     putc('\n', job->out);
 }
 

@@ -50,6 +50,11 @@ static void write_events(FILE *out, const struct summary *summary)
     }
 }
 
+static struct figure figure_id(int32_t id)
+{
+    return id == UNKNOWN_NUMBER ? (struct figure){"-"} : figure_exact((uint32_t)id, 0);
+}
+
 static void write_threads(FILE *out, struct workspace *workspace)
 {
     g_autoptr(GArray) threads = inventory_threads(workspace->snapshot);
@@ -57,7 +62,8 @@ static void write_threads(FILE *out, struct workspace *workspace)
         fprintf(out, "\nThreads\n  %12s  %8s  %8s  Name\n", "Samples", "PID", "TID");
     for (guint i = 0; i < MIN(threads->len, MOST_THREADS); i++) {
         const struct thread_entry *thread = &g_array_index(threads, struct thread_entry, i);
-        fprintf(out, "  %12s  %8d  %8d  ", figure_count(thread->samples).text, thread->pid, thread->tid);
+        fprintf(out, "  %12s  %8s  %8s  ", figure_count(thread->samples).text, figure_id(thread->pid).text,
+                figure_id(thread->tid).text);
         print_text(out, catalog_thread_name(&workspace->catalog, thread->comm, thread->tid));
         putc('\n', out);
     }

@@ -98,15 +98,16 @@ static void write_heading(FILE *out, const struct tree *tree)
         g_autoptr(GString) line = g_string_new(!tree->scale.compares ? "#"
                                                : side == SIDE_BASE   ? "# old:"
                                                                      : "# new:");
+        const bool is_paired_base = side == SIDE_BASE && !summary_has_samples(summary, SIDE_BASE);
         for (uint32_t i = 0; i < summary->inputs->len; i++)
-            if (summary_input(summary, i)->side == side)
+            if (summary_input(summary, i)->side == side || is_paired_base)
                 g_string_append_printf(line, " %s,", summary_input(summary, i)->name);
         const struct tally all = selection->unfiltered[side];
-        const bool is_paired_base = side == SIDE_BASE && !summary_has_samples(summary, SIDE_BASE);
         g_string_append_printf(
-            line, " %s: %s samples, weight %s",
+            line, " %s: %s sample%s, weight %s",
             summary_event(summary, is_paired_base ? summary->base_event : selection->event)->name,
-            figure_count(all.samples).text, figure_weight(&tree->scale, all.weight).text);
+            figure_count(all.samples).text, all.samples == 1 ? "" : "s",
+            figure_weight(&tree->scale, all.weight).text);
         for (uint32_t i = 0; i < selection->scope.filter_count; i++)
             g_string_append_printf(line, "; %s", selection->scope.filters[i]->label);
         if (selection->scope.filter_count)

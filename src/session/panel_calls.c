@@ -47,16 +47,35 @@ struct panel *panel_of_calls(const struct page *page, uint32_t line)
     return panel;
 }
 
-static struct panel_item describe_instance(struct panel *panel, const struct instance *instance,
-                                           bool keep_mangled)
+static const char *brief_name(struct panel *panel, const char *linkage_name, bool is_literal,
+                              bool keep_mangled)
 {
-    struct panel_item item = {.columns = {"out-of-line copy", "", instance->caller ? "inlined" : ""},
-                              .is_faint = true};
+    struct function_name name = function_name_parse(linkage_name, keep_mangled);
+    const char *brief = arena_string(&panel->storage, is_literal ? linkage_name : name.brief);
+    function_name_deinit(&name);
+    return brief;
+}
+
+/* A caller that is itself inlined has as many copies, which only the compiled function tells apart. */
+static const char *describe_nesting(struct panel *panel, struct binary *binary,
+                                    const struct instance *instance, bool keep_mangled)
+{
+    struct symbol host;
+    if (instance->level < 2 || !instance->ranges->len ||
+        !binary_find_symbol(binary, g_array_index(instance->ranges, struct address_range, 0).start, &host) ||
+        !host.linkage_name)
+        return "inlined";
+    return arena_printf(&panel->storage, "inlined, within %s",
+                        brief_name(panel, host.linkage_name, host.literal_name, keep_mangled));
+}
+
+static struct panel_item describe_instance(struct panel *panel, struct binary *binary,
+                                           const struct instance *instance, bool keep_mangled)
+{
+    struct panel_item item = {.columns = {"out-of-line copy", "", ""}, .is_faint = true};
     if (instance->caller) {
-        struct function_name name = function_name_parse(instance->caller, keep_mangled);
-        item.columns[0] =
-            arena_string(&panel->storage, instance->literal_name ? instance->caller : name.brief);
-        function_name_deinit(&name);
+        item.columns[0] = brief_name(panel, instance->caller, instance->literal_name, keep_mangled);
+        item.columns[2] = describe_nesting(panel, binary, instance, keep_mangled);
     }
     if (instance->place.file)
         item.columns[1] = arena_printf(&panel->storage, "%s:%u", text_base_name(instance->place.file),
@@ -74,14 +93,9 @@ static uint32_t instance_holding(const GArray *instances, const struct annotated
     return NO_INDEX;
 }
 
-static void add_instances(struct panel *panel, const struct annotation *annotation, const GArray *instances,
-                          module_id module, bool keep_mangled)
+static void weigh_instances(struct panel *panel, const struct annotation *annotation, const GArray *instances,
+                            module_id module)
 {
-    for (guint i = 0; i < instances->len; i++) {
-        const struct panel_item item =
-            describe_instance(panel, &g_array_index(instances, struct instance, i), keep_mangled);
-        g_array_append_val(panel->items, item);
-    }
     g_autofree uint32_t *instance_of_site = g_new(uint32_t, annotation->sites->len);
     for (guint i = 0; i < annotation->sites->len; i++) {
         const struct annotated_site *site = annotation_site(annotation, i);
@@ -117,8 +131,13 @@ struct panel *panel_of_instances(const struct annotation *annotation, struct sou
     struct binary *binary = heaviest ? source_cache_binary(sources, heaviest) : NULL;
     g_autoptr(GArray) instances =
         binary ? binary_find_instances(binary, heaviest->address, heaviest->level) : NULL;
+    for (guint i = 0; instances && i < instances->len; i++) {
+        const struct panel_item item =
+            describe_instance(panel, binary, &g_array_index(instances, struct instance, i), keep_mangled);
+        g_array_append_val(panel->items, item);
+    }
     if (instances && instances->len)
-        add_instances(panel, annotation, instances, heaviest->module, keep_mangled);
+        weigh_instances(panel, annotation, instances, heaviest->module);
     else
         panel->message = "its copies cannot be listed without debug information";
     return panel;
