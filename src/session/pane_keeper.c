@@ -145,5 +145,6 @@ void pane_keeper_update(struct pane_keeper *keeper, const struct pane_request *r
     result->page = page_retain(keeper->page);
     result->panel =
         keeper->panel && keeper->panel->kind == request->panel ? panel_retain(keeper->panel) : NULL;
+    result->awaits_page = !has_page;
     result->awaits_pane = !has_page || (request->panel && !has_panel);
 }

@@ -44,7 +44,9 @@ struct result {
 
     bool is_loaded;
     bool awaits_names;
-    bool awaits_rows;    /* they will change when details come */
+    bool awaits_rows; /* they will change when details come */
+    bool awaits_page;
+    bool has_final_notes;
     bool awaits_pane;    /* the page or the panel is not yet the one asked for */
     double detail_share; /* of the frames resolved, while all are needed; else 1 */
     char *download;

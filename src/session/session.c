@@ -56,6 +56,7 @@ static void describe_state(struct session *session, struct result *result)
     const struct catalog *catalog = &workspace->catalog;
     result->snapshot = viewer->selection ? snapshot_retain(viewer->selection->snapshot) : NULL;
     result->notes = notes_retain(workspace->notes);
+    result->has_final_notes = workspace->has_final_census;
     result->is_loaded = workspace->is_loaded && result->snapshot == workspace->snapshot;
     result->awaits_names = workspace->namer.tables_awaited ||
                            (viewer->selection && viewer->naming_version != catalog->naming_version);
@@ -110,6 +111,7 @@ static void post_if_new(struct session *session, struct result *result)
         result->awaits_names,
         result->awaits_rows,
         result->awaits_pane,
+        result->awaits_page,
         result->error != NULL,
         result->download ? g_str_hash(result->download) : 0,
         (uint64_t)(result->detail_share * 100),

@@ -1,0 +1,83 @@
+#include "ui/browser.h"
+
+#include "ui/header.h"
+#include "ui/keys.h"
+#include "ui/screen.h"
+
+#include <poll.h>
+#include <signal.h>
+
+/* Rows that are about to be replaced are not drawn, unless their replacement takes longer than this. */
+enum { FLICKER_MILLISECONDS = 30 };
+
+/* With nothing to wait for, the browser sleeps until a key or a result comes. */
+static int choose_timeout(const struct app *app, bool is_drawn)
+{
+    const int64_t waited = g_get_monotonic_time() - app->asked_time;
+    const bool is_answered = app->result && app->result->serial >= app->rows_serial;
+    if (!is_drawn)
+        return FLICKER_MILLISECONDS;
+    return is_answered || waited > SLOW_ANSWER_MICROSECONDS
+               ? -1
+               : (int)((SLOW_ANSWER_MICROSECONDS - waited) / 1000 + 1);
+}
+
+static void act_on_keys(struct app *app)
+{
+    do {
+        screen_lay_out(app, canvas_size());
+        app_send_request(app);
+    } while (!app->is_quitting && keys_act(app));
+}
+
+static bool draw_unless_outdated(struct app *app)
+{
+    const bool is_outdated = app->result && app->result->serial < app->rows_serial;
+    if (is_outdated && !app->prompt.kind &&
+        g_get_monotonic_time() - app->asked_time < FLICKER_MILLISECONDS * 1000L)
+        return false;
+    screen_draw(app);
+    app_send_request(app);
+    return true;
+}
+
+/* Returns the signal that ended it, or 0. */
+static int run_loop(struct app *app)
+{
+    struct session *session = app->settings->session;
+    enum { KEYS, SIGNALS, RESULTS };
+    struct pollfd events[] = {{app->terminal.keys, POLLIN, 0},
+                              {app->terminal.signals, POLLIN, 0},
+                              {session_descriptor(session), POLLIN, 0}};
+    for (;;) {
+        act_on_keys(app);
+        if (app->is_quitting || (app->result && app->result->error))
+            return 0;
+        poll(events, G_N_ELEMENTS(events), choose_timeout(app, draw_unless_outdated(app)));
+        const int ending = events[SIGNALS].revents ? terminal_handle_signals(&app->terminal) : 0;
+        if (ending || events[KEYS].revents & (POLLHUP | POLLERR | POLLNVAL))
+            return ending ? ending : SIGHUP;
+        struct result *result = events[RESULTS].revents ? session_take(session) : NULL;
+        if (result)
+            app_take_result(app, result);
+        if (events[KEYS].revents)
+            keys_read(app);
+    }
+}
+
+bool browser_run(const struct browser_settings *settings, GError **error)
+{
+    g_autofree struct app *app = g_new(struct app, 1);
+    app_init(app, settings);
+    bool succeeded = terminal_open(&app->terminal, error);
+    if (succeeded) {
+        app->canvas = (struct canvas){settings->theme, app->terminal.colours, g_get_charset(NULL)};
+        const int ending = run_loop(app);
+        terminal_close(&app->terminal);
+        if (ending)
+            raise(ending);
+        succeeded = !app->result || !app->result->error || error_set(error, "%s", app->result->error);
+    }
+    app_deinit(app);
+    return succeeded;
+}

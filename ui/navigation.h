@@ -1,0 +1,17 @@
+/* Going to another view or another function, and back. */
+#pragma once
+
+#include "ui/app.h"
+
+/* The selected function stays selected. */
+void navigation_switch_view(struct app *app, enum view view);
+
+/* The callers and callees of the selected function. */
+void navigation_go_around(struct app *app);
+void navigation_toggle_around(struct app *app);
+
+/* From the source pane. With `is_callee`, the function is one that the selected node leads to. */
+void navigation_go_to(struct app *app, const struct destination *destination, bool is_callee);
+
+/* Closes the innermost thing that is open, or undoes the last jump, zoom or filter. */
+void navigation_back(struct app *app);

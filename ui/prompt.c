@@ -1,0 +1,65 @@
+#include "ui/prompt.h"
+
+#include "ui/app.h"
+
+#include <curses.h>
+
+enum { KEY_CODE_CONTROL_U = 21, LONGEST_TEXT = 1000 };
+
+void prompt_open(struct prompt *prompt, const struct prompt_kind *kind)
+{
+    prompt_close(prompt);
+    *prompt = (struct prompt){kind, g_string_new(NULL), NULL};
+}
+
+void prompt_close(struct prompt *prompt)
+{
+    if (prompt->text)
+        g_string_free(prompt->text, TRUE);
+    g_clear_error(&prompt->error);
+    *prompt = (struct prompt){0};
+}
+
+static bool edit(GString *text, key_code key)
+{
+    if (key == -KEY_BACKSPACE)
+        g_string_truncate(text, (gsize)(g_utf8_prev_char(text->str + text->len) - text->str));
+    else if (key == KEY_CODE_CONTROL_U)
+        g_string_truncate(text, 0);
+    else if (key >= ' ' && text->len < LONGEST_TEXT)
+        g_string_append_unichar(text, (gunichar)key);
+    else
+        return false;
+    return true;
+}
+
+void prompt_take_key(struct app *app, key_code key)
+{
+    struct prompt *prompt = &app->prompt;
+    const struct prompt_kind *kind = prompt->kind;
+    if (key == KEY_CODE_ESCAPE || (key == -KEY_BACKSPACE && !prompt->text->len)) {
+        prompt_close(prompt);
+        if (kind->cancel)
+            kind->cancel(app);
+    } else if (key == KEY_CODE_ENTER) {
+        g_clear_error(&prompt->error);
+        if (kind->accept(app, prompt->text->str, &prompt->error))
+            prompt_close(prompt);
+    } else if (edit(prompt->text, key)) {
+        g_clear_error(&prompt->error);
+        if (kind->change)
+            kind->change(app, prompt->text->str, &prompt->error);
+    }
+}
+
+void prompt_draw(const struct prompt *prompt, struct pen *pen)
+{
+    pen_put(pen, STYLE_KEY, prompt->kind->label);
+    pen_put_short(pen, STYLE_PLAIN, prompt->text->str, pen_room(pen) - 1);
+    pen_put(pen, STYLE_SELECTED, " ");
+    pen_put(pen, STYLE_PLAIN, "  ");
+    if (prompt->error)
+        pen_printf(pen, STYLE_WARNING, " %s ", prompt->error->message);
+    else if (!prompt->text->len)
+        pen_put(pen, STYLE_FAINT, prompt->kind->example);
+}

@@ -1,0 +1,159 @@
+#include "ui/screen.h"
+
+#include "ui/actions.h"
+#include "ui/header.h"
+#include "ui/search.h"
+#include "ui/timeline_view.h"
+
+enum { SOURCE_BESIDE_FROM = 200, PANEL_BESIDE_FROM = 120, PANEL_PERCENT = 42 };
+
+static void lay_out_pane(const struct app *app, struct layout *layout)
+{
+    struct rect *view = &layout->view;
+    if (app->pane.fills_screen)
+        layout->source = rect_take_bottom(view, view->height);
+    else if (view->width >= SOURCE_BESIDE_FROM)
+        layout->source = rect_take_right(view, view->width * app->pane.percent / 100);
+    else
+        layout->source = rect_take_bottom(view, view->height * app->pane.percent / 100);
+    rect_take_right(view, layout->source.x > 0);
+    struct rect *source = &layout->source;
+    if (app->request.pane.panel == PANEL_NONE)
+        return;
+    const bool is_beside = source->width >= PANEL_BESIDE_FROM;
+    layout->panel = is_beside ? rect_take_right(source, source->width * PANEL_PERCENT / 100)
+                              : rect_take_bottom(source, source->height * PANEL_PERCENT / 100);
+    rect_take_right(source, is_beside);
+}
+
+static void tell_request(struct app *app)
+{
+    struct request *request = &app->request;
+    const enum view view = request->query.shape.view;
+    const uint32_t columns = (uint32_t)app->layout.view.width;
+    const uint32_t rows = (uint32_t)app->layout.view.height;
+    const uint32_t buckets = view == VIEW_TIMELINE ? timeline_view_buckets(app->layout.view.width) : 0;
+    const bool wants_locations = view != VIEW_TIMELINE && view != VIEW_FLAME;
+    if (request->columns != columns || request->rows != rows || request->timeline_buckets != buckets ||
+        request->wants_locations != wants_locations)
+        app_ask_details(app);
+    request->columns = columns;
+    request->rows = rows;
+    request->timeline_buckets = buckets;
+    request->wants_locations = wants_locations;
+}
+
+void screen_lay_out(struct app *app, struct rect whole)
+{
+    struct layout layout = {.footer = rect_take_bottom(&whole, whole.height > 1)};
+    layout.header = rect_take_top(&whole, whole.height > 2);
+    layout.tabs = rect_take_top(&whole, whole.height > 4);
+    layout.filters = rect_take_top(&whole, whole.height > 4 && app->request.query.scope.filter_count);
+    layout.body = layout.view = whole;
+    if (app->request.pane.is_open && app->request.query.shape.view != VIEW_TIMELINE)
+        lay_out_pane(app, &layout);
+    app->layout = layout;
+    tell_request(app);
+}
+
+void screen_click_tabs(struct app *app, int x)
+{
+    const char *name = header_tab_action(app, x);
+    overlay_close(&app->overlay);
+    if (name)
+        action_named(name)->run(app);
+}
+
+static void draw_hint(const struct app *app, struct pen *pen, const char *hint, bool is_last)
+{
+    g_auto(GStrv) parts = g_strsplit(hint, ":", 2);
+    g_autofree char *key = keymap_describe(app->settings->keymap, action_named(parts[0]), 1);
+    g_autofree char *word = g_strdup_printf(" %s ", g_strdelimit(parts[1], "-", ' '));
+    if (!key[0] || printable_width(key) + printable_width(word) + 1 > pen_room(pen))
+        return;
+    if (is_last) {
+        pen_put_last(pen, STYLE_FAINT, word);
+        pen_put_last(pen, STYLE_KEY, key);
+        pen_put_last(pen, STYLE_PLAIN, " ");
+    } else {
+        pen_printf(pen, STYLE_KEY, " %s", key);
+        pen_put(pen, STYLE_FAINT, word);
+    }
+}
+
+static void draw_footer(const struct app *app)
+{
+    struct pen pen = pen_at(&app->canvas, app->layout.footer, 0);
+    g_autofree char *matches =
+        app->focus == FOCUS_VIEW && !app->prompt.error && !app->overlay.lines ? search_describe(app) : NULL;
+    if (!app->prompt.kind && !app->message) {
+        draw_hint(app, &pen, "quit:quit", true);
+        draw_hint(app, &pen, "help:help", true);
+    }
+    if (matches && !app->message) {
+        g_autofree char *spaced = g_strdup_printf(" %s ", matches);
+        pen_put_last(&pen, STYLE_FILTER, spaced);
+    }
+    if (app->prompt.kind) {
+        prompt_draw(&app->prompt, &pen);
+    } else if (app->message) {
+        pen_printf(&pen, STYLE_STRONG, " %s", app->message);
+    } else {
+        g_autofree char *all =
+            g_strconcat(app->settings->is_live && !app->overlay.lines ? "pause:pause " : "",
+                        app_focused_view(app)->hints, NULL);
+        g_auto(GStrv) hints = g_strsplit(all, " ", -1);
+        for (char **hint = hints; *hint; hint++)
+            draw_hint(app, &pen, *hint, false);
+    }
+}
+
+/* NULL when there are rows to draw. The caller frees it. */
+static char *explain_emptiness(const struct app *app)
+{
+    const struct listing *listing = app_listing(app);
+    const bool is_waiting = !app->result || !app->result->is_loaded;
+    if (listing && (listing->rows->len || listing->query.shape.view == VIEW_TIMELINE))
+        return NULL;
+    if (listing && listing->emptier)
+        return g_strdup_printf("No sample is left after the filter: %s. Esc undoes it.",
+                               listing->emptier->label);
+    if (listing && listing->query.shape.view == VIEW_AROUND)
+        return g_strdup("No sample that is left passes through this function. Esc goes back.");
+    if (listing && (listing->scale.whole[SIDE_NEW].samples || listing->scale.whole[SIDE_BASE].samples))
+        return g_strdup("No row reaches the --percent-limit.");
+    return g_strdup(is_waiting ? "Waiting for samples." : "This event has no samples.");
+}
+
+static void draw_body(struct app *app)
+{
+    const struct layout *layout = &app->layout;
+    g_autofree char *emptiness = explain_emptiness(app);
+    if (emptiness) {
+        struct pen pen = pen_at(&app->canvas, layout->view, layout->view.height > 2);
+        pen_printf(&pen, STYLE_PLAIN, "  %s", emptiness);
+    } else if (layout->view.height && layout->view.width) {
+        app_main_view(app)->draw(app, layout->view);
+    }
+    if (layout->source.height)
+        source_view.draw(app, layout->source);
+    if (layout->panel.height)
+        panel_view.draw(app, layout->panel);
+}
+
+void screen_draw(struct app *app)
+{
+    canvas_begin();
+    header_draw(app);
+    if (app->overlay.lines)
+        overlay_view.draw(app, app->layout.body);
+    else
+        draw_body(app);
+    draw_footer(app);
+    canvas_finish();
+    /* Only drawing settles how far the rows have scrolled. */
+    const uint32_t above = app->rows.cursor - MIN(app->rows.top, app->rows.cursor);
+    if (app->request.rows_above_cursor != above && app->request.wants_locations)
+        app_ask_details(app);
+    app->request.rows_above_cursor = above;
+}

@@ -1,0 +1,158 @@
+#include "ui/search.h"
+
+#include "ui/history.h"
+#include "ui/source_pane.h"
+
+static void clear_rows_search(struct app *app)
+{
+    g_clear_pointer(&app->search.text, g_free);
+    g_clear_pointer(&app->search.pattern, g_regex_unref);
+    app->search.count = 0;
+}
+
+void search_clear(struct app *app)
+{
+    clear_rows_search(app);
+    g_clear_pointer(&app->pane.pattern, g_regex_unref);
+}
+
+static void seek(struct app *app, int64_t rank)
+{
+    g_free(app->request.seek.pattern);
+    app->request.seek = (struct seek){app->request.seek.serial + 1, g_strdup(app->search.text), .rank = rank};
+    app->request.pane.landing_file = NULL;
+    app_ask_rows(app);
+}
+
+/* Each letter starts again from where the user was, so that what the last one opened closes. */
+static void return_to_origin(struct app *app)
+{
+    clear_rows_search(app);
+    view_memory_restore(&app->search.origin, &app->request);
+    app->taken_seek = app->request.seek.serial;
+    app_ask_rows(app);
+}
+
+static bool try_pattern(struct app *app, const char *text, GError **error)
+{
+    return_to_origin(app);
+    if (!text[0])
+        return true;
+    app->search.pattern = seek_compile(text, error);
+    if (!app->search.pattern)
+        return false;
+    app->search.text = g_strdup(text);
+    seek(app, 0);
+    return true;
+}
+
+static bool accept_pattern(struct app *app, const char *text, GError **error)
+{
+    if (text[0] && !app->search.pattern)
+        return try_pattern(app, text, error);
+    if (app->search.count)
+        history_after_jump(app, &app->search.origin);
+    else if (text[0])
+        app_say(app, "no function matches %s%s", text,
+                app->request.query.scope.inline_frames ? ""
+                                                       : "; inlined ones count once inline frames are on");
+    return true;
+}
+
+static bool matches_line(const struct app *app, const struct page_line *line)
+{
+    return line->source.text && pattern_matches(app->pane.pattern, line->source.text);
+}
+
+static bool find_in_source(struct app *app, int first, int step)
+{
+    const struct page *page = app_page(app);
+    const int64_t count = page ? page->lines->len : 0;
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t index = (uint32_t)((app->pane.lines.cursor + first + i * step + 2 * count) % count);
+        if (matches_line(app, page_line_at(page, index))) {
+            source_pane_go_to(app, index);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool try_source_pattern(struct app *app, const char *text, GError **error)
+{
+    g_clear_pointer(&app->pane.pattern, g_regex_unref);
+    if (!text[0])
+        return true;
+    app->pane.pattern = seek_compile(text, error);
+    return app->pane.pattern && (find_in_source(app, 0, 1) || error_set(error, "no line matches"));
+}
+
+static bool accept_source_pattern(struct app *app, const char *text, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (try_source_pattern(app, text, &cause))
+        return true;
+    if (!app->pane.pattern)
+        return error_set(error, "%s", cause->message);
+    app_say(app, "%s", cause->message);
+    return true;
+}
+
+static void cancel_source_search(struct app *app)
+{
+    g_clear_pointer(&app->pane.pattern, g_regex_unref);
+}
+
+void search_begin(struct app *app)
+{
+    static const struct prompt_kind in_rows = {"/", "a regular expression; lower case ignores case",
+                                               try_pattern, accept_pattern, return_to_origin};
+    static const struct prompt_kind in_source = {"/", "a regular expression to find in this pane",
+                                                 try_source_pattern, accept_source_pattern,
+                                                 cancel_source_search};
+    if (app->focus != FOCUS_VIEW) {
+        prompt_open(&app->prompt, &in_source);
+        return;
+    }
+    if (app->request.query.shape.view == VIEW_TIMELINE)
+        app_show_view(app, VIEW_HOTSPOTS);
+    clear_rows_search(app);
+    view_memory_save(&app->search.origin, &app->request);
+    prompt_open(&app->prompt, &in_rows);
+}
+
+void search_continue(struct app *app, int step)
+{
+    if (app->focus != FOCUS_VIEW && !app->pane.pattern)
+        source_pane_next_hot_line(app, step);
+    else if (app->focus != FOCUS_VIEW && !find_in_source(app, step, step))
+        app_say(app, "no line matches");
+    else if (app->focus == FOCUS_VIEW && app->search.text)
+        seek(app, (int64_t)app->search.rank + step);
+    else if (app->focus == FOCUS_VIEW)
+        app_say(app, "nothing has been searched for");
+}
+
+void search_take_outcome(struct app *app, const struct seek_outcome *outcome)
+{
+    app->search.count = outcome->count;
+    app->search.rank = outcome->rank;
+    app->search.percent = outcome->percent;
+}
+
+bool search_matches(const struct app *app, const struct row *row)
+{
+    return app->search.pattern && row->kind != ROW_MORE && row->kind != ROW_LINE &&
+           pattern_matches(app->search.pattern, row->name);
+}
+
+char *search_describe(const struct app *app)
+{
+    const struct search_state *search = &app->search;
+    if (!search->text)
+        return NULL;
+    if (!search->count)
+        return g_strdup(app->taken_seek == app->request.seek.serial ? "no match" : "searching");
+    return g_strdup_printf("match %u of %s, %s of all", search->rank + 1, figure_count(search->count).text,
+                           figure_percent(search->percent).text);
+}

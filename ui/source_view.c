@@ -1,0 +1,249 @@
+#include "base/text.h"
+#include "ui/history.h"
+#include "ui/source_pane.h"
+
+#include <inttypes.h>
+
+enum { SCROLL_COLUMNS = 8, ADDRESS_FROM = 70, PERCENT_WIDTH = 6, VALUE_WIDTH = 9 };
+
+static const enum style token_styles[] = {
+    [TOKEN_PLAIN] = STYLE_PLAIN,     [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
+    [TOKEN_LITERAL] = STYLE_LITERAL, [TOKEN_COMMENT] = STYLE_COMMENT, [TOKEN_DIRECTIVE] = STYLE_DIRECTIVE,
+};
+
+static int value_width(const struct app *app)
+{
+    return app->values == VALUE_PERCENT ? PERCENT_WIDTH : VALUE_WIDTH;
+}
+
+/* Against the hottest line, so that a cool function still shows where its time goes. */
+static enum style line_heat(const struct page *page, struct tally tally)
+{
+    return tally.weight >= page->heaviest / 2    ? STYLE_HOT
+           : tally.weight >= page->heaviest / 10 ? STYLE_WARM
+                                                 : STYLE_PLAIN;
+}
+
+static void draw_costs(const struct app *app, const struct page *page, const struct page_line *line,
+                       struct pen *pen)
+{
+    const struct tally *columns[] = {line->cost.self, line->cost.total};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        pen_printf(pen, line_heat(page, columns[i][SIDE_NEW]), " %*s", value_width(app),
+                   figure_value(&page->annotation->scale, app->values, columns[i], SIDE_NEW).text);
+}
+
+static void draw_code(const struct app *app, struct source_line source, int skipped, struct pen *pen)
+{
+    if (!source.text)
+        return;
+    const bool is_match = app->pane.pattern && pattern_matches(app->pane.pattern, source.text);
+    const char *at = source.text;
+    for (; *at && skipped > 0; at = g_utf8_next_char(at))
+        skipped -= text_character_width(g_utf8_get_char(at));
+    while (*at && pen_room(pen)) {
+        const uint8_t token = source.tokens ? source.tokens[at - source.text] : TOKEN_PLAIN;
+        const char *end = at;
+        for (int taken = 0;
+             *end && taken <= pen_room(pen) && (!source.tokens || source.tokens[end - source.text] == token);
+             taken++)
+            end = g_utf8_next_char(end);
+        pen_printf(pen, is_match ? STYLE_MATCH : token_styles[token], "%.*s", (int)(end - at), at);
+        at = end;
+    }
+}
+
+static void draw_listing_line(const struct app *app, const struct page_line *line, struct pen *pen)
+{
+    g_autofree char *arrows = page_line_arrows(line, app->canvas.unicode);
+    if (app->layout.source.width >= ADDRESS_FROM && line->kind == PAGE_INSTRUCTION)
+        pen_printf(pen, STYLE_FAINT, " %8" PRIx64, line->instruction.address & UINT32_MAX);
+    else if (app->layout.source.width >= ADDRESS_FROM)
+        pen_printf(pen, STYLE_FAINT, " %8s", "");
+    pen_printf(pen, STYLE_BAR, " %s ", arrows);
+    if (line->kind == PAGE_CONTEXT) {
+        pen_printf(pen, STYLE_LOCATION, "%s:%u ", text_base_name(line->file), line->number);
+        if (line->inlined) {
+            pen_put(pen, STYLE_INLINED, "in ");
+            pen_put_short(pen, STYLE_INLINED, line->inlined, pen_room(pen) / 2);
+        }
+        pen_put(pen, STYLE_PLAIN, " ");
+        draw_code(app, line->source,
+                  line->source.text ? (int)strspn(line->source.text, " ") + app->pane.left : 0, pen);
+    } else if (line->kind == PAGE_INSTRUCTION) {
+        g_autofree char *text = text_printable(line->source.text);
+        pen_put(pen, STYLE_PLAIN, "  ");
+        draw_code(app, (struct source_line){text, NULL}, app->pane.left, pen);
+        if (line->instruction.member)
+            pen_printf(pen, STYLE_TYPE, "  ; %s", line->instruction.member);
+    }
+}
+
+static void draw_line(const struct app *app, const struct page *page, const struct page_line *line,
+                      struct pen *pen)
+{
+    draw_costs(app, page, line, pen);
+    if (line->prologue_weight) {
+        g_autofree char *tag = g_strdup_printf(" %s ", page_line_prologue(page, line).text);
+        pen_put_last(pen, STYLE_FAINT, tag);
+    }
+    if (line->kind == PAGE_HEADING) {
+        pen_printf(pen, STYLE_FAINT, " %5s ", canvas_glyph(&app->canvas, "    ⋮", "..."));
+        pen_put_short(pen, STYLE_LOCATION, line->source.text, pen_room(pen));
+    } else if (line->kind == PAGE_NO_LINE) {
+        pen_printf(pen, STYLE_FAINT, " %7s %s", "", line->source.text);
+    } else if (line->kind == PAGE_SOURCE) {
+        /* A line without code was optimized away, or never had any. */
+        pen_printf(pen, line->has_code ? STYLE_PLAIN : STYLE_FAINT, " %5u %s ", line->number,
+                   line->has_code ? canvas_glyph(&app->canvas, "┃", "|")
+                                  : canvas_glyph(&app->canvas, "┊", ":"));
+        draw_code(app, line->source, app->pane.left, pen);
+    } else {
+        draw_listing_line(app, line, pen);
+    }
+    pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
+}
+
+/* The whole page in one column: where the heat is, and which part is in sight. */
+static void draw_strip(const struct app *app, const struct page *page, struct rect area)
+{
+    const struct scroller *lines = &app->pane.lines;
+    for (int y = 0; y < area.height; y++) {
+        const uint32_t first = (uint32_t)((uint64_t)y * page->lines->len / (uint64_t)area.height);
+        const uint32_t end = (uint32_t)((y + 1ULL) * page->lines->len / (uint64_t)area.height);
+        struct tally heaviest = {0};
+        for (uint32_t i = first; i < end; i++)
+            if (page_line_at(page, i)->cost.total[SIDE_NEW].weight > heaviest.weight)
+                heaviest = page_line_at(page, i)->cost.total[SIDE_NEW];
+        const enum style heat = line_heat(page, heaviest);
+        const char *cell = !heaviest.weight     ? " "
+                           : heat == STYLE_HOT  ? canvas_glyph(&app->canvas, "█", "#")
+                           : heat == STYLE_WARM ? canvas_glyph(&app->canvas, "▒", "+")
+                                                : canvas_glyph(&app->canvas, "░", ".");
+        struct pen pen = pen_at(&app->canvas, area, y);
+        pen_put(&pen, STYLE_FAINT,
+                end > lines->top && first < lines->top + lines->height ? canvas_glyph(&app->canvas, "▐", "[")
+                                                                       : " ");
+        pen_put(&pen, heat, cell);
+    }
+}
+
+static void draw_title(const struct app *app, const struct page *page, struct pen *pen)
+{
+    const char *rule = canvas_glyph(&app->canvas, "─", "-");
+    pen_printf(pen, STYLE_FAINT, "%s%*s %*s ", rule, value_width(app), "Self", value_width(app), "Total");
+    pen_printf(pen, STYLE_FAINT, "%s%s ", rule, rule);
+    if (page) {
+        const struct row *row = app_row(app);
+        const bool covers_all = app->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
+        g_autofree char *scope = g_strdup_printf(" %s ", app->result->awaits_page       ? "reading"
+                                                         : page->annotation->is_of_base ? "old samples"
+                                                         : covers_all                   ? "all its samples"
+                                                                      : "this node's samples");
+        if (pen_room(pen) > 2 * printable_width(scope))
+            pen_put_last(pen, STYLE_FAINT, scope);
+        pen_put_short(pen, app->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG,
+                      page->annotation->function.name, pen_room(pen) * 2 / 3);
+        pen_put(pen, STYLE_PLAIN, "  ");
+        pen_put_short(pen, STYLE_LOCATION, page->file ? text_base_name(page->file) : page->annotation->module,
+                      pen_room(pen));
+        pen_put(pen, STYLE_PLAIN, " ");
+    }
+    pen_fill_to(pen, STYLE_FAINT, rule, pen->end);
+}
+
+/* A message can hold a long path, so it gets a second line. */
+static void draw_message(const struct app *app, const char *message, struct rect *area)
+{
+    g_autofree char *text = text_printable(message);
+    for (const char *at = text; *at && area->height > 2 && at - text < 2 * area->width;) {
+        struct pen pen = pen_at(&app->canvas, rect_take_top(area, 1), 0);
+        const char *end = g_utf8_offset_to_pointer(at, MIN(g_utf8_strlen(at, -1), MAX(area->width - 2, 1)));
+        pen_printf(&pen, STYLE_WARNING, " %.*s ", (int)(end - at), at);
+        at = end;
+    }
+}
+
+static void draw(struct app *app, struct rect area)
+{
+    const struct page *page = app_page(app);
+    const int top = area.y;
+    struct pen title = pen_at(&app->canvas, rect_take_top(&area, 1), 0);
+    draw_title(app, page, &title);
+    if (!page) {
+        struct pen pen = pen_at(&app->canvas, area, 0);
+        pen_put(&pen, STYLE_FAINT,
+                app_row(app) && app_row(app)->has_function ? " reading debug information"
+                                                           : " select a function to see its source");
+        return;
+    }
+    if (page->message)
+        draw_message(app, page->message, &area);
+    struct scroller *lines = &app->pane.lines;
+    app->pane.first_line = area.y - top;
+    if (lines->height != (uint32_t)area.height) {
+        lines->height = (uint32_t)area.height;
+        scroller_centre(lines, lines->cursor);
+    }
+    scroller_fit(lines, area.height, page->lines->len);
+    if (page->lines->len > (guint)area.height)
+        draw_strip(app, page, rect_take_right(&area, 2));
+    for (uint32_t index = lines->top; index < MIN(page->lines->len, lines->top + (uint32_t)area.height);
+         index++) {
+        struct pen pen = pen_at(&app->canvas, area, (int)(index - lines->top));
+        if (index == lines->cursor)
+            pen_force(&pen, app->focus == FOCUS_SOURCE ? STYLE_SELECTED : STYLE_RESTING);
+        draw_line(app, page, page_line_at(page, index), &pen);
+    }
+}
+
+static void move_cursor(struct app *app, enum motion motion)
+{
+    if (motion == MOVE_LEFT || motion == MOVE_RIGHT) {
+        app->pane.left = MAX(app->pane.left + (motion == MOVE_RIGHT ? SCROLL_COLUMNS : -SCROLL_COLUMNS), 0);
+    } else if (app_page(app)) {
+        scroller_move(&app->pane.lines, motion, app_page(app)->lines->len);
+        source_pane_select(app, app->pane.lines.cursor);
+    }
+}
+
+static uint32_t find_instruction(const struct page *page, uint64_t address)
+{
+    for (guint i = 0; i < page->lines->len; i++)
+        if (page_line_at(page, i)->kind == PAGE_INSTRUCTION &&
+            page_line_at(page, i)->instruction.address == address)
+            return i;
+    return NO_INDEX;
+}
+
+static void activate(struct app *app)
+{
+    const struct page *page = app_page(app);
+    if (!page || app->pane.lines.cursor >= page->lines->len)
+        return;
+    const struct instruction *instruction = &page_line_at(page, app->pane.lines.cursor)->instruction;
+    const uint32_t target =
+        instruction->flow == FLOW_JUMP ? find_instruction(page, instruction->target) : NO_INDEX;
+    if (target == NO_INDEX) {
+        source_pane_show_panel(app, PANEL_CALLS);
+    } else {
+        history_before_jump(app);
+        source_pane_go_to(app, target);
+    }
+}
+
+static void click(struct app *app, int x G_GNUC_UNUSED, int y)
+{
+    const uint32_t index = app->pane.lines.top + (uint32_t)(y - app->pane.first_line);
+    if (y < app->pane.first_line || !app_page(app) || index >= app_page(app)->lines->len)
+        return;
+    if (index == app->pane.lines.cursor)
+        activate(app);
+    else
+        source_pane_select(app, index);
+}
+
+const struct view_operations source_view = {
+    draw, move_cursor, activate, click,
+    "open:calls next-hot-line:next-hot instructions:instructions variables:variables instances:inlined-where "
+    "edit:edit next-pane:tree"};

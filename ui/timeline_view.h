@@ -1,0 +1,14 @@
+/* Choosing threads and times. */
+#pragma once
+
+#include "ui/app.h"
+
+/* How many buckets fit beside the lanes' names. */
+uint32_t timeline_view_buckets(int width);
+
+void timeline_pick_threads(struct app *app);
+void timeline_toggle_thread(struct app *app);
+void timeline_mark_range(struct app *app);
+/* These two work in every view, on the range that is selected. */
+void timeline_first_half(struct app *app);
+void timeline_second_half(struct app *app);
