@@ -37,8 +37,10 @@ PACKAGES := glib-2.0 ncursesw libdw libelf libzstd zlib libdeflate liblzma libpr
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
 	-Wwrite-strings -Wvla -Wpointer-arith
 PACKAGE_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
+# Ubuntu 22.04's GLib: using anything newer warns, and what later versions deprecate does not.
+GLIB_API := -DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_72 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_72
 ALL_CPPFLAGS := -D_GNU_SOURCE -DCALLGROVE_VERSION='"$(VERSION)"' -Isrc -I. -isystem $(BUILD)/generated \
-	$(PACKAGE_CFLAGS) $(CPPFLAGS)
+	$(GLIB_API) $(PACKAGE_CFLAGS) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu11 -pthread $(WARNINGS) $(CFLAGS)
 # Debian keeps the libraries that know other architectures under another name.
 BINUTILS := $(if $(filter /%,$(shell $(CC) -print-file-name=libbfd-multiarch.so 2>/dev/null)),-multiarch)
