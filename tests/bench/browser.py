@@ -12,7 +12,7 @@ DOWN, UP = b"\x1bOB", b"\x1bOA"
 MOVE_AND_FOLD = [("move", DOWN), ("move", DOWN), ("move", UP), ("move", UP), ("open", b"+"), ("close", b"+")]
 OUR_KEYS = [*MOVE_AND_FOLD, ("inline frames of a row", b"i"), ("source pane", b"s"), (None, b"s"),
             ("top-down view", b"2"), ("bottom-up view", b"3"), ("flame view", b"4"), (None, b"2"),
-            (None, b"/alloc"), ("search", b"\r"), ("focus", b"f"), ("inline frames everywhere", b"I")]
+            ("search", b"/alloc\r"), ("focus", b"f"), ("inline frames everywhere", b"I"), ("quit", b"q")]
 # A screen that stays the same for this long is taken to be finished.
 LOADED_SECONDS, DRAWN_SECONDS = 2, 0.5
 

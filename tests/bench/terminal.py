@@ -44,10 +44,15 @@ class Terminal:
         return None
 
     def press(self, keys, quiet, cap):
-        """The seconds to the first and to the last output before a silence; None if nothing is drawn."""
+        """The seconds to the first and to the last output before a silence or the end; None if nothing is drawn."""
         start = time.perf_counter()
         os.write(self.keyboard, keys)
         moments = []
-        while time.perf_counter() < start + cap and self.read(quiet):
+        try:
+            while time.perf_counter() < start + cap and self.read(quiet):
+                moments.append(time.perf_counter() - start)
+        except OSError:
             moments.append(time.perf_counter() - start)
+            if self.process.wait() != 0:
+                raise subprocess.CalledProcessError(self.process.returncode, self.process.args) from None
         return (moments[0], moments[-1]) if moments else None
