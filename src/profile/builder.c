@@ -92,15 +92,22 @@ static GArray *events_named(struct builder *builder, const char *name, const cha
     return events;
 }
 
+static struct event *event_at(const struct builder *builder, const GArray *events, guint index)
+{
+    return summary_event(&builder->summary, g_array_index(events, event_id, index));
+}
+
 event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name)
 {
     const uint32_t claim = builder_input_index(builder) + 1;
     GArray *namesakes = events_named(builder, name, unit_name);
-    for (guint i = 0; i < namesakes->len; i++) {
-        const event_id id = g_array_index(namesakes, event_id, i);
-        if (summary_event(&builder->summary, id)->claimed_by != claim) {
-            summary_event(&builder->summary, id)->claimed_by = claim;
-            return id;
+    /* They are claimed in order, so when the last is taken, all are. */
+    const bool has_unclaimed =
+        namesakes->len && event_at(builder, namesakes, namesakes->len - 1)->claimed_by != claim;
+    for (guint i = 0; has_unclaimed && i < namesakes->len; i++) {
+        if (event_at(builder, namesakes, i)->claimed_by != claim) {
+            event_at(builder, namesakes, i)->claimed_by = claim;
+            return g_array_index(namesakes, event_id, i);
         }
     }
     const struct event event = {
@@ -185,8 +192,9 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
     struct event *event = summary_event(&builder->summary, context.event);
     const bool is_history = context.flags & CONTEXT_HISTORY;
     if (!is_history && !add_to_totals(event, input->side, sample->weight, context.decimals))
-        return error_set(error, "the weights of %s overflow: their sum is past the limit of 2^63",
-                         event->name);
+        return error_set(error, "the weights of %s overflow: their sum is past the limit of 2^63%s",
+                         event->name,
+                         event->decimals || context.decimals ? " units of their last decimal" : "");
     event->has_history |= is_history;
     event->has_callers |= !is_history && sample->depth > 1;
     widen_time_span(input, sample->time);

@@ -123,8 +123,9 @@ static char *generic_name(const struct attribute *attribute)
     const char *modifier = attribute->excludes_kernel == attribute->excludes_user ? ""
                            : attribute->excludes_kernel                           ? ":u"
                                                                                   : ":k";
-    if (attribute->type == TYPE_HARDWARE && attribute->config < G_N_ELEMENTS(hardware))
-        return g_strconcat(hardware[attribute->config], modifier, NULL);
+    /* On a hybrid CPU the upper half says which kind of core counts. */
+    if (attribute->type == TYPE_HARDWARE && (uint32_t)attribute->config < G_N_ELEMENTS(hardware))
+        return g_strconcat(hardware[(uint32_t)attribute->config], modifier, NULL);
     if (attribute->type == TYPE_SOFTWARE && attribute->config < G_N_ELEMENTS(software))
         return g_strconcat(software[attribute->config], modifier, NULL);
     if (attribute->type == TYPE_TRACEPOINT)

@@ -140,8 +140,9 @@ void features_read(struct recording *recording, uint64_t feature, struct cursor 
         recording->is_directory_part = true;
         break;
     case FEATURE_SIMPLEPERF_FILES:
+    case FEATURE_SIMPLEPERF_FILES2:
         if (recording->samples == 0) /* later, objects point into the tables that it would replace */
-            simpleperf_read_files(section, recording->objects.symbols);
+            simpleperf_read_files(section, feature == FEATURE_SIMPLEPERF_FILES2, recording->objects.symbols);
         break;
     case FEATURE_SIMPLEPERF_META:
         simpleperf_read_meta(section, &recording->attributes, recording->builder);

@@ -7,6 +7,7 @@
 enum {
     RECORD_HEADER_SIZE = 8,
     PIPE_HEADER_SIZE = 16,
+    SMALLEST_ATTRIBUTE = 64,
     FEATURE_BITS = 256,
     DEFAULT_MAX_STACK = 127,
 };
@@ -50,6 +51,7 @@ enum record_misc {
     MISC_FORK_EXEC = 1 << 13,
     MISC_MMAP_BUILD_ID = 1 << 14,
     MISC_BUILD_ID_SIZE = 1 << 15,
+    MISC_LOST_TO_FILTER = 1 << 15,
 };
 
 enum sample_field {
@@ -108,4 +110,5 @@ enum feature {
     FEATURE_DIRECTORY = 24,
     FEATURE_SIMPLEPERF_FILES = 128,
     FEATURE_SIMPLEPERF_META = 129,
+    FEATURE_SIMPLEPERF_FILES2 = 132,
 };

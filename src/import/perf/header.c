@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { SECTION_SIZE = 16, SMALLEST_ATTRIBUTE = 64, EVENT_TYPE_SIZE = 72, FEATURE_BYTES = FEATURE_BITS / 8 };
+enum { SECTION_SIZE = 16, EVENT_TYPE_SIZE = 72, FEATURE_BYTES = FEATURE_BITS / 8 };
 
 /* Reads an offset and a size, and returns that part of the file. */
 static struct cursor follow_section(struct cursor *reference, struct cursor file)

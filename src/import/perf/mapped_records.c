@@ -67,6 +67,7 @@ static bool read_part(struct mapped_reader *reader, struct mapped_part *part, st
         if (records->rounds != window.rounds || at - window.released > LONGEST_HELD)
             slide_window(&window, part, at, records->rounds);
     }
+    record_reader_finish(records);
     part->stopped_at = at;
     part->damage = records->damage;
     reader->done_size += part->end;

@@ -4,9 +4,9 @@
 
 enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCH_DISTANCE = 4 };
 
-static size_t size_of_record(const struct record_order *order, const uint8_t *bytes)
+static const uint8_t *copy_of_record(const struct record_order *order, const uint8_t *bytes)
 {
-    return load_u16(bytes + 6, order->recording->swap);
+    return g_memdup2(bytes, record_size(bytes, order->recording->swap));
 }
 
 static void drop_oldest(struct record_order *order, size_t count)
@@ -28,8 +28,7 @@ void record_order_deinit(struct record_order *order)
 void record_order_start_copying(struct record_order *order)
 {
     for (size_t i = 0; !order->copies_records && i < order->count; i++)
-        order->records[i].bytes =
-            g_memdup2(order->records[i].bytes, size_of_record(order, order->records[i].bytes));
+        order->records[i].bytes = copy_of_record(order, order->records[i].bytes);
     order->copies_records = true;
 }
 
@@ -37,6 +36,9 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
 {
     const struct record record = record_at(bytes, order->recording->swap);
     const bool is_sample = record.type == RECORD_SAMPLE;
+    /* A pipe's ids may be only in the feature that names the events. */
+    if (is_sample && !recording_expect_sample(order->recording, error))
+        return false;
     const struct attribute *attribute =
         attribute_of_record(&order->recording->attributes, is_sample, record.body);
     const uint64_t time = attribute ? record_time(attribute, is_sample, record.body) : 0;
@@ -47,8 +49,8 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
         order->records = g_renew(struct queued_record, order->records, order->capacity);
         order->spare = g_renew(struct queued_record, order->spare, order->capacity);
     }
-    order->records[order->count++] = (struct queued_record){
-        time, order->copies_records ? g_memdup2(bytes, size_of_record(order, bytes)) : bytes};
+    order->records[order->count++] =
+        (struct queued_record){time, order->copies_records ? copy_of_record(order, bytes) : bytes};
     order->newest = MAX(order->newest, time);
     return true;
 }

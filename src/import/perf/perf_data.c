@@ -3,6 +3,7 @@
 #include "import/perf/header.h"
 #include "import/perf/mapped_records.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <glib/gstdio.h>
@@ -37,12 +38,15 @@ static void note_cut(const struct recording *recording, uint64_t offset, const c
 }
 
 /* With `perf record -o - ... 2>&1`, perf's closing message follows the last record. */
-static bool is_stray_text(const uint8_t *bytes, size_t size)
+static bool skip_closing_text(struct byte_stream *stream)
 {
-    for (size_t i = 0; i < size; i++)
-        if (!g_ascii_isprint(bytes[i]) && !g_ascii_isspace(bytes[i]))
-            return false;
-    return size >= RECORD_HEADER_SIZE;
+    for (size_t size; (size = byte_stream_fill(stream, 1)); byte_stream_consume(stream, size)) {
+        const uint8_t *bytes = byte_stream_bytes(stream);
+        for (size_t i = 0; i < size; i++)
+            if (!g_ascii_isprint(bytes[i]) && !g_ascii_isspace(bytes[i]))
+                return false;
+    }
+    return true;
 }
 
 static void flush_when_idle(void *order)
@@ -58,7 +62,7 @@ static bool read_piped_records(struct record_reader *records, struct byte_stream
                                 ? RECORD_HEADER_SIZE
                                 : record_reader_measure(records, byte_stream_bytes(stream));
         if (!size) {
-            records->damage = is_stray_text(byte_stream_bytes(stream), buffered) ? NULL : records->damage;
+            records->damage = skip_closing_text(stream) ? NULL : records->damage;
             break;
         }
         uint64_t payload = 0;
@@ -68,6 +72,7 @@ static bool read_piped_records(struct record_reader *records, struct byte_stream
         if (!is_whole || !byte_stream_skip(stream, size) || !byte_stream_skip(stream, payload))
             records->damage = "it ends inside a record";
     }
+    record_reader_finish(records);
     return record_order_flush(records->order, error);
 }
 
@@ -121,7 +126,8 @@ static bool import_parts(const struct importer *importer, struct mapped_part *pa
     bool imported =
         header_read(&recording, cursor_over(file->bytes, file->size, recording.swap), &data, error);
     if (imported && recording.is_directory_part && count == 1)
-        imported = error_set(error, "is one part of a `perf record --threads` directory; name the directory");
+        imported = error_set(error, "is only the header of a `perf record --threads` directory; name the "
+                                    "directory, with its files data.0, data.1 and so on");
     parts->start = data.start;
     parts->end = data.end;
     imported = imported && mapped_records_read(&recording, parts, count, error) &&
@@ -132,6 +138,16 @@ static bool import_parts(const struct importer *importer, struct mapped_part *pa
     return imported;
 }
 
+/* What a file has lost reads as zeros, so this is the true cause of any error before it. */
+static bool check_size(const struct mapped_file *file, const struct stat *now, GError **error)
+{
+    if (now->st_ino != file->status.st_ino || (size_t)now->st_size >= file->size)
+        return true;
+    g_clear_error(error);
+    return error_set(error, "shrank from %zu to %zu bytes while it was read", file->size,
+                     (size_t)now->st_size);
+}
+
 static bool import_file(const struct importer *importer, int descriptor, GError **error)
 {
     struct mapped_part part = {0};
@@ -139,11 +155,8 @@ static bool import_file(const struct importer *importer, int descriptor, GError 
         return false;
     bool imported = import_parts(importer, &part, 1, error);
     struct stat now;
-    if (fstat(descriptor, &now) == 0 && (size_t)now.st_size < part.file.size) {
-        g_clear_error(error);
-        imported = error_set(error, "shrank from %zu to %zu bytes while it was read", part.file.size,
-                             (size_t)now.st_size);
-    }
+    if (fstat(descriptor, &now) == 0 && !check_size(&part.file, &now, error))
+        imported = false;
     mapped_file_close(&part.file);
     return imported;
 }
@@ -187,27 +200,66 @@ static void close_part(void *part)
     mapped_file_close(&((struct mapped_part *)part)->file);
 }
 
+static bool add_part(GArray *parts, int folder, const char *name, GError **error)
+{
+    const int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        return error_set(error, "%s", g_strerror(errno));
+    struct mapped_part part = {0};
+    const bool mapped = mapped_file_adopt(&part.file, descriptor, error);
+    close(descriptor);
+    part.end = part.file.size;
+    g_array_append_val(parts, part);
+    return mapped;
+}
+
+static int is_part(const struct dirent *entry)
+{
+    const char *name = entry->d_name;
+    return g_str_equal(name, "data") ||
+           (g_str_has_prefix(name, "data.") &&
+            g_ascii_string_to_unsigned(name + strlen("data."), 10, 0, UINT32_MAX, NULL, NULL));
+}
+
+static unsigned count_parts(int folder)
+{
+    struct dirent **entries = NULL;
+    const int count = scandirat(folder, ".", &entries, is_part, NULL);
+    for (int i = 0; i < count; i++)
+        free(entries[i]);
+    free(entries);
+    return (unsigned)MAX(count, 0);
+}
+
 /* The header is in "data", and the records of each thread in "data.0", "data.1" and so on. */
+static char *name_of_part(unsigned index)
+{
+    return index ? g_strdup_printf("data.%u", index - 1) : g_strdup("data");
+}
+
 bool perf_data_import_folder(const struct importer *importer, int folder, GError **error)
 {
+    const unsigned count = count_parts(folder);
+    if (count == 0)
+        return error_set(error, "is a directory, and not one that `perf record --threads` wrote");
     g_autoptr(GArray) parts = g_array_new(FALSE, TRUE, sizeof(struct mapped_part));
     g_array_set_clear_func(parts, close_part);
-    for (;;) {
-        g_autofree char *name = parts->len ? g_strdup_printf("data.%u", parts->len - 1) : g_strdup("data");
-        const int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-        if (descriptor < 0 && errno == ENOENT)
-            break;
-        if (descriptor < 0)
-            return error_set(error, "%s: %s", name, g_strerror(errno));
-        struct mapped_part part = {0};
-        const bool mapped = mapped_file_adopt(&part.file, descriptor, error);
-        close(descriptor);
-        if (!mapped)
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *name = name_of_part(i);
+        if (!add_part(parts, folder, name, error)) {
+            g_prefix_error(error, "%s: ", name);
             return false;
-        part.end = part.file.size;
-        g_array_append_val(parts, part);
+        }
     }
-    if (parts->len == 0)
-        return error_set(error, "is a directory, and not one that `perf record --threads` wrote");
-    return import_parts(importer, (struct mapped_part *)parts->data, parts->len, error);
+    const bool imported = import_parts(importer, (struct mapped_part *)parts->data, count, error);
+    for (unsigned i = 0; i < count; i++) {
+        g_autofree char *name = name_of_part(i);
+        struct stat now;
+        if (fstatat(folder, name, &now, 0) == 0 &&
+            !check_size(&g_array_index(parts, struct mapped_part, i).file, &now, error)) {
+            g_prefix_error(error, "%s: ", name);
+            return false;
+        }
+    }
+    return imported;
 }

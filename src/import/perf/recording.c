@@ -7,7 +7,7 @@
 
 #include <inttypes.h>
 
-enum { UPDATE_NAME = 2, SMALLEST_ATTRIBUTE = 64, COUNTER_KEY_SIZE = 16 };
+enum { UPDATE_NAME = 2, COUNTER_KEY_SIZE = 16 };
 
 void recording_init(struct recording *recording, const struct importer *importer, bool swap)
 {
@@ -78,6 +78,15 @@ void recording_describe(struct recording *recording, const struct record *record
     }
 }
 
+bool recording_settle_events(struct recording *recording, GError **error)
+{
+    features_declare_events(recording);
+    recording->settled_events = recording->attributes.declared;
+    return !attribute_table_is_ambiguous(&recording->attributes) ||
+           error_set(error,
+                     "it has several events, and the tables that say which one a sample belongs to are gone");
+}
+
 /* Recent perfs report the same losses twice, in both kinds of record. */
 static void note_losses(const struct recording *recording)
 {
@@ -104,7 +113,7 @@ bool recording_apply(struct recording *recording, const struct record *record, G
         recording->lost_records += cursor_u64(&body);
         return true;
     case RECORD_LOST_SAMPLES:
-        recording->lost_samples += cursor_u64(&body);
+        recording->lost_samples += record->misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&body);
         return true;
     default:
         recording->unreadable_records += !machine_apply(recording, record);

@@ -23,6 +23,7 @@ struct recording {
     bool names_architecture;
     bool is_directory_part;
     struct attribute_table attributes;
+    uint32_t settled_events;
     GBytes *early_event_names; /* a pipe can give them before the events */
 
     struct tasks tasks;
@@ -48,13 +49,28 @@ void recording_deinit(struct recording *recording);
 
 /* Applies a record that describes the file itself, as soon as it is met. */
 void recording_describe(struct recording *recording, const struct record *record);
+/* Declares the events that are new, and fails if their samples cannot be told apart. */
+bool recording_settle_events(struct recording *recording, GError **error);
 /* Applies a record from the kernel. These must come in time order. */
 bool recording_apply(struct recording *recording, const struct record *record, GError **error);
 bool recording_finish(struct recording *recording, GError **error);
+
+static inline bool recording_expect_sample(struct recording *recording, GError **error)
+{
+    return G_LIKELY(recording->settled_events == recording->attributes.attributes->len) ||
+           recording_settle_events(recording, error);
+}
+
+/* The size was checked when the record was met, but reads as 0 once a mapped file has shrunk. */
+static inline size_t record_size(const uint8_t *bytes, bool swap)
+{
+    const size_t size = load_u16(bytes + 6, swap);
+    return MAX(size, RECORD_HEADER_SIZE);
+}
 
 static inline struct record record_at(const uint8_t *bytes, bool swap)
 {
     return (struct record){
         load_u32(bytes, swap), load_u16(bytes + 4, swap),
-        cursor_over(bytes + RECORD_HEADER_SIZE, load_u16(bytes + 6, swap) - RECORD_HEADER_SIZE, swap)};
+        cursor_over(bytes + RECORD_HEADER_SIZE, record_size(bytes, swap) - RECORD_HEADER_SIZE, swap)};
 }

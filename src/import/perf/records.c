@@ -8,6 +8,12 @@ void record_reader_deinit(struct record_reader *reader)
     g_free(reader->unpacker.buffer);
 }
 
+void record_reader_finish(struct record_reader *reader)
+{
+    if (!reader->damage && reader->unpacker.used)
+        reader->damage = "its compressed data ends inside a record";
+}
+
 size_t record_reader_measure(struct record_reader *reader, const uint8_t *header)
 {
     const bool swap = reader->order->recording->swap;

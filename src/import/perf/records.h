@@ -22,6 +22,9 @@ struct record_reader {
 
 void record_reader_deinit(struct record_reader *reader);
 
+/* At the end of the bytes. Sets `damage` if part of an unpacked record is left over. */
+void record_reader_finish(struct record_reader *reader);
+
 /* The size of the record whose header this is; 0, with `damage` set, if it cannot be one. */
 size_t record_reader_measure(struct record_reader *reader, const uint8_t *header);
 

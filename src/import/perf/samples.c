@@ -1,6 +1,5 @@
 #include "import/perf/samples.h"
 
-#include "import/perf/features.h"
 #include "import/perf/history.h"
 
 struct deferred_sample {
@@ -80,13 +79,8 @@ static bool add_for_counters(struct recording *recording, struct sample_in_hand 
 
 bool samples_add(struct recording *recording, const struct record *record, GError **error)
 {
-    if (G_UNLIKELY(recording->attributes.declared < recording->attributes.attributes->len)) {
-        features_declare_events(recording);
-        if (attribute_table_is_ambiguous(&recording->attributes))
-            return error_set(
-                error,
-                "it has several events, and the tables that say which one a sample belongs to are gone");
-    }
+    if (!recording_expect_sample(recording, error))
+        return false;
     struct sample_in_hand held;
     held.attribute = attribute_of_record(&recording->attributes, true, record->body);
     if (!held.attribute || !raw_sample_parse(held.attribute, record->body, &held.raw)) {

@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 
+#include <simpleperf.pb-c.h>
 #include <stdlib.h>
 
 enum file_type { FILE_KERNEL, FILE_KERNEL_MODULE, FILE_ELF };
@@ -31,6 +32,13 @@ static int compare_to_range(const void *address, const void *element)
     return wanted < symbol->address ? -1 : wanted - symbol->address >= symbol->size;
 }
 
+static struct embedded_symbols *embedded_symbols_new(void)
+{
+    struct embedded_symbols *file = g_new0(struct embedded_symbols, 1);
+    file->symbols = g_array_new(FALSE, FALSE, sizeof(struct embedded_symbol));
+    return file;
+}
+
 static void read_file(struct cursor entry, GHashTable *by_path)
 {
     const char *path = cursor_string(&entry);
@@ -38,8 +46,7 @@ static void read_file(struct cursor entry, GHashTable *by_path)
     const uint64_t lowest_address = cursor_u64(&entry);
     if (type != FILE_KERNEL && type != FILE_ELF)
         return;
-    struct embedded_symbols *file = g_new0(struct embedded_symbols, 1);
-    file->symbols = g_array_new(FALSE, FALSE, sizeof(struct embedded_symbol));
+    struct embedded_symbols *file = embedded_symbols_new();
     for (uint32_t count = cursor_u32(&entry); count && !entry.failed; count--) {
         struct embedded_symbol symbol = {.address = cursor_u64(&entry)};
         symbol.size = cursor_u32(&entry);
@@ -53,10 +60,44 @@ static void read_file(struct cursor entry, GHashTable *by_path)
     g_hash_table_insert(by_path, g_strdup(path), file);
 }
 
-void simpleperf_read_files(struct cursor section, GHashTable *by_path)
+static const char *text_of(struct arena *arena, ProtobufCBinaryData text)
 {
-    while (cursor_left(&section))
-        read_file(cursor_slice(&section, cursor_u32(&section)), by_path);
+    return text.len ? arena_text(arena, (const char *)text.data, text.len) : "";
+}
+
+static void add_message(const Simpleperf__File *message, GHashTable *by_path)
+{
+    struct embedded_symbols *file = embedded_symbols_new();
+    for (size_t i = 0; i < message->n_symbols; i++) {
+        const Simpleperf__Symbol *given = message->symbols[i];
+        const struct embedded_symbol symbol = {given->address, given->size,
+                                               text_of(&file->names, given->name)};
+        g_array_append_val(file->symbols, symbol);
+    }
+    g_array_sort(file->symbols, compare_addresses);
+    file->bias = message->elf ? message->lowest_address - message->elf->offset_of_lowest_address : 0;
+    g_hash_table_insert(by_path, g_strdup(text_of(&file->names, message->path)), file);
+}
+
+static void read_message(struct cursor entry, GHashTable *by_path)
+{
+    Simpleperf__File *message = simpleperf__file__unpack(NULL, cursor_left(&entry), entry.at);
+    if (!message)
+        return;
+    if (message->type == FILE_KERNEL || message->type == FILE_ELF)
+        add_message(message, by_path);
+    simpleperf__file__free_unpacked(message, NULL);
+}
+
+void simpleperf_read_files(struct cursor section, bool are_messages, GHashTable *by_path)
+{
+    while (cursor_left(&section)) {
+        const struct cursor entry = cursor_slice(&section, cursor_u32(&section));
+        if (are_messages)
+            read_message(entry, by_path);
+        else
+            read_file(entry, by_path);
+    }
 }
 
 /* One "name,type,config" a line, in the order of the attributes. */
