@@ -85,7 +85,7 @@ static bool read_line(struct folded_reader *reader, struct line_reader *lines, c
     size_t length = line->length;
     for (unsigned column = reader->columns; column-- > 0;) {
         if (!take_weight(line->text, &length, &weights[column]) || memchr(line->text, 0, length)) {
-            line_reader_reject(lines);
+            line_reader_reject(lines, lines->number);
             return true;
         }
     }

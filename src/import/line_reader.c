@@ -85,8 +85,8 @@ const struct text_line *line_reader_preview(struct line_reader *reader)
     return g_queue_peek_tail(&reader->previewed);
 }
 
-void line_reader_reject(struct line_reader *reader)
+void line_reader_reject(struct line_reader *reader, uint64_t number)
 {
-    if (reader->unreadable++ == 0)
-        reader->first_unreadable = reader->number;
+    if (reader->unreadable++ == 0 || number < reader->first_unreadable)
+        reader->first_unreadable = number;
 }

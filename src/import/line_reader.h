@@ -29,5 +29,5 @@ bool line_reader_next(struct line_reader *reader, struct text_line *line);
 /* The next line not yet previewed, or NULL. It must not be changed. */
 const struct text_line *line_reader_preview(struct line_reader *reader);
 
-/* Counts the last line as one that makes no sense. */
-void line_reader_reject(struct line_reader *reader);
+/* Counts a line as one that makes no sense. */
+void line_reader_reject(struct line_reader *reader, uint64_t number);

@@ -6,6 +6,7 @@
 
 enum sample_state {
     BETWEEN_SAMPLES,
+    AFTER_NAME, /* a header with no other field, if frames follow */
     AFTER_HEADER,
     AFTER_BLANK, /* the sample goes on if frames follow, as in double-spaced text */
     IN_FRAMES,
@@ -19,8 +20,11 @@ struct script_reader {
     GHashTable *events[2]; /* pooled name to event index + 1, without and with a period */
     enum sample_state state;
     struct new_sample sample;
+    uint64_t header_line;
     bool has_own_frame; /* from the header line; frame lines replace it */
     bool has_headers;
+    bool has_telling_headers; /* with a time or an event, which a thread's name alone cannot pass for */
+    bool has_tabs;
 };
 
 static event_id event_named(struct script_reader *reader, struct span name, bool has_period)
@@ -42,7 +46,9 @@ static bool finish_sample(struct script_reader *reader, GError **error)
 {
     const enum sample_state state = reader->state;
     reader->state = BETWEEN_SAMPLES;
-    if (state == BETWEEN_SAMPLES || state == IN_OTHER_RECORD)
+    if (state == AFTER_NAME)
+        line_reader_reject(reader->lines, reader->header_line);
+    if (state == BETWEEN_SAMPLES || state == AFTER_NAME || state == IN_OTHER_RECORD)
         return true;
     script_stack_finish(&reader->stack);
     reader->sample.frames = (const frame_id *)reader->stack.frames->data;
@@ -67,27 +73,28 @@ static void begin_sample(struct script_reader *reader, const struct script_heade
         .time = header->time,
         .weight = header->has_period ? header->period : 1,
     };
+    reader->header_line = reader->lines->number;
     reader->has_own_frame =
-        header->frame && script_stack_add(&reader->stack, header->frame, strlen(header->frame));
+        header->frame && script_stack_add(&reader->stack, header->frame, script_frame_length(header->frame));
 }
 
 static bool read_frame(struct script_reader *reader, const struct text_line *line, GError **error)
 {
-    if (reader->state == BETWEEN_SAMPLES && !reader->has_headers)
-        begin_sample(reader, &(struct script_header){.pid = UNKNOWN_NUMBER,
-                                                     .tid = UNKNOWN_NUMBER,
-                                                     .cpu = UNKNOWN_NUMBER,
-                                                     .is_sample = true});
+    struct script_frame frame;
+    if (!reader->has_headers && (reader->state == BETWEEN_SAMPLES || reader->state == IN_OTHER_RECORD) &&
+        script_parse_frame(line->text, &frame))
+        begin_sample(reader, &SCRIPT_EMPTY_HEADER);
     if (reader->state == IN_OTHER_RECORD)
         return true;
     if (reader->state != BETWEEN_SAMPLES && reader->has_own_frame)
         g_array_set_size(reader->stack.lines, 0);
     reader->has_own_frame = false;
     if (reader->state == BETWEEN_SAMPLES || !script_stack_add(&reader->stack, line->text, line->length)) {
-        line_reader_reject(reader->lines);
+        line_reader_reject(reader->lines, reader->lines->number);
         return true;
     }
     reader->state = IN_FRAMES;
+    reader->has_tabs |= line->text[0] == '\t';
     return reader->stack.lines->len <= MAX_STACK_FRAMES || error_set_too_deep(error);
 }
 
@@ -99,9 +106,26 @@ static bool is_untabbed_frame(const struct script_reader *reader, const char *te
     if (reader->state == BETWEEN_SAMPLES || (is_header && header->has_time) ||
         !script_parse_frame(text, &frame))
         return false;
-    if (reader->has_own_frame || (is_header && header->event.text && header->tid != UNKNOWN_NUMBER))
+    if (reader->has_own_frame ||
+        (header->event.text && (header->tid != UNKNOWN_NUMBER || header->has_period)))
         return false;
-    return frame.module.text || frame.inlined || text[0] == ' ' || !is_header;
+    return frame.module.text || frame.inlined || (!reader->has_tabs && (text[0] == ' ' || !is_header));
+}
+
+static bool read_fieldless_line(struct script_reader *reader, const struct text_line *line, GError **error)
+{
+    if (reader->has_telling_headers || line->length > LONGEST_COMM || reader->state == IN_FRAMES) {
+        line_reader_reject(reader->lines, reader->lines->number);
+        /* It may be a damaged header, whose frames must not join the sample before it. */
+        return reader->state != AFTER_BLANK || finish_sample(reader, error);
+    }
+    if (!finish_sample(reader, error))
+        return false;
+    struct script_header header = SCRIPT_EMPTY_HEADER;
+    header.comm = (struct span){line->text, line->length};
+    begin_sample(reader, &header);
+    reader->state = AFTER_NAME;
+    return true;
 }
 
 static bool read_other_line(struct script_reader *reader, const struct text_line *line, GError **error)
@@ -111,21 +135,20 @@ static bool read_other_line(struct script_reader *reader, const struct text_line
     const bool is_header = script_parse_header(line->text, &header);
     if (line->text[0] == '#' && (line->text[1] == ' ' || !header.has_time))
         return true;
+    if (!header.has_time && script_line_is_extra(line->text))
+        return true;
     if (!header.has_time && reader->stack.lines->len && script_parse_source(line->text, &source)) {
         script_stack_set_source(&reader->stack, &source);
         return true;
     }
     if (is_untabbed_frame(reader, line->text, &header, is_header))
         return read_frame(reader, line, error);
-    if (!is_header) {
-        if (!g_str_has_prefix(line->text, "PERF_RECORD_"))
-            line_reader_reject(reader->lines);
-        /* It may be a damaged header, whose frames must not join the sample before it. */
-        return reader->state != AFTER_BLANK || finish_sample(reader, error);
-    }
+    if (!is_header)
+        return read_fieldless_line(reader, line, error);
     if (!finish_sample(reader, error))
         return false;
-    reader->has_headers = true;
+    reader->has_headers |= header.is_sample;
+    reader->has_telling_headers |= header.is_sample && (header.has_time || header.event.text);
     begin_sample(reader, &header);
     return true;
 }

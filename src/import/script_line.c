@@ -1,11 +1,9 @@
 #include "import/script_line.h"
 
-#include "profile/samples.h"
-
 #include <string.h>
 
 /* perf pads a period to 10 columns and an address to 16, which tells them from other numbers. */
-enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16, MOST_WORDS = 24, LONGEST_COMM = 16 };
+enum { PERIOD_WIDTH = 10, ADDRESS_WIDTH = 16, MOST_WORDS = 24 };
 
 static const char digits[] = "0123456789";
 static const char hex_digits[] = "0123456789abcdef";
@@ -34,6 +32,11 @@ static bool is_made_of(const struct word *word, const char *characters)
 static bool ends_in_colon(const struct word *word)
 {
     return word->length > 1 && word->text[word->length - 1] == ':';
+}
+
+static bool names_record(const struct word *word)
+{
+    return strncmp(word->text, "PERF_RECORD_", strlen("PERF_RECORD_")) == 0;
 }
 
 static size_t time_decimals(const struct word *word)
@@ -77,22 +80,33 @@ static bool parse_thread(const struct word *word, struct script_header *header)
     return true;
 }
 
+/* At the start of a line no blank separates, and a thread's name may be padded too. */
+static bool is_period(const struct word *word, bool is_first)
+{
+    return is_made_of(word, digits) && word->width + is_first >= PERIOD_WIDTH &&
+           !(is_first && word->width + 1 == LONGEST_COMM);
+}
+
 static void take_period(const struct word *word, struct script_header *header)
 {
     header->has_period = true;
     header->period = g_ascii_strtoull(word->text, NULL, 10);
 }
 
+/* The letters of the "misc" field, which follow the thread or the CPU. */
+static bool is_mode(const struct word *word, const struct word *before)
+{
+    int32_t cpu;
+    return is_made_of(word, "KUHGgMESp") && (parse_cpu(before, &cpu) || is_made_of(before, "0123456789/"));
+}
+
 /* Reads the first `count` words backwards, and returns whether any was more than a name. */
 static bool parse_leading_fields(const struct word *words, size_t count, struct script_header *header)
 {
     const size_t all = count;
-    if (!header->has_time && count && is_made_of(&words[count - 1], digits) &&
-        words[count - 1].width + (count == 1) >= PERIOD_WIDTH)
+    if (!header->has_time && count && is_period(&words[count - 1], count == 1))
         take_period(&words[--count], header);
-    int32_t cpu;
-    if (count > 2 && is_made_of(&words[count - 1], "KUHGgMESp") && parse_cpu(&words[count - 2], &cpu))
-        count--;
+    count -= count > 2 && is_mode(&words[count - 1], &words[count - 2]);
     count -= count && parse_cpu(&words[count - 1], &header->cpu);
     count -= count && parse_thread(&words[count - 1], header);
     if (count)
@@ -101,18 +115,19 @@ static bool parse_leading_fields(const struct word *words, size_t count, struct 
     return count < all;
 }
 
-/* The last address in what follows the header's fields. */
+/* The last address in what follows the header's fields. A physical address after it has no symbol. */
 static const char *find_frame(const char *at)
 {
+    const char *module = g_str_has_suffix(at, ")") ? g_strrstr(at, " (") : NULL;
     const char *padded = NULL;
     const char *plausible = NULL;
     struct word word;
     while (next_word(&at, &word)) {
         if (!is_made_of(&word, hex_digits))
             continue;
-        if (word.width >= ADDRESS_WIDTH)
+        if (word.width >= ADDRESS_WIDTH && (at[0] || !padded))
             padded = word.text;
-        else if (word.length >= 4 && strstr(at, " (") > at && g_str_has_suffix(at, ")"))
+        else if (word.length >= 4 && module && module > at)
             plausible = word.text;
     }
     return padded ? padded : plausible;
@@ -131,7 +146,7 @@ static void parse_after_time(const char *at, struct script_header *header)
             next_word(&rest, &word);
         }
     }
-    header->is_sample = !g_str_has_prefix(word.text, "PERF_RECORD_");
+    header->is_sample = !names_record(&word);
     if (ends_in_colon(&word)) {
         header->event = (struct span){word.text, word.length - 1};
         at = rest;
@@ -168,33 +183,82 @@ static size_t find_event(const struct word *words, size_t count)
     return found;
 }
 
+/* Where a thread's name could still be going on, only what follows an event shows that it is one. */
+static bool may_be_in_name(const struct word *words, size_t event, size_t count, const char *frame)
+{
+    const struct word *word = &words[event];
+    const bool is_tracepoint = memchr(word->text, ':', word->length - 1) != NULL;
+    return word->text + word->length - words[0].text < LONGEST_COMM && event + 1 < count &&
+           words[event + 1].text != frame && !is_tracepoint;
+}
+
+static bool parse_untimed(const char *line, const struct word *words, size_t count,
+                          struct script_header *header)
+{
+    for (size_t i = 0; i < count; i++)
+        header->is_sample = header->is_sample && !names_record(&words[i]);
+    if (!header->is_sample)
+        return true;
+    const size_t event = find_event(words, count);
+    if (event < count) {
+        header->frame = find_frame(words[event].text + words[event].length);
+        if (!may_be_in_name(words, event, count, header->frame) &&
+            (parse_leading_fields(words, event, header) || header->frame)) {
+            header->event = (struct span){words[event].text, words[event].length - 1};
+            return true;
+        }
+    }
+    header->frame = find_frame(line);
+    while (header->frame && count && words[count - 1].text >= header->frame)
+        count--;
+    return parse_leading_fields(words, count, header) || header->frame;
+}
+
 bool script_parse_header(const char *line, struct script_header *header)
 {
-    *header = (struct script_header){
-        .pid = UNKNOWN_NUMBER, .tid = UNKNOWN_NUMBER, .cpu = UNKNOWN_NUMBER, .is_sample = true};
+    *header = SCRIPT_EMPTY_HEADER;
     struct word words[MOST_WORDS];
     size_t count = 0;
     for (const char *at = line; count < MOST_WORDS && next_word(&at, &words[count]);)
         count++;
 
     const size_t time = find_time(words, count);
-    if (time < count) {
-        header->has_time = true;
-        header->time = parse_time(&words[time]);
-        parse_leading_fields(words, time, header);
-        parse_after_time(words[time].text + words[time].length, header);
-        return true;
+    if (time == count)
+        return parse_untimed(line, words, count, header);
+    header->has_time = true;
+    header->time = parse_time(&words[time]);
+    parse_leading_fields(words, time, header);
+    parse_after_time(words[time].text + words[time].length, header);
+    return true;
+}
+
+/* Registers, branches and instruction bytes, as they begin. */
+static const char *const extra_fields[] = {" ABI:", " 0x", " insn: ", " ilen: "};
+
+size_t script_frame_length(const char *frame)
+{
+    size_t length = strlen(frame);
+    if (g_str_has_suffix(frame, ")"))
+        return length;
+    for (const char *open = frame; (open = strstr(open, " (")); open++) {
+        if (open[2] != '/' && open[2] != '[')
+            continue;
+        const char *close = strchr(open, ')');
+        return close ? (size_t)(close - frame) + 1 + (close[1] == ')') : length;
     }
-    const size_t event = find_event(words, count);
-    if (event < count) {
-        header->event = (struct span){words[event].text, words[event].length - 1};
-        header->frame = find_frame(words[event].text + words[event].length);
-        return parse_leading_fields(words, event, header) || header->frame;
+    for (size_t i = 0; i < G_N_ELEMENTS(extra_fields); i++) {
+        const char *field = strstr(frame, extra_fields[i]);
+        length = field ? MIN(length, (size_t)(field - frame)) : length;
     }
-    header->frame = find_frame(line);
-    while (header->frame && count && words[count - 1].text >= header->frame)
-        count--;
-    return parse_leading_fields(words, count, header) || header->frame;
+    return length;
+}
+
+bool script_line_is_extra(const char *line)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(extra_fields); i++)
+        if (g_str_has_prefix(line, extra_fields[i]))
+            return true;
+    return line[0] == '|' && g_ascii_isdigit(line[1]);
 }
 
 /* The parenthesis that opens the group at the end of the text, if a blank comes before it. */
@@ -266,6 +330,18 @@ bool script_parse_source(const char *line, struct script_source *source)
     return !memchr(line, ' ', (size_t)(end - line));
 }
 
+/* Folded stacks may be aligned in columns too, but they end in a number. */
+static bool is_aligned_frame(const char *line, const char *frame)
+{
+    const size_t length = strspn(frame, hex_digits);
+    size_t width = length;
+    for (const char *at = frame; at > line && at[-1] == ' '; at--)
+        width++;
+    const char *last_blank = strrchr(line, ' ');
+    return length >= 4 && width > ADDRESS_WIDTH && width <= ADDRESS_WIDTH + 2 &&
+           last_blank[1 + strspn(last_blank + 1, "0123456789.e+")];
+}
+
 bool script_line_is_evident(const char *line)
 {
     struct script_frame frame;
@@ -278,5 +354,6 @@ bool script_line_is_evident(const char *line)
         (header.comm.text && memchr(header.comm.text, ';', header.comm.length)))
         return false;
     const bool ends_in_event = header.event.text && !header.event.text[header.event.length + 1];
-    return header.has_time || ends_in_event || (header.frame && g_str_has_suffix(line, ")"));
+    return header.has_time || ends_in_event ||
+           (header.frame && (g_str_has_suffix(line, ")") || is_aligned_frame(line, header.frame)));
 }

@@ -2,9 +2,9 @@
  * look like any of them, so a header is read outwards from its most telling field. Any thread. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "profile/samples.h"
+
+enum { LONGEST_COMM = 16 };
 
 struct span {
     const char *text; /* NULL when the field is absent */
@@ -26,6 +26,10 @@ struct script_header {
     bool is_sample;    /* not a PERF_RECORD_ line */
 };
 
+#define SCRIPT_EMPTY_HEADER                                                                                  \
+    ((struct script_header){                                                                                 \
+        .pid = UNKNOWN_NUMBER, .tid = UNKNOWN_NUMBER, .cpu = UNKNOWN_NUMBER, .is_sample = true})
+
 /* address symbol+offset (module) */
 struct script_frame {
     uint64_t address;
@@ -45,6 +49,11 @@ struct script_source {
 bool script_parse_header(const char *line, struct script_header *header);
 bool script_parse_frame(const char *line, struct script_frame *frame);
 bool script_parse_source(const char *line, struct script_source *source);
+
+/* How much of the rest of a header line is its frame, and not the fields that perf prints after that. */
+size_t script_frame_length(const char *frame);
+/* Whether the line has only such fields, as after a call chain, or source text. */
+bool script_line_is_extra(const char *line);
 
 /* Whether the line could only be from perf script. */
 bool script_line_is_evident(const char *line);

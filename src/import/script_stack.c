@@ -57,7 +57,7 @@ static struct frame_line parse_line(struct profile *profile, const char *text)
 {
     struct script_frame frame;
     if (!script_parse_frame(text, &frame))
-        return (struct frame_line){LINE_UNREADABLE};
+        return (struct frame_line){.state = LINE_UNREADABLE};
     bool is_jit = false;
     struct frame_line line = {LINE_PLAIN, frame.address, module_of(profile, &frame, &is_jit),
                               .inlined = frame.inlined};
@@ -72,7 +72,8 @@ bool script_stack_add(struct script_stack *stack, const char *text, size_t lengt
 {
     const uint32_t number = string_pool_number(&stack->known_texts, text, length);
     if (number == stack->known_lines->len) {
-        const struct frame_line line = parse_line(stack->profile, text);
+        const struct frame_line line =
+            parse_line(stack->profile, string_pool_at(&stack->known_texts, number));
         g_array_append_val(stack->known_lines, line);
     }
     const struct frame_line *line = &g_array_index(stack->known_lines, struct frame_line, number);

@@ -17,7 +17,7 @@ struct script_stack {
 void script_stack_init(struct script_stack *stack, struct profile *profile);
 void script_stack_deinit(struct script_stack *stack);
 
-/* False if the text is no frame. */
+/* False if the text is no frame. It need not be terminated. */
 bool script_stack_add(struct script_stack *stack, const char *text, size_t length);
 /* Applies to the last frame added. */
 void script_stack_set_source(struct script_stack *stack, const struct script_source *source);

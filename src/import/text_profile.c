@@ -9,7 +9,7 @@
 
 enum { DECIDING_LINES = 100, MOST_PREVIEWED = 100000 };
 
-enum text_format { TEXT_UNKNOWN, TEXT_SCRIPT, TEXT_FOLDED, TEXT_DIFFERENTIAL };
+enum text_format { TEXT_UNKNOWN, TEXT_WITHOUT_NEWLINES, TEXT_SCRIPT, TEXT_FOLDED, TEXT_DIFFERENTIAL };
 
 struct evidence {
     unsigned folded;
@@ -33,6 +33,8 @@ static enum text_format recognize(struct line_reader *reader)
            (line = line_reader_preview(reader))) {
         if (strlen(line->text) != line->length)
             return TEXT_UNKNOWN;
+        if (reader->lines_taken == 1 && !line->is_ended && strchr(line->text, '\r'))
+            return TEXT_WITHOUT_NEWLINES;
         if (script_line_is_evident(line->text))
             return TEXT_SCRIPT;
         if (folded_line_is_ignored(line))
@@ -52,6 +54,8 @@ static bool read_lines(struct builder *builder, struct line_reader *reader, GErr
     const enum text_format format = recognize(reader);
     if (format == TEXT_UNKNOWN)
         return error_set(error, "is not a profile: not perf.data, perf script text, folded stacks or pprof");
+    if (format == TEXT_WITHOUT_NEWLINES)
+        return error_set(error, "its lines end in a carriage return alone; convert it with `tr '\\r' '\\n'`");
     if (format == TEXT_SCRIPT ? script_import(builder, reader, error)
                               : folded_import(builder, reader, format == TEXT_DIFFERENTIAL, error))
         return true;
