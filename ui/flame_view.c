@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+enum { NARROWEST_NAMED = 3, NARROWEST_ELIDED = 12 };
+
 /* Columns from `left` up to `right`; none if the frame is too narrow to draw. */
 struct box {
     int left;
@@ -17,7 +19,6 @@ struct window {
     int columns;
 };
 
-/* The zoomed frame is the last row of those that have no siblings in the listing. */
 static struct window find_window(const struct app *app)
 {
     const struct listing *listing = app_listing(app);
@@ -52,6 +53,19 @@ static struct look look_of(const struct app *app, const struct row *row)
         app->canvas.colours);
 }
 
+/* In a narrow box the end of a qualified name says most, unless it is only Go's number for a closure. */
+static const char *drop_qualifiers(const char *name, int room)
+{
+    for (const char *at = name; *at && *at != '<' && *at != '[' && printable_width(name) > room; at++) {
+        const bool starts_part = at > name && strchr("/:.", at[-1]) && (g_ascii_isalpha(*at) || *at == '_');
+        if (starts_part && !g_str_has_prefix(at, "func") && !g_str_has_prefix(at, "abi"))
+            name = at;
+        if (*at == '(' && at[1] != '*')
+            break;
+    }
+    return name;
+}
+
 static void draw_box(const struct app *app, struct rect area, struct window window, uint32_t index)
 {
     const struct row *row = listing_row(app_listing(app), index);
@@ -70,14 +84,10 @@ static void draw_box(const struct app *app, struct rect area, struct window wind
     if (scale->compares && !scale_is_noise(scale, row->cost.total))
         pen_put(&pen, STYLE_PLAIN, scale_change(scale, row->cost.total) > 0 ? "+" : "-");
     g_autofree char *title = row_title(row, guide_style(app->canvas.unicode));
-    /* In a narrow box, the last part of a qualified name says most. */
-    const char *part = title;
-    for (const char *next; printable_width(part) > pen_room(&pen) && (next = strpbrk(part, "/:.<(")) &&
-                           strchr("/:.", *next) && next[1];)
-        part = next + 1;
-    if (pen_room(&pen) > 8)
-        pen_put_short(&pen, STYLE_PLAIN, row->kind == ROW_LINE ? title : part, pen_room(&pen));
-    else
+    const char *part = row->kind == ROW_LINE ? title : drop_qualifiers(title, pen_room(&pen));
+    if (pen_room(&pen) > NARROWEST_ELIDED)
+        pen_put_short(&pen, STYLE_PLAIN, part, pen_room(&pen));
+    else if (pen_room(&pen) >= MIN(NARROWEST_NAMED, printable_width(part)))
         pen_put(&pen, STYLE_PLAIN, part);
     if (row->is_inlined && row->kind != ROW_LINE && pen_room(&pen) >= 8)
         pen_put(&pen, STYLE_PLAIN, " inlined");

@@ -89,7 +89,8 @@ static void draw_title(const struct app *app)
     const struct listing *listing = app_listing(app);
     if (listing) {
         const struct summary *summary = &app->result->snapshot->summary;
-        pen_printf(&pen, STYLE_HEADER, "  %s", app_event(app)->name);
+        if (summary->events->len > 1 || !g_str_equal(app_event(app)->name, "samples"))
+            pen_printf(&pen, STYLE_HEADER, "  %s", app_event(app)->name);
         if (summary->events->len > 1)
             pen_printf(&pen, STYLE_HEADER, " (%u of %u)", listing->event.index + 1, summary->events->len);
         pen_printf(&pen, STYLE_HEADER, "  %s samples",

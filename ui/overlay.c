@@ -135,5 +135,4 @@ static void click(struct app *app, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED)
     dismiss(app);
 }
 
-const struct view_operations overlay_view = {draw, scroll_text, dismiss, click,
-                                             "undo:close page-down:more quit:quit"};
+const struct view_operations overlay_view = {draw, scroll_text, dismiss, click, "undo:close page-down:more"};

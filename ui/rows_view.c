@@ -118,10 +118,8 @@ static void draw_guides(const struct table *table, struct pen *pen, const struct
 {
     const struct app *app = table->app;
     g_autofree bool *goes_on = g_new0(bool, (size_t)row->indent + 1);
-    for (const struct row *above = row; above->parent != NO_INDEX && above->indent >= app->indent_shift;) {
-        above = listing_row(table->listing, listing_row(table->listing, above->run_head)->parent == NO_INDEX
-                                                ? above->run_head
-                                                : listing_row(table->listing, above->run_head)->parent);
+    for (const struct row *above = row; above->indent > app->indent_shift;) {
+        above = listing_row(table->listing, listing_row(table->listing, above->run_head)->parent);
         goes_on[above->indent] = !above->is_last;
     }
     g_autoptr(GString) guides =

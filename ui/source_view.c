@@ -24,13 +24,25 @@ static enum style line_heat(const struct page *page, struct tally tally)
                                                  : STYLE_PLAIN;
 }
 
+/* The lines of a cool function would all round to nothing. */
+static struct figure line_figure(const struct app *app, const struct page *page, const struct tally *sides)
+{
+    const struct scale *scale = &page->annotation->scale;
+    struct figure figure = figure_value(scale, app->values, sides, SIDE_NEW);
+    const double percent = scale_percent(scale, sides);
+    const double hottest = percent_of((double)page->heaviest, (double)scale->whole[SIDE_NEW].weight);
+    if (app->values == VALUE_PERCENT && hottest < 1 && percent >= 0.0005)
+        g_snprintf(figure.text, sizeof figure.text, "%.3f%%", percent);
+    return figure;
+}
+
 static void draw_costs(const struct app *app, const struct page *page, const struct page_line *line,
                        struct pen *pen)
 {
     const struct tally *columns[] = {line->cost.self, line->cost.total};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         pen_printf(pen, line_heat(page, columns[i][SIDE_NEW]), " %*s", value_width(app),
-                   figure_value(&page->annotation->scale, app->values, columns[i], SIDE_NEW).text);
+                   line_figure(app, page, columns[i]).text);
 }
 
 static void draw_code(const struct app *app, struct source_line source, int skipped, struct pen *pen)

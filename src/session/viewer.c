@@ -118,7 +118,7 @@ static void walk_again(struct viewer *viewer, const struct request *request)
         .percent_limit = request->query.percent_limit,
         .pinned = request->cursor,
         .zoom = request->zoom,
-        .flame_columns = MAX(request->columns, 1),
+        .flame_columns = MAX(request->columns * 2 / 3, 1),
         .most_neighbours = MAX(request->rows / 2, 5) - 2,
         .most_rows = MOST_ROWS,
         .opens_chains = true,

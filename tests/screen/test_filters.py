@@ -1,0 +1,118 @@
+"""Filters, the flame graph, the timeline, comparisons and exports, by their keys."""
+from tests.support.terminal import SHOP, ScreenTest
+
+
+def script(*samples):
+    """Each sample is (thread, tid, second, event, frames from the leaf up as (name, module))."""
+    return "".join(f"{comm} {tid} [00{tid % 2}] {100 + second}.000000: 1 {event}:\n"
+                   + "".join(f"\t{0x1000 + depth:x} {name} ({module})\n" for depth, (name, module) in enumerate(frames))
+                   + "\n" for comm, tid, second, event, frames in samples)
+
+
+MAIN = ("main", "/bin/shop")
+TWO_THREADS = script(
+    *[("cook", 10, second, "cycles", [("chop" if second < 5 else "boil", "/bin/shop"), MAIN]) for second in range(10)],
+    *[("waiter", 11, second, "cycles", [("copy", "[kernel.kallsyms]"), ("write", "/lib/libc.so"), MAIN])
+      for second in range(4)],
+    ("waiter", 11, 3, "faults", [("touch", "/bin/shop"), MAIN]))
+
+
+class Filters(ScreenTest):
+    def test_each_filter_shows_what_is_left_and_is_undone_in_turn(self):
+        self.browse()
+        self.press("f")
+        self.see(r"60\.0% left: focus stir")
+        self.press("x")
+        self.see(r"focus stir, hide stir")
+        self.see_rows("cook", "wash", "main", "serve", "clean")
+        self.press("BSpace")
+        self.see_rows("stir", "main", "cook", "serve", "clean", "wash")
+        self.press("BSpace")
+        self.see_no("left:")
+
+    def test_an_empty_result_names_the_filter_that_emptied_it(self):
+        self.browse(SHOP, "--focus", "stir")
+        self.press(":", "ignore main", "Enter")
+        self.see("No sample is left after the filter: ignore main")
+
+    def test_fold_recursion(self):
+        self.browse("a;r;r;r;z 1\n", "--view", "top-down")
+        self.press("r")
+        self.see_rows("a", "r", "z")
+
+    def test_kernel_and_modules(self):
+        self.browse(TWO_THREADS)
+        self.press("K")
+        self.see(r"28\.6% +▸ write")
+        self.press("K", "U")
+        self.see(r"71\.4% left: user-only")
+        self.press("U")
+        self.find("copy")
+        self.press("d")
+        self.see(r"28\.6% left: dsos \[kernel.kallsyms\]")
+        self.press("d", "X")
+        self.see(r"28\.6% +▸ write")
+
+    def test_events_and_sort_keys(self):
+        self.browse(TWO_THREADS)
+        self.press("]")
+        self.see_rows("touch", "main")
+        self.press("[", "S", "comm", "Enter")
+        self.see_rows("cook", "waiter")
+
+    def test_one_thread_in_the_second_half_takes_four_keys(self):
+        self.browse(TWO_THREADS)
+        self.press("t", "j", "Enter", ">")
+        self.see(r"35\.7% left: tid 10 \(cook\), time")
+        self.see_rows("boil", "main")
+
+    def test_the_timeline_shows_activity_and_selects_a_range(self):
+        self.browse(TWO_THREADS)
+        self.press("5")
+        self.see(r"71\.4% +10 +cook +(█ +){9}█")
+        self.see(r"28\.6% +11 +waiter +(█ +){3}█$")
+        self.press("V", "l", "Enter", "1")
+        self.see(r"14\.3% left: time \+0\.000")
+        self.see_rows("chop", "copy", "main", "write")
+
+
+class Flame(ScreenTest):
+    def test_widths_moving_and_zooming(self):
+        self.browse(SHOP, "--view", "flame", size=(100, 30))
+        self.see(r"^▏serve {59}▏clean")
+        self.press("j", "l")
+        self.see(r"total 34\.0% +self 0 +clean")
+        self.press("Enter")
+        self.see(r"^▏clean$")
+        self.see_no("serve")
+        self.press("BSpace")
+        self.see("serve")
+
+    def test_inverted_and_searched(self):
+        self.browse(SHOP, "--view", "flame")
+        self.press("O")
+        self.see(r"^▏stir +▏plate +▏rinse")
+        self.find("wash")
+        self.see(r"34\.0% of all")
+
+
+class Comparing(ScreenTest):
+    def test_rows_and_flames_show_old_new_and_change(self):
+        self.start("diff", self.write("old", "m;gone 300\nm;same 500\n"), self.write("new", "m;same 505\nm;born 200\n"))
+        self.see(r"37\.5% +-37\.5% +▸ gone")
+        self.see(r"~\+0\.6% +▸ same")
+        self.press("D")
+        self.see_rows("gone", "born", "same", "m")
+        self.press("4")
+        self.see(r"▏-gone +▏\+born +▏same")
+
+    def test_export_by_key_writes_what_is_filtered_and_asks_before_replacing(self):
+        self.browse()
+        self.write("out.folded", "old")
+        self.press("f", "W", "out.folded", "Enter")
+        self.see("it exists")
+        self.press("Enter")
+        self.see("wrote out.folded")
+        self.assertEqual((self.folder / "out.folded").read_text(), "main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
+        self.press("W", "shop.folded", "Enter", "Enter")
+        self.see("is an input")

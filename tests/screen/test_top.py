@@ -1,0 +1,86 @@
+"""callgrove top: a live recording, and what it leaves behind."""
+import os
+import re
+import select
+import signal
+import subprocess
+from pathlib import Path
+
+from tests.support.harness import HANG_SECONDS, can_record
+from tests.support.terminal import ScreenTest
+
+
+def descendants(pid):
+    children = [int(child) for task in Path(f"/proc/{pid}/task").iterdir()
+                for child in (task / "children").read_text().split()]
+    return children + [grandchild for child in children for grandchild in descendants(child)]
+
+
+class Top(ScreenTest):
+    def setUp(self):
+        super().setUp()
+        if not can_record():
+            self.skipTest("perf cannot record here")
+        self.program = self.build("orchard.c")
+
+    def start_top(self, *words):
+        self.start("top", "-e", "cpu-clock:u", *words)
+        self.see(r"\d%.*harvest")
+
+    def watch_descendants(self):
+        endings = [os.pidfd_open(pid) for pid in descendants(self.pid())]
+        for ending in endings:
+            self.addCleanup(os.close, ending)
+        return endings
+
+    def test_inline_frames_and_source_work_live_and_the_command_cannot_spoil_the_screen(self):
+        self.start_top("--", "sh", "-c", f"echo NOISE; echo NOISE >&2; exec {self.program} forever")
+        self.find("harvest")
+        self.press("i")
+        self.find("pluck")
+        self.press("s")
+        self.see(r"\d%.*the hot line")
+        self.assertNotIn("NOISE", self.screen())
+
+    def test_pause_decay_and_zero(self):
+        self.start_top("--", self.program, "forever")
+        self.press("p")
+        self.see("paused")
+        self.press("p", "R")
+        self.see("live, no decay")
+        self.wait_until(lambda: re.search(r" \d,\d{3} samples", self.screen()), "a thousand samples")
+        self.press("Z")
+        self.see(r" \d{1,3} samples")
+
+    def test_quitting_ends_all_that_was_started_even_a_daemon(self):
+        self.start_top("--", "sh", "-c", f"(trap '' TERM; setsid {self.program} forever &); exec {self.program} forever")
+        endings = self.watch_descendants()
+        self.assertEqual(len(endings), 4)
+        self.quit()
+        self.assertEqual(select.select(endings, [], [], 0)[0], endings)
+
+    def test_being_killed_ends_them_too(self):
+        self.start_top("--", self.program, "forever")
+        endings = self.watch_descendants()
+        os.kill(self.pid(), signal.SIGKILL)
+        (self.folder / "pid").unlink()
+        for ending in endings:
+            self.assertTrue(select.select([ending], [], [], HANG_SECONDS)[0])
+
+    def test_a_process_that_was_only_attached_to_goes_on(self):
+        with subprocess.Popen([self.program, "forever"], cwd=self.folder) as watched:
+            try:
+                self.start_top("-p", watched.pid)
+                self.quit()
+                self.assertIsNone(watched.poll())
+            finally:
+                watched.kill()
+
+    def test_the_screen_stays_when_the_command_ends(self):
+        self.start_top("--", self.program)
+        self.see("ended")
+        self.see("harvest")
+
+    def test_a_failure_of_perf_is_passed_on(self):
+        self.start("top", "-e", "no-such-event", "--", self.program)
+        self.see(r"(?s)perf said:.*exit 1, modes restored")
