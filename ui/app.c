@@ -3,6 +3,7 @@
 #include "analysis/search.h"
 #include "ui/folding.h"
 #include "ui/history.h"
+#include "ui/navigation.h"
 #include "ui/search.h"
 #include "ui/source_pane.h"
 
@@ -38,6 +39,7 @@ void app_init(struct app *app, const struct browser_settings *settings)
         .request = {.query = settings->query, .pane.options.syntax = settings->syntax},
         .values = settings->values,
         .decays = true,
+        .sought_around = settings->around,
         .pane = {.percent = FIRST_PANE_PERCENT,
                  .open_items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)},
         .history = history_new(),
@@ -248,6 +250,7 @@ void app_take_result(struct app *app, struct result *result)
     if (result->listing && result->serial >= app->rows_serial) {
         find_cursor(app, result->listing);
         folding_finish(app);
+        navigation_start_around(app);
     }
     if (has_new_rows && result->listing && result->listing->hit_limit)
         app_say(app, "too many rows to open them all; raise the threshold or narrow the profile");

@@ -55,6 +55,27 @@ void navigation_toggle_around(struct app *app)
         navigation_go_around(app);
 }
 
+void navigation_start_around(struct app *app)
+{
+    const struct result *result = app->result;
+    const bool is_complete = result->is_loaded && !result->awaits_names && !result->awaits_rows;
+    if (!app->sought_around || !is_complete || app->must_ask)
+        return;
+    g_autofree char *escaped = g_regex_escape_string(app->sought_around, -1);
+    g_autofree char *pattern = g_strdup_printf("(?-i)^%s($|\\()", escaped);
+    if (g_strcmp0(app->request.seek.pattern, pattern) != 0) {
+        g_free(app->request.seek.pattern);
+        app->request.seek = (struct seek){app->request.seek.serial + 1, .pattern = g_steal_pointer(&pattern)};
+        app_ask_rows(app);
+        return;
+    }
+    if (result->seek.count)
+        navigation_go_around(app);
+    else
+        app_say(app, "no function named %s has samples", app->sought_around);
+    app->sought_around = NULL;
+}
+
 /* Where the callee is a child of the cursor's node, the cursor stays on the same call path. */
 static bool step_to_child(struct app *app, const struct row *row, const struct destination *destination)
 {

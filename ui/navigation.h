@@ -9,6 +9,8 @@ void navigation_switch_view(struct app *app, enum view view);
 /* The callers and callees of the selected function. */
 void navigation_go_around(struct app *app);
 void navigation_toggle_around(struct app *app);
+/* Goes there for --around, once the function can be found. */
+void navigation_start_around(struct app *app);
 
 /* From the source pane. With `is_callee`, the function is one that the selected node leads to. */
 void navigation_go_to(struct app *app, const struct destination *destination, bool is_callee);

@@ -136,6 +136,10 @@ class Finding(ScreenTest):
         self.press("BSpace")
         self.see("Callers of cook")
 
+    def test_around_starts_on_the_callers_and_callees(self):
+        self.browse(SHOP, "--around", "wash")
+        self.see(r"(?s)Callers of wash.*Callees of wash")
+
     def test_the_whole_name_is_a_key_away_and_can_be_copied(self):
         name = "space::" + "very<long>::" * 12 + "end"
         self.browse(f"main;{name} 1\n", size=(80, 24))
