@@ -81,7 +81,7 @@ static bool parse_stack(struct folded_reader *reader, const char *text, size_t l
 static bool read_line(struct folded_reader *reader, struct line_reader *lines, const struct text_line *line,
                       GError **error)
 {
-    struct decimal weights[2];
+    struct decimal weights[2] = {0};
     size_t length = line->length;
     for (unsigned column = reader->columns; column-- > 0;) {
         if (!take_weight(line->text, &length, &weights[column]) || memchr(line->text, 0, length)) {

@@ -49,8 +49,10 @@ static bool take_line(struct line_reader *reader, struct text_line *line)
     if (stream->error || (!line->is_ended && (length == 0 || stream->was_cut)))
         return false;
     reader->lines_taken++;
-    if (length > MAX_LINE_SIZE)
-        return error_set(&stream->error, "line %" PRIu64 " is past the limit of 16 MiB", reader->lines_taken);
+    if (length > MAX_LINE_SIZE) {
+        error_set(&stream->error, "line %" PRIu64 " is past the limit of 16 MiB", reader->lines_taken);
+        return false;
+    }
     char *text = (char *)byte_stream_bytes(stream);
     byte_stream_consume(stream, length + line->is_ended);
     while (length && g_ascii_isspace(text[length - 1]))

@@ -338,7 +338,7 @@ static bool is_aligned_frame(const char *line, const char *frame)
     for (const char *at = frame; at > line && at[-1] == ' '; at--)
         width++;
     const char *last_blank = strrchr(line, ' ');
-    return length >= 4 && width > ADDRESS_WIDTH && width <= ADDRESS_WIDTH + 2 &&
+    return last_blank && length >= 4 && width > ADDRESS_WIDTH && width <= ADDRESS_WIDTH + 2 &&
            last_blank[1 + strspn(last_blank + 1, "0123456789.e+")];
 }
 

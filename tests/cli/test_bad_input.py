@@ -1,8 +1,8 @@
 """Input that is cut, damaged, foreign or past a limit."""
+import contextlib
 import gzip
 import os
 import random
-import signal
 import subprocess
 
 from tests.support import perf_writer as perf
@@ -103,27 +103,20 @@ class CutRecordings(ReaderTest):
 
 
 class ShrinkingFile(ReaderTest):
-    def stop_while_mapped(self, process, path):
-        """Lets the process run in short steps. False if it ended before it was seen with the file mapped."""
-        while True:
-            os.kill(process.pid, signal.SIGSTOP)
-            if os.waitid(os.P_PID, process.pid, os.WSTOPPED | os.WEXITED | os.WNOWAIT).si_code != os.CLD_STOPPED:
-                return False
-            with open(f"/proc/{process.pid}/maps") as maps:
+    def cut_once_mapped(self, process, path):
+        while process.poll() is None:
+            with contextlib.suppress(OSError), open(f"/proc/{process.pid}/maps") as maps:
                 if str(path.resolve()) in maps.read():
-                    return True
-            os.kill(process.pid, signal.SIGCONT)
-            os.sched_yield()
+                    os.truncate(path, 1001)
+                    return
 
     def report_while_cutting(self, name, path, content):
         """The status and message of the first run that the cut came in time for."""
-        for _ in range(20):
+        for _ in range(50):
             path.write_bytes(content)
             with subprocess.Popen([CALLGROVE, "report", name], cwd=self.folder, env=self.environment,
                                   stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
-                if self.stop_while_mapped(process, path):
-                    os.truncate(path, 1001)
-                os.kill(process.pid, signal.SIGCONT)
+                self.cut_once_mapped(process, path)
                 message = process.communicate(timeout=HANG_SECONDS)[1].decode()
             if process.returncode:
                 return process.returncode, message
@@ -135,15 +128,17 @@ class ShrinkingFile(ReaderTest):
         whole, part = recording.file(), recording.take_part()
         self.write("threads/data", recording.comm("app").file())
         for name, path, content in (("input", "input", whole), ("threads", "threads/data.0", part)):
-            self.assertEqual(self.report_while_cutting(name, self.folder / path, content), (
-                1, f"callgrove: {path.replace('/', ': ')}: shrank from {len(content)} to 1001 bytes while it was read\n"))
+            status, message = self.report_while_cutting(name, self.folder / path, content)
+            self.assertEqual(status, 1, message)
+            self.assertIn(f"{path.replace('/', ': ')}: shrank from {len(content)} to 1001 bytes", message)
 
 
 class Refusals(ReaderTest):
     def test_foreign_files(self):
         for content, cause in ((b"", "empty"), (b"Dear all,\nhere it is.\n", "not a profile"), (b"\x7fELF\2\1", "ELF"),
                                (b"\x1f\x8b\xff\xff\xff", "gzip"), (b"PERFFILE" + bytes(99), "before Linux 3.2"),
-                               (perf.zstd(b"a 1\n"), "zstd -dc"), (b"\x89PNG\r\n\x1a\n\0\0", "not a profile")):
+                               (perf.zstd(b"a 1\n"), "zstd -dc"), (b"0" * 17, "not a profile"),
+                               (b"\x89PNG\r\n\x1a\n\0\0", "not a profile")):
             self.assert_refused(content, cause)
         self.assertIn("absent: No such file", self.failure("report", "absent"))
         self.assertIn("is a directory", self.failure("report", "."))

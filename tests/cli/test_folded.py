@@ -6,8 +6,9 @@ import threading
 from tests.support.reader_case import ReaderTest
 
 FOLDED = "main;cook;stir 12\nmain;serve 3\nmain;cook;stir 5\n"
-SCRIPT = "".join(f"app 7 1.000001: {period} cycles:\n" + "".join(f"\t    1139 {name} (/app)\n" for name in names) + "\n"
-                 for period, *names in ((12, "stir", "cook", "main"), (3, "serve", "main"), (5, "stir", "cook", "main")))
+SCRIPT = "".join(
+    f"app 7 1.000001: {period} cycles:\n" + "".join(f"\t    1139 {name} (/app)\n" for name in names) + "\n"
+    for period, *names in ((12, "stir", "cook", "main"), (3, "serve", "main"), (5, "stir", "cook", "main")))
 STACKS = {"main;cook;stir": 17, "main;serve": 3}
 
 

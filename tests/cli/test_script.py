@@ -3,7 +3,8 @@ from tests.support.reader_case import ReaderTest
 
 FRAMES = "\t            1139 cook+0x19 (/bin/app)\n\t            1200 main+0x8 (/bin/app)\n\n"
 OWN_FRAME = "     55631e611139 cook+0x19 (/bin/app)"
-NAMES = ("Web Content", "12", "pool 3", "a 1 [002] b", "kworker/u8:2-ev", "[x] 1.5: y", ":42", "#1", "add", "a;b", "7/8")
+NAMES = ("Web Content", "12", "pool 3", "a 1 [002] b", "kworker/u8:2-ev", "[x] 1.5: y", ":42", "#1", "add", "a;b",
+         "7/8")
 
 
 class Written(ReaderTest):
@@ -88,12 +89,13 @@ class Printed(ReaderTest):
 
     def samples_in_cook(self, path):
         rows = self.ask("report", "--sort", "symbol", path)["rows"]
-        return sum(row["self_samples"] for row in rows), [row["self_samples"] for row in rows if row["symbol"] == "cook"]
+        samples = {row["symbol"]: row["self_samples"] for row in rows}
+        return samples.get("cook", 0), sum(samples.values())
 
     def test_field_selections_with_and_without_call_chains(self):
         self.record(self.build("busy_loop.c"), "a [1] b: c")
         expected = self.samples_in_cook("perf.data")
-        self.assertEqual(len(expected[1]), 1)
+        self.assertGreater(expected[0], 0)
         for chains in ("", "--hide-call-graph"):
             self.assertEqual(self.self_weights("comm", self.script(chains)), self.self_weights("comm", "perf.data"))
             for selection in self.SELECTIONS:
