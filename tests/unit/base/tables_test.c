@@ -1,0 +1,99 @@
+#include "base/key_map.h"
+#include "base/sequence_table.h"
+#include "base/string_pool.h"
+#include "base/tuple_table.h"
+#include "tests/support/unit.h"
+
+enum { MANY = 20000 };
+
+UNIT_TEST(a_column_never_moves_its_elements)
+{
+    struct column column;
+    column_init(&column, sizeof(uint32_t));
+    const void *first = column_reach(&column, 0);
+    for (uint32_t i = 1; i < MANY; i++)
+        *(uint32_t *)column_push(&column) = i;
+    assert_ptr_equal(column_at(&column, 0), first);
+    for (uint32_t i = 0; i < MANY; i++)
+        assert_int_equal(*(uint32_t *)column_at(&column, i), i);
+    column_deinit(&column);
+}
+
+UNIT_TEST(an_arena_gives_zeroed_and_aligned_memory)
+{
+    struct arena arena = {0};
+    for (size_t count = 1; count < 1 << 19; count *= 3) {
+        const char *text = arena_printf(&arena, "%zu", count);
+        const uint64_t *numbers = ARENA_NEW(&arena, uint64_t, count);
+        assert_int_equal((uintptr_t)numbers % sizeof *numbers, 0);
+        assert_int_equal(numbers[0] | numbers[count - 1], 0);
+        assert_int_equal(g_ascii_strtoull(text, NULL, 10), count);
+    }
+    arena_deinit(&arena);
+}
+
+UNIT_TEST(a_key_map_takes_any_key)
+{
+    struct key_map map = {0};
+    assert_int_equal(key_map_get(&map, 0), KEY_MAP_ABSENT);
+    for (int round = 0; round < 2; round++)
+        for (uint64_t i = 0; i < MANY; i++)
+            assert_int_equal(key_map_number(&map, i << 40), i);
+    key_map_set(&map, UINT64_MAX, 1);
+    key_map_set(&map, UINT64_MAX, 2);
+    assert_int_equal(key_map_get(&map, UINT64_MAX), 2);
+    assert_int_equal(map.count, MANY + 1);
+    key_map_deinit(&map);
+}
+
+UNIT_TEST(equal_strings_are_one_pointer)
+{
+    struct string_pool pool;
+    string_pool_init(&pool);
+    const char *first = string_pool_add(&pool, "name 7");
+    for (int i = 0; i < MANY; i++)
+        assert_int_equal(string_pool_printf(&pool, "name %d", i) == first, i == 7);
+    assert_ptr_equal(string_pool_add_text(&pool, "name 77", 6), first);
+    assert_null(string_pool_add(&pool, NULL));
+    string_pool_deinit(&pool);
+}
+
+UNIT_TEST(a_sequence_differs_from_its_prefix)
+{
+    static const uint32_t zeros[200];
+    struct sequence_table table;
+    sequence_table_init(&table);
+    for (int round = 0; round < 2; round++)
+        for (uint32_t length = 0; length < G_N_ELEMENTS(zeros); length++)
+            assert_int_equal(sequence_table_intern(&table, zeros, length), length);
+    assert_int_equal(sequence_table_at(&table, 150)->length, 150);
+    sequence_table_deinit(&table);
+}
+
+UNIT_TEST(a_tuple_is_known_by_its_key_alone)
+{
+    struct tuple_table table;
+    tuple_table_init(&table, sizeof(uint32_t), 2 * sizeof(uint32_t));
+    for (uint32_t round = 0; round < 2; round++) {
+        for (uint32_t key = 0; key < MANY; key++) {
+            bool is_new;
+            uint32_t *tuple = tuple_table_at(&table, tuple_table_intern(&table, &key, &is_new));
+            assert_int_equal(is_new, round == 0);
+            assert_int_equal(tuple[1]++, round);
+        }
+    }
+    tuple_table_deinit(&table);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_column_never_moves_its_elements),
+        cmocka_unit_test(an_arena_gives_zeroed_and_aligned_memory),
+        cmocka_unit_test(a_key_map_takes_any_key),
+        cmocka_unit_test(equal_strings_are_one_pointer),
+        cmocka_unit_test(a_sequence_differs_from_its_prefix),
+        cmocka_unit_test(a_tuple_is_known_by_its_key_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

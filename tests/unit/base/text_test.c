@@ -1,0 +1,62 @@
+#include "base/text.h"
+#include "tests/support/unit.h"
+
+static void assert_text(char *got, const char *expected)
+{
+    assert_string_equal(got, expected);
+    g_free(got);
+}
+
+UNIT_TEST(printable_text_cannot_drive_a_terminal)
+{
+    assert_text(text_printable("a\033[2Jb\n"), "a\uFFFD[2Jb\uFFFD");
+    assert_text(text_printable("caf\xe9 \xc2\x9b"), "caf\uFFFD \uFFFD");
+    assert_text(text_printable("größe 関数"), "größe 関数");
+}
+
+UNIT_TEST(width_is_in_columns)
+{
+    assert_int_equal(text_width("a関e\u0301"), 4);
+}
+
+UNIT_TEST(template_arguments_go_before_the_name)
+{
+    const char *name = "std::map<int, std::vector<long>>::find";
+    assert_text(text_shorten(name, 80, "…"), name);
+    assert_text(text_shorten(name, 36, "…"), "std::map<int, std::vector<…>>::find");
+    assert_text(text_shorten(name, 20, "…"), "std::map<…>::find");
+    assert_text(text_shorten("<Vec<u8> as Write>::flush", 24, "…"), "<Vec<…> as Write>::flush");
+    assert_text(text_shorten("stream::operator<<", 11, "…"), "stre…ator<<");
+}
+
+UNIT_TEST(a_shortened_name_fits_any_width)
+{
+    static const char *const names[] = {"関数<関数<関>>::数", "a->b<c>", "e\u0301e\u0301e\u0301", "<", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        for (int width = 0; width < 20; width++) {
+            g_autofree char *shortened = text_shorten(names[i], width, "...");
+            assert_true(g_utf8_validate(shortened, -1, NULL));
+            assert_in_range(text_width(shortened), 0, width);
+        }
+    }
+}
+
+UNIT_TEST(base_names_and_distances)
+{
+    assert_string_equal(text_base_name("/usr/lib/libc.so.6"), "libc.so.6");
+    assert_string_equal(text_base_name("main.c"), "main.c");
+    assert_int_equal(text_edit_distance("kitten", "Sitting"), 3);
+    assert_int_equal(text_edit_distance("", "abc"), 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(printable_text_cannot_drive_a_terminal),
+        cmocka_unit_test(width_is_in_columns),
+        cmocka_unit_test(template_arguments_go_before_the_name),
+        cmocka_unit_test(a_shortened_name_fits_any_width),
+        cmocka_unit_test(base_names_and_distances),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
