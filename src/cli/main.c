@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "session/session.h"
+#include "ui/actions.h"
 #include "ui/terminal.h"
 
 #include <errno.h>
@@ -59,6 +60,15 @@ static void write_help(const struct command *chosen)
          "`callgrove COMMAND --help` has a command's own options, and `man callgrove` the rest.");
 }
 
+static void write_keys(const struct keymap *keymap)
+{
+    puts("[keys]");
+    for (const struct action *action = actions; action->name; action++) {
+        g_autofree char *keys = keymap_describe(keymap, action, G_MAXUINT);
+        printf("%s# %s\n%s = %s\n", action->section ? "\n" : "", action->help, action->name, keys);
+    }
+}
+
 /* GLib reports running out of memory as a fatal message, on whichever thread it happens. */
 static void end_on_fatal_error(const char *domain G_GNUC_UNUSED, GLogLevelFlags level, const char *message,
                                void *data G_GNUC_UNUSED)
@@ -85,6 +95,8 @@ static bool run(struct invocation *invocation, int count, char **arguments, GErr
         write_help(command);
     else if (options->wants_version)
         puts("callgrove " CALLGROVE_VERSION);
+    else if (options->wants_keys)
+        write_keys(&invocation->config.keymap);
     else if (!command->run(invocation, error))
         return false;
     invocation_flush(invocation);

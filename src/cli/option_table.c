@@ -226,6 +226,7 @@ const struct option_spec option_specs[] = {
     {"stdio", 0, OPTIONS_VIEW, NULL, "print text, even on a terminal", set_true, FIELD(wants_text)},
     {"show-nr-samples", 'n', OPTIONS_VIEW, NULL, "print a column of sample counts", set_true,
      FIELD(shows_samples)},
+    {"list-keys", 0, OPTIONS_VIEW, NULL, "list the browser's keys and actions", set_true, FIELD(wants_keys)},
     {"help", 'h', OPTIONS_GENERAL, NULL, "show this help", set_true, FIELD(wants_help)},
     {"version", 0, OPTIONS_GENERAL, NULL, "show the version", set_true, FIELD(wants_version)},
     {0},

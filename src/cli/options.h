@@ -47,6 +47,7 @@ struct options {
 
     bool wants_help;
     bool wants_version;
+    bool wants_keys;
     bool wants_text;
     bool wants_json;
     bool shows_samples;
