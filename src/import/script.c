@@ -103,10 +103,10 @@ static bool is_untabbed_frame(const struct script_reader *reader, const char *te
                               const struct script_header *header, bool is_header)
 {
     struct script_frame frame;
-    if (reader->state == BETWEEN_SAMPLES || (is_header && header->has_time) ||
+    if (reader->state == BETWEEN_SAMPLES || header->has_time || !header->is_sample ||
         !script_parse_frame(text, &frame))
         return false;
-    if (reader->has_own_frame ||
+    if (reader->has_own_frame || (is_header && reader->state == IN_OTHER_RECORD) ||
         (header->event.text && (header->tid != UNKNOWN_NUMBER || header->has_period)))
         return false;
     return frame.module.text || frame.inlined || (!reader->has_tabs && (text[0] == ' ' || !is_header));

@@ -31,6 +31,11 @@ class Written(ReaderTest):
     def test_frames_without_headers(self):
         self.assert_reads_as(f"\n{FRAMES}PERF_RECORD_FINISHED_ROUND\n{FRAMES}", {"main;cook": 2})
 
+    def test_a_thread_whose_name_passes_for_an_address(self):
+        records = "             add    42 PERF_RECORD_COMM: add:42/42\n" * 2
+        for fields in ("    42 cycles:", "    42", ""):
+            self.assert_reads_as(records + f"             add{fields} {OWN_FRAME}\n" * 2, {"cook": 2})
+
     def test_events_stay_apart(self):
         self.put(f"app 42 [001] 5.000001: sched:sched_switch: prev_comm=app 6.000000: x ==> next_pid=0\n{FRAMES}"
                  f"app 42 [002] 5.000002:     250000          cpu-clock: \n{FRAMES}"
