@@ -15,7 +15,8 @@ $(EXAMPLE): docs/example/archive.c
 demo: all $(EXAMPLE)
 	@docs/example/demo $(BUILD)/callgrove $(EXAMPLE)
 
-RECORD_EXAMPLE = perf record -q -N -e cpu-clock:u -F 999 --call-graph dwarf -o $(EXAMPLE).data -- $(EXAMPLE)
+RECORD_EXAMPLE = perf record -q -N -e cpu-clock:u -F 999 --call-graph dwarf --user-callchains \
+	-o $(EXAMPLE).data -- $(EXAMPLE)
 
 picture: all $(EXAMPLE)
 	$(RECORD_EXAMPLE)
