@@ -1,5 +1,7 @@
 #include "analysis/chains.h"
 
+#include "base/bulk.h"
+
 void chains_init(struct chains *chains, const struct selection *selection, const struct lens *lens,
                  enum direction direction, const struct member *members, uint32_t count)
 {
@@ -36,7 +38,7 @@ void chains_deinit(struct chains *chains)
 struct member *members_at_start(const struct selection *selection, const struct lens *lens,
                                 enum direction direction, uint32_t *count)
 {
-    struct member *members = g_new(struct member, (size_t)selection->entry_count + 1);
+    struct member *members = BULK_NEW(struct member, (size_t)selection->entry_count + 1);
     *count = 0;
     for (uint32_t i = 0; i < selection->entry_count; i++) {
         members[*count].entry = i;

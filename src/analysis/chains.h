@@ -16,6 +16,6 @@ void chains_init(struct chains *chains, const struct selection *selection, const
                  enum direction direction, const struct member *members, uint32_t count);
 void chains_deinit(struct chains *chains);
 
-/* Every entry at its first step. The caller frees them. */
+/* Every entry at its first step. The caller frees them with bulk_free. */
 struct member *members_at_start(const struct selection *selection, const struct lens *lens,
                                 enum direction direction, uint32_t *count);

@@ -12,8 +12,7 @@ void folds_deinit(struct folds *folds)
 void folds_copy(struct folds *to, const struct folds *from)
 {
     *to = *from;
-    to->states.slots =
-        g_memdup2(from->states.slots, ((size_t)from->states.mask + 1) * sizeof *from->states.slots);
+    key_map_copy(&to->states, &from->states);
 }
 
 bool folds_equal(const struct folds *left, const struct folds *right)

@@ -1,5 +1,7 @@
 #include "analysis/node.h"
 
+#include "base/bulk.h"
+
 struct brood {
     struct node *nodes;
     uint32_t count;
@@ -12,7 +14,7 @@ static void detach_children(struct node *node, GArray **doomed)
             *doomed = g_array_new(FALSE, FALSE, sizeof(struct brood));
         g_array_append_vals(*doomed, &(struct brood){node->children, node->child_count}, 1);
     }
-    g_clear_pointer(&node->child_members, g_free);
+    g_clear_pointer(&node->child_members, bulk_free);
     node->children = NULL;
     node->child_count = 0;
     node->is_split = false;

@@ -2,6 +2,7 @@
 
 #include "analysis/lens.h"
 #include "base/key_map.h"
+#include "base/bulk.h"
 
 #include <string.h>
 
@@ -95,7 +96,7 @@ static uint32_t add_entry(struct selection *selection, stack_id id, const struct
 {
     if (selection->entry_count == *capacity) {
         *capacity *= 2;
-        selection->entries = g_renew(struct entry, selection->entries, *capacity);
+        selection->entries = bulk_grow(selection->entries, *capacity * sizeof(struct entry));
     }
     const struct sequence *stack = store_stack(selection->snapshot->store, id);
     selection->entries[selection->entry_count] =
@@ -111,8 +112,8 @@ static bool sum_samples(struct selection *selection, const struct context_fate *
     const struct snapshot *snapshot = selection->snapshot;
     const bool checks_time = scope_find_filter(&selection->scope, FILTER_TIME);
     size_t capacity = (size_t)snapshot->stack_count + 1;
-    selection->entries = g_new(struct entry, capacity);
-    g_autofree uint32_t *first_plus_one = g_new0(uint32_t, capacity);
+    selection->entries = BULK_NEW(struct entry, capacity);
+    uint32_t *first_plus_one = BULK_NEW(uint32_t, capacity);
     struct key_map others = {0};
     for (uint32_t i = 0; i < snapshot->sample_count && (i % CANCEL_INTERVAL || !is_cancelled(cancel)); i++) {
         const struct sample *sample = store_sample(snapshot->store, i);
@@ -131,6 +132,7 @@ static bool sum_samples(struct selection *selection, const struct context_fate *
         selection->entries[index].samples++;
     }
     key_map_deinit(&others);
+    bulk_free(first_plus_one);
     return !is_cancelled(cancel);
 }
 
@@ -228,7 +230,7 @@ void selection_free(struct selection *selection)
     snapshot_release(selection->snapshot);
     tuple_table_deinit(&selection->groups);
     g_clear_pointer(&selection->hidden, g_byte_array_unref);
-    g_free(selection->entries);
+    bulk_free(selection->entries);
     g_free(selection);
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/chains.h"
 #include "analysis/hotspots.h"
 #include "base/compare.h"
+#include "base/bulk.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -96,7 +97,7 @@ static struct node *sort_children(struct tree *tree, struct node *children, uint
 void split_adopt(struct tree *tree, struct node *node, struct node *children, uint32_t child_count,
                  uint32_t count)
 {
-    node->child_members = g_new(struct member, (size_t)count + 1);
+    node->child_members = BULK_NEW(struct member, (size_t)count + 1);
     struct member *next = node->child_members;
     for (uint32_t i = 0; i < child_count; i++) {
         children[i].members = next;

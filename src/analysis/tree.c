@@ -4,6 +4,7 @@
 #include "analysis/hotspots.h"
 #include "analysis/split.h"
 #include "base/key_map.h"
+#include "base/bulk.h"
 
 static enum direction direction_of(const struct shape *shape)
 {
@@ -37,7 +38,7 @@ static void split_around(struct tree *tree)
     struct node *root = &tree->root;
     const size_t count = tree->selection->entry_count;
     root->children = g_new(struct node, 2);
-    root->child_members = g_new(struct member, 2 * count + 1);
+    root->child_members = BULK_NEW(struct member, 2 * count + 1);
     add_side_around(tree, TOWARD_CALLERS, &root->children[0], root->child_members);
     add_side_around(tree, TOWARD_CALLEES, &root->children[1], root->child_members + count);
     root->child_count = root->children->member_count ? 2 : 0;
@@ -55,7 +56,7 @@ struct tree *tree_new(const struct selection *selection, const struct shape *sha
         .scale = selection->scale,
         .root = {.rule = {NODE_GROUP, direction_of(shape), 0}},
         .child_of_slot = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
-        .routed = g_new(struct routed_member, (size_t)selection->entry_count + 1),
+        .routed = BULK_NEW(struct routed_member, (size_t)selection->entry_count + 1),
     };
     const struct tally *whole = selection->scale.whole;
     if (shape->normalize && whole[SIDE_BASE].weight && whole[SIDE_NEW].weight)
@@ -75,9 +76,9 @@ void tree_free(struct tree *tree)
 {
     node_unsplit(&tree->root);
     g_clear_pointer(&tree->hotspots, hotspots_free);
-    g_free(tree->root.members);
+    bulk_free(tree->root.members);
     g_array_unref(tree->child_of_slot);
-    g_free(tree->routed);
+    bulk_free(tree->routed);
     g_free(tree);
 }
 

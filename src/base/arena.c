@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
+#include "base/bulk.h"
+
 #include <stdint.h>
 #include <string.h>
 
-enum { SMALLEST_BLOCK = 1024, LARGEST_BLOCK = 1 << 20 };
+enum { SMALLEST_BLOCK = 1024, LARGEST_BLOCK = 2 * HUGE_PAGE_SIZE - 1024 };
 
 struct arena_block {
     struct arena_block *previous;
@@ -15,7 +17,7 @@ void arena_deinit(struct arena *arena)
     while (arena->blocks) {
         struct arena_block *block = arena->blocks;
         arena->blocks = block->previous;
-        g_free(block);
+        bulk_free(block);
     }
     *arena = (struct arena){0};
 }
@@ -24,7 +26,7 @@ static void add_block(struct arena *arena, size_t at_least)
 {
     arena->block_size = CLAMP(arena->block_size * 2, SMALLEST_BLOCK, LARGEST_BLOCK);
     const size_t size = MAX(arena->block_size, at_least);
-    struct arena_block *block = g_malloc0(sizeof *block + size);
+    struct arena_block *block = bulk_alloc(sizeof *block + size);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->next = (char *)block->bytes;

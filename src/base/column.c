@@ -1,5 +1,7 @@
 #include "base/column.h"
 
+#include "base/bulk.h"
+
 #include <glib.h>
 
 void column_init(struct column *column, size_t element_size)
@@ -10,7 +12,7 @@ void column_init(struct column *column, size_t element_size)
 void column_deinit(struct column *column)
 {
     for (int chunk = 0; chunk < COLUMN_CHUNKS; chunk++)
-        g_free(column->chunks[chunk]);
+        bulk_free(column->chunks[chunk]);
 }
 
 void *column_push(struct column *column)
@@ -20,7 +22,7 @@ void *column_push(struct column *column)
         g_error("a table passed its limit of 4 billion entries");
     if (G_UNLIKELY((shifted & (shifted - 1)) == 0))
         column->chunks[63 - __builtin_clzll(shifted) - COLUMN_FIRST_BITS] =
-            g_malloc0_n(shifted, column->element_size);
+            bulk_alloc(shifted * column->element_size);
     return column_at(column, column->count++);
 }
 

@@ -1,5 +1,7 @@
 #include "base/key_map.h"
 
+#include "base/bulk.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -7,8 +9,15 @@ enum { FIRST_CAPACITY = 16 };
 
 void key_map_deinit(struct key_map *map)
 {
-    g_free(map->slots);
+    bulk_free(map->slots);
     *map = (struct key_map){0};
+}
+
+void key_map_copy(struct key_map *to, const struct key_map *from)
+{
+    *to = *from;
+    if (from->slots)
+        to->slots = memcpy(BULK_NEW(struct key_map_slot, from->mask + 1ULL), from->slots, (from->mask + 1ULL) * sizeof *from->slots);
 }
 
 static void grow(struct key_map *map)
@@ -16,13 +25,13 @@ static void grow(struct key_map *map)
     struct key_map_slot *old_slots = map->slots;
     const size_t old_capacity = old_slots ? (size_t)map->mask + 1 : 0;
     const size_t capacity = MAX(old_capacity * 2, FIRST_CAPACITY);
-    map->slots = g_new(struct key_map_slot, capacity);
+    map->slots = BULK_NEW(struct key_map_slot, capacity);
     memset(map->slots, 0xff, capacity * sizeof *map->slots);
     map->mask = (uint32_t)(capacity - 1);
     for (size_t old = 0; old < old_capacity; old++)
         if (old_slots[old].value != KEY_MAP_ABSENT)
             *key_map_find_slot(map, old_slots[old].key) = old_slots[old];
-    g_free(old_slots);
+    bulk_free(old_slots);
 }
 
 void key_map_set(struct key_map *map, uint64_t key, uint32_t value)

@@ -17,6 +17,7 @@ struct key_map {
 };
 
 void key_map_deinit(struct key_map *map);
+void key_map_copy(struct key_map *to, const struct key_map *from);
 
 /* Adds the key or replaces its value, which must not be KEY_MAP_ABSENT. */
 void key_map_set(struct key_map *map, uint64_t key, uint32_t value);

@@ -1,6 +1,7 @@
 #include "output/export.h"
 
 #include "output/output_file.h"
+#include "base/bulk.h"
 
 static const struct export_format formats[] = {
     {"folded", ".folded", .can_compare = true, .write = export_write_folded},
@@ -75,7 +76,7 @@ void export_chains_init(struct export_chains *all, const struct export_job *job)
 void export_chains_deinit(struct export_chains *all)
 {
     chains_deinit(&all->chains);
-    g_free(all->members);
+    bulk_free(all->members);
 }
 
 bool export_keeps_chain(const struct export_job *job, const struct export_chains *all, uint32_t chain)

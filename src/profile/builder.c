@@ -17,13 +17,15 @@ void builder_init(struct builder *builder)
 void builder_deinit(struct builder *builder)
 {
     g_hash_table_unref(builder->events_by_name);
+    sequence_batch_deinit(&builder->new_stacks);
     summary_deinit(&builder->summary);
     sample_store_release(builder->store);
     profile_deinit(&builder->profile);
 }
 
-struct snapshot *builder_snapshot(const struct builder *builder)
+struct snapshot *builder_snapshot(struct builder *builder)
 {
+    sequence_batch_flush(&builder->new_stacks, &builder->store->stacks);
     return snapshot_new(&builder->profile, builder->store, &builder->summary);
 }
 
@@ -202,18 +204,17 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
     struct sample_store *store = builder->store;
     const frame_id nowhere =
         sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
-    const uint32_t stack = sample->depth
-                               ? sequence_table_intern(&store->stacks, &sample->frames->index,
-                                                       is_history ? 2 * sample->depth : sample->depth)
-                               : sequence_table_intern(&store->stacks, &nowhere.index, 1);
-    *(struct sample *)column_push(&store->samples) =
-        (struct sample){sample->time, sample->weight, {stack}, intern_context(builder, &context)};
+    struct sample *stored = column_push(&store->samples);
+    *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
+    sequence_batch_add(&builder->new_stacks, &store->stacks, sample->depth ? &sample->frames->index : &nowhere.index,
+                       MAX(sample->depth << is_history, 1), &stored->stack.index);
     return store->samples.count % SAMPLES_PER_CHECKPOINT != 0 || builder_checkpoint(builder, error);
 }
 
 struct sample_store *builder_take_samples(struct builder *builder)
 {
     struct sample_store *old = builder->store;
+    sequence_batch_flush(&builder->new_stacks, &old->stacks);
     builder->store = sample_store_new();
     builder->has_last_context = false;
     for (uint32_t i = 0; i < builder->summary.events->len; i++) {

@@ -14,6 +14,7 @@ struct builder {
     void *listener;
 
     GHashTable *events_by_name; /* to a GArray of the event_ids that share a name and a unit */
+    struct sequence_batch new_stacks;
     struct context last_context;
     context_id last_context_id;
     bool has_last_context;
@@ -29,7 +30,7 @@ struct new_sample {
 
 void builder_init(struct builder *builder);
 void builder_deinit(struct builder *builder);
-struct snapshot *builder_snapshot(const struct builder *builder);
+struct snapshot *builder_snapshot(struct builder *builder);
 
 /* What follows belongs to this input. */
 void builder_begin_input(struct builder *builder, const char *name, enum side side);

@@ -3,6 +3,7 @@
 #include "base/compare.h"
 #include "base/key_map.h"
 #include "binary/survey.h"
+#include "base/bulk.h"
 
 enum { MOST_NAMED_MODULES = 3 };
 
@@ -77,6 +78,18 @@ void census_free(struct census *census)
     g_free(census);
 }
 
+static void count_stack(struct census *census, const struct sequence *stack, struct leaf_count count)
+{
+    struct leaf_count *leaf = &g_array_index(census->leaves, struct leaf_count, stack->values[0]);
+    leaf->samples += count.samples;
+    leaf->walked += count.walked;
+    census->samples += count.samples;
+    if (stack->values[stack->length - 1] == TRUNCATED_FRAME.index) {
+        census->truncated[false] += count.samples - count.walked;
+        census->truncated[true] += count.walked;
+    }
+}
+
 static void count_samples(struct census *census, const struct snapshot *snapshot)
 {
     if (census->store != snapshot->store) {
@@ -85,19 +98,18 @@ static void count_samples(struct census *census, const struct snapshot *snapshot
                                   .leaves = g_array_set_size(census->leaves, 0)};
     }
     g_array_set_size(census->leaves, snapshot->frame_count);
+    /* First by stack, so that each is then read once and in order. */
+    struct leaf_count *of_stack = BULK_NEW(struct leaf_count, snapshot->stack_count);
     for (; census->counted < snapshot->sample_count; census->counted++) {
         const struct sample *sample = store_sample(census->store, census->counted);
         const uint16_t flags = store_context(census->store, sample->context)->flags;
-        if (flags & CONTEXT_HISTORY)
-            continue;
-        const struct sequence *stack = store_stack(census->store, sample->stack);
-        const bool is_walked = flags & CONTEXT_FRAME_POINTERS;
-        struct leaf_count *leaf = &g_array_index(census->leaves, struct leaf_count, stack->values[0]);
-        leaf->samples++;
-        leaf->walked += is_walked;
-        census->samples++;
-        census->truncated[is_walked] += stack->values[stack->length - 1] == TRUNCATED_FRAME.index;
+        of_stack[sample->stack.index].samples += !(flags & CONTEXT_HISTORY);
+        of_stack[sample->stack.index].walked += (flags & (CONTEXT_HISTORY | CONTEXT_FRAME_POINTERS)) == CONTEXT_FRAME_POINTERS;
     }
+    for (stack_id id = {0}; id.index < snapshot->stack_count; id.index++)
+        if (of_stack[id.index].samples)
+            count_stack(census, store_stack(census->store, id), of_stack[id.index]);
+    bulk_free(of_stack);
 }
 
 static double share_of(const struct census *census, uint64_t samples)
