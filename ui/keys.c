@@ -63,7 +63,7 @@ static bool is_its_turn(const struct app *app, const struct queued_key *queued)
     if (app->prompt.kind ? queued->input.key != KEY_CODE_ENTER
                          : app->overlay.lines || action == action_named("help"))
         return true;
-    if (!result || result->serial < app->rows_serial)
+    if (!result || result->serial < app->rows_serial || app->taken_seek != app->request.seek.serial)
         return false;
     if (is_impatient(app))
         return true;

@@ -139,11 +139,10 @@ struct search *search_new(struct tree *tree, const struct folds *folds, const st
             target.pattern
                 ? pattern_matches(target.pattern, catalog_function(tree->catalog, (function_id){i})->name)
                 : i == target.function.index;
-    const bool is_tree = tree->shape.mode <= GRAPH_ABSOLUTE && tree->shape.view != VIEW_HOTSPOTS;
-    if (is_tree || tree->shape.view == VIEW_FLAME)
-        search_stacks(search, cancel);
-    else
+    if (search_is_of_rows(search))
         search_rows(search, row_count, target);
+    else
+        search_stacks(search, cancel);
     key_map_deinit(&search->index_of_path);
     if (is_cancelled(cancel))
         g_clear_pointer(&search, search_free);
@@ -155,6 +154,12 @@ void search_free(struct search *search)
     g_array_unref(search->matches);
     g_free(search->function_matches);
     g_free(search);
+}
+
+bool search_is_of_rows(const struct search *search)
+{
+    const struct shape *shape = &search->tree->shape;
+    return shape->view != VIEW_FLAME && (shape->view == VIEW_HOTSPOTS || shape->mode > GRAPH_ABSOLUTE);
 }
 
 uint32_t search_count(const struct search *search)

@@ -17,6 +17,7 @@ struct search *search_new(struct tree *tree, const struct folds *folds, const st
                           uint32_t row_count, struct search_target target, const atomic_bool *cancel);
 void search_free(struct search *search);
 
+bool search_is_of_rows(const struct search *search);
 uint32_t search_count(const struct search *search);
 /* The share of the whole that passes through any match. */
 double search_percent(const struct search *search);

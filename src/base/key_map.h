@@ -22,9 +22,20 @@ void key_map_copy(struct key_map *to, const struct key_map *from);
 /* Adds the key or replaces its value, which must not be KEY_MAP_ABSENT. */
 void key_map_set(struct key_map *map, uint64_t key, uint32_t value);
 
+static inline uint32_t key_map_first_position(const struct key_map *map, uint64_t key)
+{
+    return (uint32_t)(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15ULL) >> 32) & map->mask;
+}
+
+static inline void key_map_prefetch(const struct key_map *map, uint64_t key)
+{
+    if (map->slots)
+        __builtin_prefetch(&map->slots[key_map_first_position(map, key)]);
+}
+
 static inline struct key_map_slot *key_map_find_slot(const struct key_map *map, uint64_t key)
 {
-    uint32_t position = (uint32_t)(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15ULL) >> 32) & map->mask;
+    uint32_t position = key_map_first_position(map, key);
     while (map->slots[position].key != key && map->slots[position].value != KEY_MAP_ABSENT)
         position = (position + 1) & map->mask;
     return &map->slots[position];

@@ -84,7 +84,7 @@ static struct result *answer(struct session *session, bool may_locate)
                               .cursor = viewer->cursor,
                               .locations = g_ptr_array_new()};
     if (request->seek.serial != session->seek.serial)
-        viewer_seek(viewer, request, &session->seek);
+        viewer_seek(viewer, request, &session->seek, &session->has_request);
     result->seek = session->seek;
     trail_copy(&result->seek.trail, &session->seek.trail);
     result->task_serial = session->task_serial;

@@ -16,7 +16,6 @@ void viewer_init(struct viewer *viewer, struct workspace *workspace)
 
 static void drop_rows(struct viewer *viewer)
 {
-    g_clear_pointer(&viewer->search, search_free);
     g_clear_pointer(&viewer->listing, listing_release);
     g_ptr_array_set_size(viewer->nodes, 0);
 }
@@ -24,6 +23,7 @@ static void drop_rows(struct viewer *viewer)
 static void replace_tree(struct viewer *viewer, struct selection *selection, struct tree *tree)
 {
     drop_rows(viewer);
+    g_clear_pointer(&viewer->search, search_free);
     g_clear_pointer(&viewer->tree, tree_free);
     if (selection != viewer->selection) {
         g_clear_pointer(&viewer->selection, selection_free);
@@ -103,6 +103,9 @@ static bool keep_row(void *data, const struct row *row, struct node *node)
 
 static void walk_again(struct viewer *viewer, const struct request *request)
 {
+    /* Going to a match opens rows, and that need not cost another search of all the stacks. */
+    if (viewer->search && (search_is_of_rows(viewer->search) || request->folds.has_expansions || viewer->walked.folds.has_expansions))
+        g_clear_pointer(&viewer->search, search_free);
     drop_rows(viewer);
     request_deinit(&viewer->walked);
     request_copy(&viewer->walked, request);
@@ -159,9 +162,10 @@ void viewer_update(struct viewer *viewer, const struct request *request, const a
     viewer->cursor = found == NO_INDEX ? 0 : found;
 }
 
-void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome)
+void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome, const atomic_bool *cancel)
 {
     const struct seek *seek = &request->seek;
+    const uint64_t earlier_serial = outcome->serial;
     outcome->serial = seek->serial;
     outcome->count = 0;
     g_autoptr(GRegex) pattern = seek->pattern ? seek_compile(seek->pattern, NULL) : NULL;
@@ -173,9 +177,13 @@ void viewer_seek(struct viewer *viewer, const struct request *request, struct se
     if (!viewer->search) {
         const GArray *rows = viewer->listing->rows;
         viewer->search = search_new(viewer->tree, &viewer->walked.folds, (const struct row *)rows->data,
-                                    rows->len, (struct search_target){pattern, seek->function}, NULL);
+                                    rows->len, (struct search_target){pattern, seek->function}, cancel);
         g_free(viewer->searched.pattern);
         viewer->searched = (struct seek){.pattern = g_strdup(seek->pattern), .function = seek->function};
+    }
+    if (!viewer->search) {
+        outcome->serial = earlier_serial;
+        return;
     }
     const int64_t count = search_count(viewer->search);
     if (!count)

@@ -3,10 +3,12 @@
 #include "import/perf/machine.h"
 #include "unwind/unwinder.h"
 
+enum { PREFETCHED_FRAMES = 12 };
+
 /* A record is at most 64 KiB, so only unwinding could fill the frames. */
 enum { MOST_UNWOUND = MAX_STACK_FRAMES / 2, ABI_64_BIT = 2, AARCH64_PC_BIT = 32 };
 
-static void push(struct stack *stack, enum cpu_mode mode, uint64_t address)
+static inline void push(struct stack *stack, enum cpu_mode mode, uint64_t address)
 {
     stack->frames[stack->depth++] = machine_frame(stack->recording, stack->user_space, mode, address);
     stack->user_depth += mode == MODE_USER;
@@ -25,6 +27,19 @@ static enum cpu_mode mode_of_marker(int64_t marker)
         return MODE_GUEST_USER;
     default:
         return MODE_HYPERVISOR;
+    }
+}
+
+/* The addresses near the leaf are the rare ones, whose frames are not in the processor's cache. */
+static void prefetch_frames(const struct stack *stack, struct cursor chain)
+{
+    uint64_t adjustment = 0;
+    for (int count = 0; count < PREFETCHED_FRAMES && cursor_left(&chain) >= sizeof(uint64_t); count++) {
+        const uint64_t value = cursor_u64(&chain);
+        const struct mapping *mapping = (int64_t)value < 0 ? NULL : address_space_find(stack->user_space, value);
+        if (mapping)
+            key_map_prefetch(&mapping->object->frames, value - adjustment + mapping->bias);
+        adjustment = value < (uint64_t)MARKER_LOWEST;
     }
 }
 
@@ -130,6 +145,7 @@ void stack_build(struct stack *stack, const struct attribute *attribute, const s
 {
     const bool has_leaf = attribute->sample_fields & SAMPLE_IP;
     const bool has_calls = attribute->branch_options & BRANCH_CALL_STACK && cursor_left(&sample->branches);
+    prefetch_frames(stack, sample->chain);
     if (has_leaf)
         push(stack, mode, sample->ip);
     const uint32_t addresses = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
