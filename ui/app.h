@@ -45,6 +45,7 @@ struct search_state {
     uint32_t count;
     uint32_t rank;
     double percent;
+    struct query counted_in;
     struct view_memory origin; /* while it is being typed */
 };
 

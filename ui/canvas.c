@@ -149,3 +149,25 @@ int printable_width(const char *text)
     g_autofree char *printable = text_printable(text);
     return text_width(printable);
 }
+
+int wrapped_height(const char *text, int width)
+{
+    g_autofree char *printable = text_printable(text);
+    int height = 0;
+    for (const char *at = printable; *at; at = text_find_break(at, width - 2))
+        height++;
+    return height;
+}
+
+void canvas_put_wrapped(const struct canvas *canvas, struct rect area, enum style style, const char *text)
+{
+    g_autofree char *printable = text_printable(text);
+    const char *at = printable;
+    for (int line = 0; line < area.height; line++) {
+        struct pen pen = pen_at(canvas, area, line);
+        const char *end = text_find_break(at, area.width - 2);
+        pen_printf(&pen, style, " %.*s ", (int)(end - at), at);
+        pen_fill_to(&pen, STYLE_PLAIN, " ", pen.end);
+        at = end;
+    }
+}

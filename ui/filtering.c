@@ -117,7 +117,9 @@ static bool accept_filter(struct app *app, const char *text, GError **error)
     g_auto(GStrv) words = g_strsplit_set(line + strspn(line, "-"), " =", 2);
     if (!words[0])
         return true;
-    struct filter *filter = filter_parse(words[0], words[1], error);
+    const bool is_singular = g_str_equal(words[0], "comm") || g_str_equal(words[0], "dso");
+    g_autofree char *name = g_strconcat(words[0], is_singular ? "s" : "", NULL);
+    struct filter *filter = filter_parse(name, words[1], error);
     if (filter && filter->kind <= FILTER_TIME) {
         filtering_replace(app, filter->kind, filter);
     } else if (filter) {

@@ -78,6 +78,24 @@ static char *name_inputs(const struct app *app)
     return g_strdup_printf("%s and %u more", first, count - 1);
 }
 
+static void draw_extent(const struct app *app, const struct listing *listing, struct pen *pen)
+{
+    const struct tally all = listing->unfiltered[SIDE_NEW];
+    const uint64_t duration = summary_duration(&app->result->snapshot->summary);
+    if (listing->scale.compares) {
+        pen_printf(pen, STYLE_HEADER, "  %s %s %s",
+                   figure_weight(&listing->scale, listing->unfiltered[SIDE_BASE].weight).text,
+                   canvas_glyph(&app->canvas, "→", "->"), figure_weight(&listing->scale, all.weight).text);
+        return;
+    }
+    pen_printf(pen, STYLE_HEADER, "  %s sample%s", figure_count(all.samples).text,
+               all.samples == 1 ? "" : "s");
+    if (duration)
+        pen_printf(pen, STYLE_HEADER, " in %s", figure_duration((double)duration).text);
+    else if (all.weight != all.samples)
+        pen_printf(pen, STYLE_HEADER, ", weight %s", figure_weight(&listing->scale, all.weight).text);
+}
+
 static void draw_title(const struct app *app)
 {
     struct pen pen = pen_at(&app->canvas, app->layout.header, 0);
@@ -93,13 +111,7 @@ static void draw_title(const struct app *app)
             pen_printf(&pen, STYLE_HEADER, "  %s", app_event(app)->name);
         if (summary->events->len > 1)
             pen_printf(&pen, STYLE_HEADER, " (%u of %u)", listing->event.index + 1, summary->events->len);
-        pen_printf(&pen, STYLE_HEADER, "  %s samples",
-                   figure_count(listing->unfiltered[SIDE_NEW].samples).text);
-        if (summary_duration(summary))
-            pen_printf(&pen, STYLE_HEADER, " in %s", figure_duration((double)summary_duration(summary)).text);
-        else if (listing->unfiltered[SIDE_NEW].weight != listing->unfiltered[SIDE_NEW].samples)
-            pen_printf(&pen, STYLE_HEADER, ", weight %s",
-                       figure_weight(&listing->scale, listing->unfiltered[SIDE_NEW].weight).text);
+        draw_extent(app, listing, &pen);
     }
     pen_fill_to(&pen, STYLE_HEADER, " ", pen.end);
 }
@@ -182,6 +194,7 @@ static void draw_filters(const struct app *app)
         pen_put_short(&pen, STYLE_FILTER, scope->filters[i]->label,
                       pen_room(&pen) / (int)(scope->filter_count - i));
     }
+    pen_put_last(&pen, STYLE_FAINT, "  percentages are of what is left ");
 }
 
 void header_draw(const struct app *app)

@@ -50,17 +50,6 @@ void overlay_add(struct overlay *overlay, const char *label, const char *format,
     g_array_append_vals(overlay->lines, &(struct overlay_line){g_strdup(label), text_printable(text)}, 1);
 }
 
-/* The end of the longest start of the text that fits, at a blank if there is one. */
-static const char *find_break(const char *text, int width)
-{
-    const char *blank = NULL;
-    const char *at = text;
-    for (int used = 0; *at && (used += text_character_width(g_utf8_get_char(at))) <= MAX(width, 2);
-         at = g_utf8_next_char(at))
-        blank = *at == ' ' ? at + 1 : blank;
-    return !*at || !blank ? at : *at == ' ' ? at + 1 : blank;
-}
-
 static GArray *wrap(const struct overlay *overlay, int width)
 {
     GArray *wrapped = g_array_new(FALSE, FALSE, sizeof(struct wrapped_line));
@@ -71,7 +60,7 @@ static GArray *wrap(const struct overlay *overlay, int width)
             g_array_append_vals(wrapped, &(struct wrapped_line){"", "", 0, true}, 1);
         const char *text = line->text ? line->text : "";
         do {
-            const char *end = find_break(text, width);
+            const char *end = text_find_break(text, width);
             g_array_append_vals(wrapped, &(struct wrapped_line){label, text, (int)(end - text), !line->text},
                                 1);
             text = end;
@@ -103,7 +92,7 @@ static void draw(struct app *app, struct rect area)
     overlay->page = (uint32_t)(area.height * columns);
     overlay->top = MIN(overlay->top, lines->len - MIN(lines->len, overlay->page));
     if (overlay->top + overlay->page < lines->len)
-        pen_put_last(&title, STYLE_WARNING, " more below ");
+        pen_put_last(&title, STYLE_WARNING, " more below: PgDn ");
     pen_printf(&title, STYLE_STRONG, "%s %s ", canvas_glyph(&app->canvas, "─", "-"), overlay->title);
     pen_fill_to(&title, STYLE_FAINT, canvas_glyph(&app->canvas, "─", "-"), title.end);
     for (uint32_t i = 0; i < overlay->page && overlay->top + i < lines->len; i++) {
@@ -135,4 +124,4 @@ static void click(struct app *app, int x G_GNUC_UNUSED, int y G_GNUC_UNUSED)
     dismiss(app);
 }
 
-const struct view_operations overlay_view = {draw, scroll_text, dismiss, click, "undo:close page-down:more"};
+const struct view_operations overlay_view = {draw, scroll_text, dismiss, click, "undo:close"};

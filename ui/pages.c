@@ -6,19 +6,28 @@
 
 enum { KEYS_IN_HELP = 2, MOST_ANCESTORS = 200 };
 
+static void add_legend(struct app *app)
+{
+    const struct guide_style *guides = guide_style(app->canvas.unicode);
+    overlay_add_heading(&app->overlay, "Reading a row");
+    overlay_add(&app->overlay, "Rel", "its share of its parent");
+    overlay_add(&app->overlay, "Total", "samples that pass through it on this path");
+    overlay_add(&app->overlay, "Self", "samples whose stack ends there");
+    overlay_add(&app->overlay, guides->run, "the only way on from the row above");
+    overlay_add(&app->overlay, guides->caller, "a caller, among inlined functions or lines");
+}
+
 void pages_show_help(struct app *app)
 {
     overlay_open(&app->overlay, "Keys");
     for (const struct action *action = actions; action->name; action++) {
+        if (action->section && g_str_equal(action->section, "Rows"))
+            add_legend(app);
         if (action->section)
             overlay_add_heading(&app->overlay, action->section);
         g_autofree char *keys = keymap_describe(app->settings->keymap, action, KEYS_IN_HELP);
         overlay_add(&app->overlay, keys, "%s", action->help);
     }
-    overlay_add_heading(&app->overlay, "Columns");
-    overlay_add(&app->overlay, "Rel", "the row's share of its parent");
-    overlay_add(&app->overlay, "Total", "samples that pass through it");
-    overlay_add(&app->overlay, "Self", "samples whose stack ends there");
 }
 
 unsigned pages_count_notes(const struct app *app)
@@ -50,8 +59,8 @@ static void add_cost(struct app *app, const char *label, const struct tally side
 {
     const struct scale *scale = &app_listing(app)->scale;
     const struct figure share = figure_value(scale, VALUE_PERCENT, sides, side);
-    overlay_add(&app->overlay, label, "%s, %s samples, weight %s%s%s", share.text[0] ? share.text : "0%",
-                figure_count(sides[side].samples).text,
+    overlay_add(&app->overlay, label, "%s, %s sample%s, weight %s%s%s", share.text[0] ? share.text : "0%",
+                figure_count(sides[side].samples).text, sides[side].samples == 1 ? "" : "s",
                 figure_exact(sides[side].weight, scale->decimals).text, scale->unit == UNIT_COUNT ? "" : " ",
                 scale->unit == UNIT_COUNT ? "" : app_event(app)->unit_name);
 }
@@ -75,10 +84,11 @@ void pages_show_details(struct app *app)
     if (row->branches)
         overlay_add(&app->overlay, "branches", "%s", row->branches->text);
     add_cost(app, "total", row->cost.total, SIDE_NEW);
-    add_cost(app, "self", row->cost.self, SIDE_NEW);
+    const bool is_among_callers = row->kind != ROW_HOTSPOT && row->direction == TOWARD_CALLERS;
+    add_cost(app, is_among_callers ? "no caller" : "self", row->cost.self, SIDE_NEW);
     if (app_listing(app)->scale.compares) {
         add_cost(app, "old total", row->cost.total, SIDE_BASE);
-        add_cost(app, "old self", row->cost.self, SIDE_BASE);
+        add_cost(app, is_among_callers ? "old, no caller" : "old self", row->cost.self, SIDE_BASE);
     }
     for (int count = 0; row->parent != NO_INDEX && count < MOST_ANCESTORS; count++) {
         row = listing_row(app_listing(app), row->parent);

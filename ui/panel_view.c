@@ -20,16 +20,26 @@ static bool is_open(const struct app *app, const struct panel_item *item)
     return g_hash_table_contains(app->pane.open_items, item->columns[0]);
 }
 
+static const char *function_of_scope(const struct panel_item *scope)
+{
+    return scope->columns[0] + (g_str_has_prefix(scope->columns[0], BLOCK_PREFIX) ? strlen(BLOCK_PREFIX) : 0);
+}
+
 /* The indexes of the items that are not inside a closed variable. */
 static GArray *list_items(const struct app *app, const struct panel *panel)
 {
     GArray *shown = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     bool shows_details = false;
+    const char *heading = NULL;
     for (uint32_t i = 0; panel && i < panel->items->len; i++) {
         const struct panel_item *item = panel_item_at(panel, i);
         if (item->depth == VARIABLE_DEPTH)
             shows_details = is_open(app, item);
-        if (item->depth <= VARIABLE_DEPTH || shows_details)
+        /* Blocks are many and lines few, so only a function's first scope has a heading. */
+        const bool repeats_heading = item->depth == 0 && panel->kind == PANEL_VARIABLES && heading &&
+                                     g_str_equal(function_of_scope(item), heading);
+        heading = item->depth == 0 ? function_of_scope(item) : heading;
+        if ((item->depth <= VARIABLE_DEPTH || shows_details) && !repeats_heading)
             g_array_append_val(shown, i);
     }
     return shown;
@@ -49,7 +59,7 @@ static void draw_item(const struct app *app, const struct panel *panel, uint32_t
                    figure_value(&panel->scale, app->values, item->cost.total, SIDE_NEW).text);
     pen_put(pen, STYLE_PLAIN, " ");
     if (panel->kind == PANEL_VARIABLES && item->depth == 0) {
-        pen_put_field(pen, STYLE_STRONG, item->columns[0], pen_room(pen));
+        pen_put_field(pen, STYLE_STRONG, function_of_scope(item), pen_room(pen));
         return;
     }
     const char *marker = !has_details(panel, index) ? ""

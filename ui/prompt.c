@@ -52,14 +52,17 @@ void prompt_take_key(struct app *app, key_code key)
     }
 }
 
-void prompt_draw(const struct prompt *prompt, struct pen *pen)
+const char *prompt_draw(const struct prompt *prompt, struct pen *pen)
 {
     pen_put(pen, STYLE_KEY, prompt->kind->label);
     pen_put_short(pen, STYLE_PLAIN, prompt->text->str, pen_room(pen) - 1);
     pen_put(pen, STYLE_SELECTED, " ");
     pen_put(pen, STYLE_PLAIN, "  ");
-    if (prompt->error)
-        pen_printf(pen, STYLE_WARNING, " %s ", prompt->error->message);
-    else if (!prompt->text->len)
-        pen_put(pen, STYLE_FAINT, prompt->kind->example);
+    const char *aside = prompt->error       ? prompt->error->message
+                        : prompt->text->len ? ""
+                                            : prompt->kind->example;
+    if (printable_width(aside) + 2 > pen_room(pen))
+        return aside[0] ? aside : NULL;
+    pen_printf(pen, prompt->error ? STYLE_WARNING : STYLE_FAINT, " %s ", aside);
+    return NULL;
 }

@@ -23,4 +23,5 @@ struct prompt {
 void prompt_open(struct prompt *prompt, const struct prompt_kind *kind);
 void prompt_close(struct prompt *prompt);
 void prompt_take_key(struct app *app, key_code key);
-void prompt_draw(const struct prompt *prompt, struct pen *pen);
+/* Returns the error or the example if that did not fit beside the text. */
+const char *prompt_draw(const struct prompt *prompt, struct pen *pen);

@@ -5,8 +5,8 @@
 #include "ui/navigation.h"
 #include "ui/search.h"
 
-/* The widths of the screen from which each optional column is shown. */
-enum { BAR_FROM = 76, MODULE_FROM = 70, LOCATION_FROM = 96, NARROWEST_NAME = 18 };
+/* Optional columns are added while names keep the larger of these. */
+enum { NARROWEST_NAME = 18, ROOMY_NAME = 36, ROOMY_NAME_PERCENT = 40 };
 enum { BAR_WIDTH = 6, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 8 };
 
 struct table {
@@ -24,6 +24,20 @@ static bool has_files(const struct app *app)
     return app->result->snapshot->module_count > 1;
 }
 
+static int key_width(enum sort_key key)
+{
+    return key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH;
+}
+
+/* The width, or 0 if it and its gap are more than is left. */
+static int take_if_spare(int *spare, int width)
+{
+    if (width + 2 > *spare)
+        return 0;
+    *spare -= width + 2;
+    return width;
+}
+
 static struct table plan_table(const struct app *app, int width)
 {
     const struct listing *listing = app_listing(app);
@@ -31,7 +45,7 @@ static struct table plan_table(const struct app *app, int width)
     struct table table = {
         app, listing, shape->view == VIEW_HOTSPOTS ? &listing->query.scope.sort : NULL,
         columns_choose(&listing->scale, shape, (struct column_choices){.style = app->values}),
-        .has_bar = width >= BAR_FROM};
+        .has_bar = false};
     int used = 0;
     for (int i = 0; i < table.columns.count; i++) {
         used += table.columns.items[i].width + 2;
@@ -41,9 +55,13 @@ static struct table plan_table(const struct app *app, int width)
     const bool has_modules =
         has_files(app) &&
         (!table.sort || (sort_keys_have(table.sort, SORT_DSO) && sort_keys_title(table.sort) != SORT_DSO));
-    table.module_width = has_modules && width >= MODULE_FROM ? CLAMP(width / 7, 12, 24) : 0;
+    for (uint32_t i = 0; table.sort && i < table.sort->count; i++)
+        used += sort_key_has_column(table.sort, table.sort->keys[i]) ? key_width(table.sort->keys[i]) + 1 : 0;
+    int spare = width - used - MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
+    table.module_width = has_modules ? take_if_spare(&spare, CLAMP(width / 8, 10, 24)) : 0;
+    table.has_bar = take_if_spare(&spare, BAR_WIDTH - 2);
     table.location_width =
-        width >= LOCATION_FROM && (has_files(app) || app->has_seen_location) ? CLAMP(width / 5, 20, 48) : 0;
+        has_files(app) || app->has_seen_location ? take_if_spare(&spare, CLAMP(width / 5, 20, 48)) : 0;
     return table;
 }
 
@@ -88,8 +106,7 @@ static void draw_keys(const struct table *table, struct pen *pen, const struct r
         const char *text = !row                                     ? sort_key_title(key)
                            : row->fields && row->fields->texts[key] ? row->fields->texts[key]
                                                                     : "";
-        pen_put_field(pen, row ? STYLE_PLAIN : STYLE_FAINT, text,
-                      key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH);
+        pen_put_field(pen, row ? STYLE_PLAIN : STYLE_FAINT, text, key_width(key));
         pen_put(pen, STYLE_PLAIN, " ");
     }
 }
@@ -238,6 +255,6 @@ static void click(struct app *app, int x G_GNUC_UNUSED, int y)
         app_select_row(app, app->rows.top + (uint32_t)line);
 }
 
-const struct view_operations rows_view = {draw, move_cursor, activate, click,
-                                          "open:open inlines:inlines lines:lines source:source "
-                                          "around:callers/callees search:search focus:focus undo:back"};
+const struct view_operations rows_view = {
+    draw, move_cursor, activate, click,
+    "open:open inlines:inlines source:source search:search around:callers undo:back lines:lines focus:focus"};

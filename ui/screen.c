@@ -5,7 +5,9 @@
 #include "ui/search.h"
 #include "ui/timeline_view.h"
 
-enum { SOURCE_BESIDE_FROM = 200, PANEL_BESIDE_FROM = 120, PANEL_PERCENT = 42 };
+enum { SOURCE_BESIDE_FROM = 200, PANEL_BESIDE_FROM = 120, PANEL_PERCENT = 42, MOST_MESSAGE_LINES = 4 };
+/* On a screen this low, the source and its panel take most of the view's lines. */
+enum { LOW_BODY = 30, FEWEST_VIEW_LINES = 4 };
 
 static void lay_out_pane(const struct app *app, struct layout *layout)
 {
@@ -14,6 +16,8 @@ static void lay_out_pane(const struct app *app, struct layout *layout)
         layout->source = rect_take_bottom(view, view->height);
     else if (view->width >= SOURCE_BESIDE_FROM)
         layout->source = rect_take_right(view, view->width * app->pane.percent / 100);
+    else if (app->request.pane.panel && view->height < LOW_BODY)
+        layout->source = rect_take_bottom(view, view->height - FEWEST_VIEW_LINES);
     else
         layout->source = rect_take_bottom(view, view->height * app->pane.percent / 100);
     rect_take_right(view, layout->source.x > 0);
@@ -22,7 +26,7 @@ static void lay_out_pane(const struct app *app, struct layout *layout)
         return;
     const bool is_beside = source->width >= PANEL_BESIDE_FROM;
     layout->panel = is_beside ? rect_take_right(source, source->width * PANEL_PERCENT / 100)
-                              : rect_take_bottom(source, source->height * PANEL_PERCENT / 100);
+                              : rect_take_bottom(source, source->height / 2);
     rect_take_right(source, is_beside);
 }
 
@@ -81,6 +85,28 @@ static void draw_hint(const struct app *app, struct pen *pen, const char *hint, 
     }
 }
 
+/* Text that is too long for the last line grows upwards, from `raised` lines above it. */
+static void draw_over_body(const struct app *app, enum style style, const char *text, int raised)
+{
+    struct rect area = app->layout.body;
+    area.height += app->layout.footer.height - raised;
+    canvas_put_wrapped(&app->canvas,
+                       rect_take_bottom(&area, MIN(wrapped_height(text, area.width), MOST_MESSAGE_LINES)),
+                       style, text);
+}
+
+/* Keys that this profile gives a use to. */
+static const char *special_hints(const struct app *app)
+{
+    if (app->overlay.lines || app->focus != FOCUS_VIEW)
+        return "";
+    if (app->settings->is_live && !(app->result && app->result->is_loaded))
+        return app->request.is_paused ? "pause:resume " : "pause:pause ";
+    if (app_listing(app) && app_listing(app)->scale.compares)
+        return "by-change:by-change ";
+    return app_event(app) && app_event(app)->has_history ? "branches:branches " : "";
+}
+
 static void draw_footer(const struct app *app)
 {
     struct pen pen = pen_at(&app->canvas, app->layout.footer, 0);
@@ -95,13 +121,13 @@ static void draw_footer(const struct app *app)
         pen_put_last(&pen, STYLE_FILTER, spaced);
     }
     if (app->prompt.kind) {
-        prompt_draw(&app->prompt, &pen);
+        const char *aside = prompt_draw(&app->prompt, &pen);
+        if (aside)
+            draw_over_body(app, app->prompt.error ? STYLE_WARNING : STYLE_FAINT, aside, 1);
     } else if (app->message) {
-        pen_printf(&pen, STYLE_STRONG, " %s", app->message);
+        draw_over_body(app, STYLE_STRONG, app->message, 0);
     } else {
-        g_autofree char *all =
-            g_strconcat(app->settings->is_live && !app->overlay.lines ? "pause:pause " : "",
-                        app_focused_view(app)->hints, NULL);
+        g_autofree char *all = g_strconcat(special_hints(app), app_focused_view(app)->hints, NULL);
         g_auto(GStrv) hints = g_strsplit(all, " ", -1);
         for (char **hint = hints; *hint; hint++)
             draw_hint(app, &pen, *hint, false);

@@ -2,6 +2,7 @@
 
 #include "ui/history.h"
 #include "ui/source_pane.h"
+#include "ui/timeline_view.h"
 
 static void clear_rows_search(struct app *app)
 {
@@ -38,9 +39,10 @@ static bool try_pattern(struct app *app, const char *text, GError **error)
     return_to_origin(app);
     if (!text[0])
         return true;
-    app->search.pattern = seek_compile(text, error);
+    g_autoptr(GError) cause = NULL;
+    app->search.pattern = seek_compile(text, &cause);
     if (!app->search.pattern)
-        return false;
+        return error_set(error, "%s; start with \\Q for plain text", cause->message);
     app->search.text = g_strdup(text);
     seek(app, 0);
     return true;
@@ -52,6 +54,8 @@ static bool accept_pattern(struct app *app, const char *text, GError **error)
         return try_pattern(app, text, error);
     if (app->search.count)
         history_after_jump(app, &app->search.origin);
+    else if (text[0] && app->request.query.shape.view == VIEW_AROUND)
+        app_say(app, "nothing among these callers and callees matches %s", text);
     else if (text[0])
         app_say(app, "no function matches %s%s", text,
                 app->request.query.scope.inline_frames ? ""
@@ -64,8 +68,16 @@ static bool matches_line(const struct app *app, const struct page_line *line)
     return line->source.text && pattern_matches(app->pane.pattern, line->source.text);
 }
 
-static bool find_in_source(struct app *app, int first, int step)
+/* The source pane and the timeline are lists on the screen, and are searched here. */
+static bool searches_here(const struct app *app)
 {
+    return app->focus != FOCUS_VIEW || app->request.query.shape.view == VIEW_TIMELINE;
+}
+
+static bool find_here(struct app *app, int first, int step)
+{
+    if (app->focus == FOCUS_VIEW)
+        return timeline_find_thread(app, app->pane.pattern, first, step);
     const struct page *page = app_page(app);
     const int64_t count = page ? page->lines->len : 0;
     for (int64_t i = 0; i < count; i++) {
@@ -78,19 +90,19 @@ static bool find_in_source(struct app *app, int first, int step)
     return false;
 }
 
-static bool try_source_pattern(struct app *app, const char *text, GError **error)
+static bool try_pattern_here(struct app *app, const char *text, GError **error)
 {
     g_clear_pointer(&app->pane.pattern, g_regex_unref);
     if (!text[0])
         return true;
     app->pane.pattern = seek_compile(text, error);
-    return app->pane.pattern && (find_in_source(app, 0, 1) || error_set(error, "no line matches"));
+    return app->pane.pattern && (find_here(app, 0, 1) || error_set(error, "nothing here matches"));
 }
 
-static bool accept_source_pattern(struct app *app, const char *text, GError **error)
+static bool accept_pattern_here(struct app *app, const char *text, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (try_source_pattern(app, text, &cause))
+    if (try_pattern_here(app, text, &cause))
         return true;
     if (!app->pane.pattern)
         return error_set(error, "%s", cause->message);
@@ -98,7 +110,7 @@ static bool accept_source_pattern(struct app *app, const char *text, GError **er
     return true;
 }
 
-static void cancel_source_search(struct app *app)
+static void cancel_search_here(struct app *app)
 {
     g_clear_pointer(&app->pane.pattern, g_regex_unref);
 }
@@ -107,35 +119,43 @@ void search_begin(struct app *app)
 {
     static const struct prompt_kind in_rows = {"/", "a regular expression; lower case ignores case",
                                                try_pattern, accept_pattern, return_to_origin};
-    static const struct prompt_kind in_source = {"/", "a regular expression to find in this pane",
-                                                 try_source_pattern, accept_source_pattern,
-                                                 cancel_source_search};
-    if (app->focus != FOCUS_VIEW) {
-        prompt_open(&app->prompt, &in_source);
+    static const struct prompt_kind here = {"/", "a regular expression to find in this list",
+                                            try_pattern_here, accept_pattern_here, cancel_search_here};
+    if (searches_here(app)) {
+        prompt_open(&app->prompt, &here);
         return;
     }
-    if (app->request.query.shape.view == VIEW_TIMELINE)
-        app_show_view(app, VIEW_HOTSPOTS);
+
     clear_rows_search(app);
     view_memory_save(&app->search.origin, &app->request);
     prompt_open(&app->prompt, &in_rows);
 }
 
+static bool is_outdated(const struct app *app)
+{
+    const struct query *counted = &app->search.counted_in;
+    return !scope_equal(&counted->scope, &app->request.query.scope) ||
+           !shape_equal(&counted->shape, &app->request.query.shape);
+}
+
 void search_continue(struct app *app, int step)
 {
-    if (app->focus != FOCUS_VIEW && !app->pane.pattern)
+    if (searches_here(app) && app->pane.pattern) {
+        if (!find_here(app, step, step))
+            app_say(app, "nothing here matches");
+    } else if (app->focus != FOCUS_VIEW) {
         source_pane_next_hot_line(app, step);
-    else if (app->focus != FOCUS_VIEW && !find_in_source(app, step, step))
-        app_say(app, "no line matches");
-    else if (app->focus == FOCUS_VIEW && app->search.text)
-        seek(app, (int64_t)app->search.rank + step);
-    else if (app->focus == FOCUS_VIEW)
+    } else if (app->search.text && !searches_here(app)) {
+        seek(app, is_outdated(app) ? 0 : (int64_t)app->search.rank + step);
+    } else {
         app_say(app, "nothing has been searched for");
+    }
 }
 
 void search_take_outcome(struct app *app, const struct seek_outcome *outcome)
 {
     app->search.count = outcome->count;
+    app->search.counted_in = app->request.query;
     app->search.rank = outcome->rank;
     app->search.percent = outcome->percent;
 }
@@ -151,6 +171,8 @@ char *search_describe(const struct app *app)
     const struct search_state *search = &app->search;
     if (!search->text)
         return NULL;
+    if (is_outdated(app) && !app->prompt.kind)
+        return g_strdup_printf("/%s", search->text);
     if (!search->count)
         return g_strdup(app->taken_seek == app->request.seek.serial ? "no match" : "searching");
     return g_strdup_printf("match %u of %s, %s of all", search->rank + 1, figure_count(search->count).text,

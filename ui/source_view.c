@@ -4,7 +4,14 @@
 
 #include <inttypes.h>
 
-enum { SCROLL_COLUMNS = 8, ADDRESS_FROM = 70, PERCENT_WIDTH = 6, VALUE_WIDTH = 9 };
+enum {
+    SCROLL_COLUMNS = 8,
+    ADDRESS_FROM = 70,
+    PERCENT_WIDTH = 6,
+    VALUE_WIDTH = 9,
+    MARGIN_WIDTH = 9,
+    WIDEST_TAG = 36
+};
 
 static const enum style token_styles[] = {
     [TOKEN_PLAIN] = STYLE_PLAIN,     [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
@@ -91,14 +98,30 @@ static void draw_listing_line(const struct app *app, const struct page_line *lin
     }
 }
 
+/* Says why a line's total is more than its self although it calls nothing, where that hides no source. */
+static char *tag_of(const struct app *app, const struct page *page, const struct page_line *line, int room)
+{
+    if (line->prologue_weight)
+        return g_strdup_printf(" %s ", page_line_prologue(page, line).text);
+    const char *inlined = line->kind == PAGE_SOURCE && line->site != NO_INDEX
+                              ? annotation_site(page->annotation, line->site)->inlined.name
+                              : NULL;
+    const int spare = room - MARGIN_WIDTH - (line->source.text ? text_width(line->source.text) : 0) -
+                      (int)strlen("  inlined ");
+    if (!inlined || spare < 0)
+        return g_strdup("");
+    g_autofree char *printable = text_printable(inlined);
+    g_autofree char *name =
+        text_shorten(printable, MIN(spare, WIDEST_TAG), canvas_glyph(&app->canvas, "…", ".."));
+    return g_strdup_printf(" %s inlined ", spare >= MIN(text_width(printable), WIDEST_TAG / 3) ? name : "");
+}
+
 static void draw_line(const struct app *app, const struct page *page, const struct page_line *line,
                       struct pen *pen)
 {
     draw_costs(app, page, line, pen);
-    if (line->prologue_weight) {
-        g_autofree char *tag = g_strdup_printf(" %s ", page_line_prologue(page, line).text);
-        pen_put_last(pen, STYLE_FAINT, tag);
-    }
+    g_autofree char *tag = tag_of(app, page, line, pen_room(pen));
+    pen_put_last(pen, line->prologue_weight ? STYLE_FAINT : STYLE_INLINED, tag);
     if (line->kind == PAGE_HEADING) {
         pen_printf(pen, STYLE_FAINT, " %5s ", canvas_glyph(&app->canvas, "    ⋮", "..."));
         pen_put_short(pen, STYLE_LOCATION, line->source.text, pen_room(pen));
@@ -148,10 +171,12 @@ static void draw_title(const struct app *app, const struct page *page, struct pe
     if (page) {
         const struct row *row = app_row(app);
         const bool covers_all = app->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
-        g_autofree char *scope = g_strdup_printf(" %s ", app->result->awaits_page       ? "reading"
-                                                         : page->annotation->is_of_base ? "old samples"
-                                                         : covers_all                   ? "all its samples"
-                                                                      : "this node's samples");
+        g_autofree char *scope = g_strdup_printf(
+            " %s ", app->result->awaits_page                               ? "reading"
+                    : page->annotation->is_of_base                         ? "the old profile's samples"
+                    : app_listing(app) && app_listing(app)->scale.compares ? "the new profile's samples"
+                    : covers_all                                           ? "all its samples"
+                                                                           : "this node's samples");
         if (pen_room(pen) > 2 * printable_width(scope))
             pen_put_last(pen, STYLE_FAINT, scope);
         pen_put_short(pen, app->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG,
@@ -162,18 +187,6 @@ static void draw_title(const struct app *app, const struct page *page, struct pe
         pen_put(pen, STYLE_PLAIN, " ");
     }
     pen_fill_to(pen, STYLE_FAINT, rule, pen->end);
-}
-
-/* A message can hold a long path, so it gets a second line. */
-static void draw_message(const struct app *app, const char *message, struct rect *area)
-{
-    g_autofree char *text = text_printable(message);
-    for (const char *at = text; *at && area->height > 2 && at - text < 2 * area->width;) {
-        struct pen pen = pen_at(&app->canvas, rect_take_top(area, 1), 0);
-        const char *end = g_utf8_offset_to_pointer(at, MIN(g_utf8_strlen(at, -1), MAX(area->width - 2, 1)));
-        pen_printf(&pen, STYLE_WARNING, " %.*s ", (int)(end - at), at);
-        at = end;
-    }
 }
 
 static void draw(struct app *app, struct rect area)
@@ -190,7 +203,10 @@ static void draw(struct app *app, struct rect area)
         return;
     }
     if (page->message)
-        draw_message(app, page->message, &area);
+        canvas_put_wrapped(
+            &app->canvas,
+            rect_take_top(&area, MIN(wrapped_height(page->message, area.width), area.height / 3 + 1)),
+            STYLE_WARNING, page->message);
     struct scroller *lines = &app->pane.lines;
     app->pane.first_line = area.y - top;
     if (lines->height != (uint32_t)area.height) {

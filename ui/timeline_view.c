@@ -202,9 +202,10 @@ void timeline_mark_range(struct app *app)
     if (!timeline || !has_times(app))
         return;
     if (state->is_marking)
-        filtering_replace(app, FILTER_TIME,
-                          filter_new_interval(timeline_interval(timeline, MIN(state->mark, state->bucket),
-                                                                MAX(state->mark, state->bucket))));
+        filtering_replace(
+            app, FILTER_TIME,
+            filter_new_interval(TIME_SINCE_START, timeline_interval(timeline, MIN(state->mark, state->bucket),
+                                                                    MAX(state->mark, state->bucket))));
     else
         app_say(app, "move left or right to the other end of the range, and press Enter");
     state->is_marking = !state->is_marking;
@@ -216,15 +217,19 @@ static void halve(struct app *app, bool takes_second)
     if (!has_times(app))
         return;
     const struct filter *times = scope_find_filter(&app->request.query.scope, FILTER_TIME);
-    struct number_range range = {0, summary_duration(&app->result->snapshot->summary)};
-    if (times && times->time_basis == TIME_SINCE_START && times->ranges->len == 1) {
+    const bool is_one_range = times && times->time_basis != TIME_ABSOLUTE && times->ranges->len == 1;
+    /* By default in shares, so that each of two compared runs is halved by its own length. */
+    const enum time_basis basis = is_one_range ? times->time_basis : TIME_SHARE;
+    struct number_range range = {0, basis == TIME_SHARE ? WHOLE_SPAN
+                                                        : summary_duration(&app->result->snapshot->summary)};
+    if (is_one_range) {
         range.first = MIN(g_array_index(times->ranges, struct number_range, 0).first, range.last);
         range.last = MIN(g_array_index(times->ranges, struct number_range, 0).last, range.last);
     }
     const uint64_t middle = range.first + (range.last - range.first) / 2;
-    filtering_replace(app, FILTER_TIME,
-                      filter_new_interval(takes_second ? (struct number_range){middle + 1, range.last}
-                                                       : (struct number_range){range.first, middle}));
+    range = takes_second ? (struct number_range){middle + 1, range.last}
+                         : (struct number_range){range.first, middle};
+    filtering_replace(app, FILTER_TIME, filter_new_interval(basis, range));
 }
 
 void timeline_first_half(struct app *app)
@@ -261,6 +266,24 @@ static void activate(struct app *app)
         choose_threads(app, shown_timeline(app), false);
     if (state->is_picker)
         app_show_view(app, state->return_view);
+    else
+        app_say(app, "every view now shows only what is chosen here");
+}
+
+bool timeline_find_thread(struct app *app, const GRegex *pattern, int first, int step)
+{
+    const struct timeline *timeline = shown_timeline(app);
+    const int64_t count = timeline ? timeline->lanes->len + 1 : 0;
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t line = (uint32_t)((app->timeline.lanes.cursor + first + i * step + 2 * count) % count);
+        const struct lane *lane = lane_at(timeline, line);
+        if (lane && (pattern_matches(pattern, lane->comm) ||
+                     pattern_matches(pattern, figure_exact((uint32_t)lane->tid, 0).text))) {
+            app->timeline.lanes.cursor = line;
+            return true;
+        }
+    }
+    return false;
 }
 
 static void click(struct app *app, int x, int y)

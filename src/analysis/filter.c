@@ -208,13 +208,17 @@ struct filter *filter_new_threads(const int32_t *tids, size_t count, const char 
     return filter;
 }
 
-struct filter *filter_new_interval(struct number_range since_start)
+struct filter *filter_new_interval(enum time_basis basis, struct number_range range)
 {
+    const double first = (double)range.first / BILLION;
+    const double last = (double)range.last / BILLION;
     g_autofree char *label =
-        g_strdup_printf("+%.3f,%.3f", (double)since_start.first / 1e9, (double)since_start.last / 1e9);
+        basis == TIME_SHARE
+            ? g_strdup_printf("%g%%-%g%%", 100 * first, 100 * last)
+            : g_strdup_printf("%s%.3f,%.3f", basis == TIME_SINCE_START ? "+" : "", first, last);
     struct filter *filter = filter_new(FILTER_TIME, label);
-    filter->time_basis = TIME_SINCE_START;
-    add_range(filter, since_start.first, since_start.last);
+    filter->time_basis = basis;
+    add_range(filter, range.first, range.last);
     return filter;
 }
 

@@ -36,6 +36,8 @@ enum time_basis {
     TIME_SHARE,       /* billionths of each input's span */
 };
 
+enum { WHOLE_SPAN = 1000000000 };
+
 struct filter {
     enum filter_kind kind;
     char *label; /* for the user: "focus cook" */
@@ -52,7 +54,7 @@ struct filter *filter_parse(const char *name, const char *value, GError **error)
 struct filter *filter_new_function(enum filter_kind kind, function_id function, const char *name);
 struct filter *filter_new_module(enum filter_kind kind, const char *module);
 struct filter *filter_new_threads(const int32_t *tids, size_t count, const char *label);
-struct filter *filter_new_interval(struct number_range since_start);
+struct filter *filter_new_interval(enum time_basis basis, struct number_range range);
 void filter_free(struct filter *filter);
 
 /* The error says what is wrong with the expression. */

@@ -30,6 +30,9 @@ void guides_append(GString *text, const struct guide_style *style, const struct 
 
 char *row_title(const struct row *row, const struct guide_style *style)
 {
+    if (row->kind == ROW_MORE && row->is_own_code)
+        return g_strdup_printf("its own code, from %s caller%s", figure_count(row->hidden).text,
+                               row->hidden == 1 ? "" : "s");
     if (row->kind == ROW_MORE)
         return g_strdup_printf("%s %s more", style->ellipsis, figure_count(row->hidden).text);
     if (row->kind == ROW_LINE)

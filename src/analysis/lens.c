@@ -54,7 +54,8 @@ const char *lens_describe_place(const struct lens *lens, struct catalog *catalog
     const uint64_t address = catalog->address_of_frame[site->frame.index].address;
     if (lens->key == KEY_ADDRESS && address && catalog_line(catalog, site->line)->file)
         return string_pool_printf(&catalog->strings, "%s@0x%" PRIx64, line, address);
-    return line[0] ? line : NULL;
+    /* Code without a symbol is named by its address already. */
+    return line[0] && line != catalog_function(catalog, site->function)->name ? line : NULL;
 }
 
 const char *lens_describe(const struct lens *lens, struct catalog *catalog, site_id site)

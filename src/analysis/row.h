@@ -53,8 +53,9 @@ struct row {
     bool can_open;
     bool is_open;
     bool is_inlined;
-    bool is_caller;  /* of its parent, among rows that are not */
-    bool is_pending; /* an expansion waits for DWARF */
+    bool is_caller;   /* of its parent, among rows that are not */
+    bool is_own_code; /* a ROW_MORE of just the callers of what is not inlined */
+    bool is_pending;  /* an expansion waits for DWARF */
     bool has_function;
     uint8_t expansions; /* enum expansion */
     enum direction direction;

@@ -5,6 +5,7 @@
 
 struct lane_filler {
     struct timeline *timeline;
+    const struct filter *times;
     const struct summary *summary;
     struct key_map lane_of_thread;
 };
@@ -43,7 +44,11 @@ static void add_sample(void *data, const struct sample *sample, const struct con
     const uint64_t start = summary_input(filler->summary, context->input)->first_time;
     const uint32_t bucket = timeline_bucket_at(timeline, sample->time > start ? sample->time - start : 0);
     lane->comm = context->comm;
-    tally_add(&lane->tally, (struct tally){1, weight});
+    if (!filler->times ||
+        filter_keeps_time(filler->times, summary_input(filler->summary, context->input), sample->time)) {
+        tally_add(&lane->tally, (struct tally){1, weight});
+        tally_add(&timeline->scale.whole[SIDE_NEW], (struct tally){1, weight});
+    }
     lane->buckets[bucket] += (float)weight;
     timeline->all[bucket] += (float)weight;
     timeline->busiest = MAX(timeline->busiest, lane->buckets[bucket]);
@@ -57,7 +62,8 @@ static int compare_lanes(const void *left_lane, const void *right_lane)
     return order ? order : COMPARE(left->tid, right->tid);
 }
 
-struct timeline *timeline_new(const struct selection *selection, uint32_t bucket_count)
+struct timeline *timeline_new(const struct selection *selection, const struct filter *times,
+                              uint32_t bucket_count)
 {
     struct timeline *timeline = g_new(struct timeline, 1);
     *timeline = (struct timeline){
@@ -67,9 +73,9 @@ struct timeline *timeline_new(const struct selection *selection, uint32_t bucket
         .lanes = g_array_new(FALSE, FALSE, sizeof(struct lane)),
     };
     refcount_init(&timeline->refcount);
-    timeline->scale.whole[SIDE_BASE] = (struct tally){0};
+    timeline->scale.whole[SIDE_NEW] = timeline->scale.whole[SIDE_BASE] = (struct tally){0};
     timeline->all = ARENA_NEW(&timeline->storage, float, timeline->bucket_count);
-    struct lane_filler filler = {timeline, .summary = &selection->snapshot->summary};
+    struct lane_filler filler = {timeline, times, .summary = &selection->snapshot->summary};
     selection_visit_samples(selection, add_sample, &filler);
     key_map_deinit(&filler.lane_of_thread);
     for (guint i = 0; i < timeline->lanes->len; i++) {

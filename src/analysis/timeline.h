@@ -23,7 +23,9 @@ struct timeline {
     struct arena storage;
 };
 
-struct timeline *timeline_new(const struct selection *selection, uint32_t bucket_count);
+/* All times are drawn, but lanes weigh only what `times`, which may be NULL, keeps. */
+struct timeline *timeline_new(const struct selection *selection, const struct filter *times,
+                              uint32_t bucket_count);
 struct timeline *timeline_retain(struct timeline *timeline);
 /* Takes NULL too. */
 void timeline_release(struct timeline *timeline);

@@ -13,7 +13,9 @@ struct visit {
     bool is_last;
     bool extends_run;
     bool shows_all;
-    bool is_expanded; /* by `i` or `L`, here or above in the same frame */
+    bool is_expanded;   /* by `i` or `L`, here or above in the same frame */
+    bool folds_callers; /* so that they do not bury its inline levels */
+    bool hides_inlines;
     struct fold_state inherited;
     uint32_t next_child;
     uint32_t shown_left;
@@ -71,6 +73,8 @@ static bool is_shown(const struct walker *walker, const struct visit *parent, ui
         return trail_has(&walk->zoom, parent->depth, path);
     if (parent->shows_all || trail_has(&walk->pinned, parent->depth, path))
         return true;
+    if (parent->folds_callers && !child->is_inward)
+        return false;
     if (is_flame(walker) && walk->flame_columns)
         return width_in(walker, parent, &child->cost) >= walker->narrowest;
     if (walker->tree->shape.view == VIEW_AROUND && parent->depth == 0)
@@ -102,6 +106,7 @@ static void push_visit(struct walker *walker, struct visit visit)
             visit.shown_left++;
         } else if (!node->children[i].is_hotspot && !is_flame(walker)) {
             visit.hidden_count++;
+            visit.hides_inlines |= node->children[i].is_inward;
             cost_add(&visit.hidden, &node->children[i].cost);
         }
     }
@@ -134,6 +139,12 @@ static bool can_open(const struct walker *walker, const struct node *node)
         return false;
     if (node->rule.kind == NODE_CHAIN)
         return walker->walk->opens_chains;
+    const struct selection *selection = walker->tree->selection;
+    const bool has_stacks = selection->is_history || walker->tree->lens.inline_frames ||
+                            summary_event(&selection->snapshot->summary, selection->event)->has_callers;
+    if (node->is_hotspot && node->rule.kind == NODE_FRAME && !node->is_split && !has_stacks &&
+        !selection->scale.compares && walker->tree->shape.mode <= GRAPH_ABSOLUTE)
+        return false;
     if (node->is_split || node->is_hotspot)
         return node->child_count || !node->is_split;
     return node->cost.total[SIDE_NEW].samples > node->cost.self[SIDE_NEW].samples ||
@@ -159,6 +170,20 @@ static struct fold_state fold_of(const struct walker *walker, const struct visit
     return state;
 }
 
+static bool leads_to_pin(const struct walker *walker, const struct row *row)
+{
+    const struct trail *pinned = &walker->walk->pinned;
+    return row->depth + 1 < pinned->length && trail_has(pinned, row->depth, row->path);
+}
+
+static bool has_inward_child(const struct node *node)
+{
+    for (uint32_t i = 0; i < node->child_count; i++)
+        if (node->children[i].is_inward)
+            return true;
+    return false;
+}
+
 static bool wants_open(const struct walker *walker, const struct visit *parent, const struct row *row,
                        const struct node *node, enum fold fold)
 {
@@ -166,11 +191,10 @@ static bool wants_open(const struct walker *walker, const struct visit *parent, 
         return true;
     if (fold != FOLD_INHERITED)
         return fold != FOLD_CLOSED;
-    const struct trail *pinned = &walker->walk->pinned;
-    const bool leads_to_pin = row->depth + 1 < pinned->length && trail_has(pinned, row->depth, row->path);
+
     const bool is_inline_level = node->is_inlined && !walker->tree->lens.inline_frames;
     const enum view view = walker->tree->shape.view;
-    return leads_to_pin ||
+    return leads_to_pin(walker, row) ||
            (parent->is_expanded &&
             (is_inline_level || (node->rule.kind == NODE_LINE && node->rule.expansions))) ||
            (view == VIEW_AROUND && row->depth == 0) ||
@@ -212,6 +236,7 @@ static void open_row(struct walker *walker, const struct visit *parent, const st
         node == parent->node->children)
         visit.inherited = parent->inherited;
     visit.extends_run = extends_run(walker, &visit);
+    visit.folds_callers = !is_flame(walker) && has_inward_child(node);
     push_visit(walker, visit);
 }
 
@@ -234,6 +259,10 @@ static bool visit_child(struct walker *walker, const struct visit *parent, struc
     walker->outcome.is_pending |= row.is_pending;
     row.can_open = can_open(walker, node);
     row.is_open &= row.can_open;
+    /* An expansion unfolds down to the innermost level, and not on into that level's callers. */
+    if (parent->is_expanded && node->is_inward && state.fold == FOLD_INHERITED && !is_flame(walker) &&
+        !leads_to_pin(walker, &row))
+        row.is_open &= has_inward_child(node);
     row.expansions = node->rule.kind == NODE_FRAME ? expansions : 0;
 
     struct arena scratch = {0};
@@ -259,6 +288,7 @@ static bool emit_more(struct walker *walker, struct visit *parent)
     row.kind = ROW_MORE;
     row.name = "";
     row.hidden = hidden;
+    row.is_own_code = parent->folds_callers && !parent->hides_inlines;
     row.cost = parent->hidden;
     row.percent = percent_in(walker, parent, &row.cost, false);
     return emit(walker, &row, NULL);

@@ -56,6 +56,35 @@ static char *elide_arguments(const char *text, int depth, const char *ellipsis)
     return g_string_free(result, open != 0);
 }
 
+/* Replaces the parameter list that ends a signature. NULL if there is none. */
+static char *elide_parameters(const char *text, const char *ellipsis)
+{
+    const char *close = strrchr(text, ')');
+    if (!close || (close[1] && close[1] != ' '))
+        return NULL;
+    int open = 0;
+    for (const char *at = close; at > text; at--) {
+        open += (*at == ')') - (*at == '(');
+        if (open == 0)
+            return at + 1 < close ? g_strdup_printf("%.*s%s%s", (int)(at + 1 - text), text, ellipsis, close)
+                                  : NULL;
+    }
+    return NULL;
+}
+
+/* The function's own name, after its namespaces and types. */
+static const char *last_part(const char *text)
+{
+    const char *part = text;
+    int open = 0;
+    for (const char *at = text; *at; at++) {
+        open += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+        if (open == 0 && (*at == '.' || *at == ':' || *at == '/'))
+            part = at + 1;
+    }
+    return part;
+}
+
 static char *elide_middle(const char *text, int width, const char *ellipsis)
 {
     const int room = width - text_width(ellipsis);
@@ -63,8 +92,8 @@ static char *elide_middle(const char *text, int width, const char *ellipsis)
         return g_strdup(room == 0 ? ellipsis : "");
     const char *head = text;
     int used = 0;
-    /* The end of a qualified name says more than its start. */
-    for (; used + text_character_width(g_utf8_get_char(head)) <= room * 2 / 5; head = g_utf8_next_char(head))
+    const int head_room = MIN(room * 2 / 5, room - MIN(text_width(last_part(text)), room * 9 / 10));
+    for (; used + text_character_width(g_utf8_get_char(head)) <= head_room; head = g_utf8_next_char(head))
         used += text_character_width(g_utf8_get_char(head));
     const char *tail = text + strlen(text);
     while (tail > head) {
@@ -88,6 +117,11 @@ char *text_shorten(const char *text, int width, const char *ellipsis)
             break;
         g_free(shortest);
         shortest = elided;
+    }
+    char *bare = text_width(shortest) > width ? elide_parameters(shortest, ellipsis) : NULL;
+    if (bare) {
+        g_free(shortest);
+        shortest = bare;
     }
     if (text_width(shortest) <= width)
         return shortest;
@@ -117,4 +151,14 @@ size_t text_edit_distance(const char *left, const char *right)
         }
     }
     return distances[columns];
+}
+
+const char *text_find_break(const char *text, int width)
+{
+    const char *blank = NULL;
+    const char *at = text;
+    for (int used = 0; *at && (used += text_character_width(g_utf8_get_char(at))) <= MAX(width, 2);
+         at = g_utf8_next_char(at))
+        blank = *at == ' ' ? at + 1 : blank;
+    return !*at || !blank ? at : *at == ' ' ? at + 1 : blank;
 }

@@ -11,7 +11,8 @@ char *text_printable(const char *text);
 int text_character_width(gunichar character);
 int text_width(const char *text);
 
-/* Fits a function name into `width`: template arguments go first, then the middle. The caller frees it. */
+/* Fits a function name into `width`: template arguments go first, then parameters, then the middle. The
+ * caller frees it. */
 char *text_shorten(const char *text, int width, const char *ellipsis);
 
 /* What follows the last slash, in place. */
@@ -19,3 +20,6 @@ const char *text_base_name(const char *path);
 
 /* The number of single-byte edits between two names, ignoring ASCII case. */
 size_t text_edit_distance(const char *left, const char *right);
+
+/* The end of the longest start of printable text that fits the width, after a blank if there is one. */
+const char *text_find_break(const char *text, int width);

@@ -87,6 +87,10 @@ static void start_page(struct pane_keeper *keeper, const struct row *row, struct
     struct annotation *annotation = has_site ? annotate_row(viewer, row, request.covers_whole_profile) : NULL;
     if (!annotation)
         return;
+    /* Percentages are of the same whole as the row's. */
+    if (viewer->tree->scale.compares && !viewer->tree->shape.normalize)
+        annotation->scale.whole[SIDE_NEW].weight =
+            MAX(viewer->tree->scale.whole[SIDE_NEW].weight, viewer->tree->scale.whole[SIDE_BASE].weight);
     if (!request.landing_file) {
         const struct code_line *line =
             catalog_line(viewer->tree->catalog, viewer->tree->catalog->sites[site.index].line);

@@ -14,6 +14,9 @@ struct destination {
     uint32_t line;
 };
 
+/* Before the function's name, in the heading of a scope that is not its outermost. */
+#define BLOCK_PREFIX "block in "
+
 enum { PANEL_COLUMNS = 3 };
 
 struct panel_item {

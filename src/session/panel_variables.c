@@ -83,7 +83,7 @@ struct panel *panel_of_variables(const struct page *page, uint32_t index, struct
     for (const struct variable_scope *scope = found.scopes; found.count && scope < found.scopes + found.count;
          scope++) {
         add_item(panel, 0,
-                 arena_printf(&panel->storage, "%s%s%s", scope->is_block ? "block in " : "",
+                 arena_printf(&panel->storage, "%s%s%s", scope->is_block ? BLOCK_PREFIX : "",
                               scope->function ? scope->function : "[unknown]",
                               scope->inlined ? " (inlined)" : ""),
                  "", "", false);

@@ -104,7 +104,8 @@ static bool keep_row(void *data, const struct row *row, struct node *node)
 static void walk_again(struct viewer *viewer, const struct request *request)
 {
     /* Going to a match opens rows, and that need not cost another search of all the stacks. */
-    if (viewer->search && (search_is_of_rows(viewer->search) || request->folds.has_expansions || viewer->walked.folds.has_expansions))
+    if (viewer->search && (search_is_of_rows(viewer->search) || request->folds.has_expansions ||
+                           viewer->walked.folds.has_expansions))
         g_clear_pointer(&viewer->search, search_free);
     drop_rows(viewer);
     request_deinit(&viewer->walked);
@@ -162,7 +163,8 @@ void viewer_update(struct viewer *viewer, const struct request *request, const a
     viewer->cursor = found == NO_INDEX ? 0 : found;
 }
 
-void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome, const atomic_bool *cancel)
+void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome,
+                 const atomic_bool *cancel)
 {
     const struct seek *seek = &request->seek;
     const uint64_t earlier_serial = outcome->serial;
@@ -233,7 +235,8 @@ struct timeline *viewer_timeline(struct viewer *viewer, const struct request *re
                 ? NULL
                 : selection_new(shown->snapshot, shown->catalog, &scope, shown->event, NULL);
         timeline_release(viewer->timeline);
-        viewer->timeline = timeline_new(wider ? wider : shown, request->timeline_buckets);
+        viewer->timeline = timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
+                                        request->timeline_buckets);
         g_clear_pointer(&wider, selection_free);
     }
     return timeline_retain(viewer->timeline);

@@ -66,6 +66,13 @@ class Filters(ScreenTest):
         self.see(r"35\.7% left: tid 10 \(cook\), time")
         self.see_rows("boil", "main")
 
+    def test_the_timeline_is_searched_by_thread_and_weighs_the_chosen_time(self):
+        self.browse(TWO_THREADS)
+        self.press("<", "5")
+        self.see(r"44\.4% +11 +waiter")
+        self.find("wait")
+        self.see_selected("waiter")
+
     def test_the_timeline_shows_activity_and_selects_a_range(self):
         self.browse(TWO_THREADS)
         self.press("5")
