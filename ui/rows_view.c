@@ -6,7 +6,7 @@
 #include "ui/search.h"
 
 /* Optional columns are added while names keep the larger of these. */
-enum { NARROWEST_NAME = 18, ROOMY_NAME = 36, ROOMY_NAME_PERCENT = 40 };
+enum { NARROWEST_NAME = 18, ROOMY_NAME = 36, ROOMY_NAME_PERCENT = 35 };
 enum { BAR_WIDTH = 6, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 8 };
 
 struct table {

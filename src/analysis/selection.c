@@ -1,8 +1,8 @@
 #include "analysis/selection.h"
 
 #include "analysis/lens.h"
-#include "base/key_map.h"
 #include "base/bulk.h"
+#include "base/key_map.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 
 #include "analysis/chains.h"
 #include "analysis/hotspots.h"
-#include "base/compare.h"
 #include "base/bulk.h"
+#include "base/compare.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,8 +3,8 @@
 #include "analysis/chains.h"
 #include "analysis/hotspots.h"
 #include "analysis/split.h"
-#include "base/key_map.h"
 #include "base/bulk.h"
+#include "base/key_map.h"
 
 static enum direction direction_of(const struct shape *shape)
 {

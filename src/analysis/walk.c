@@ -236,7 +236,8 @@ static void open_row(struct walker *walker, const struct visit *parent, const st
         node == parent->node->children)
         visit.inherited = parent->inherited;
     visit.extends_run = extends_run(walker, &visit);
-    visit.folds_callers = !is_flame(walker) && has_inward_child(node);
+    visit.folds_callers =
+        !is_flame(walker) && visit.inherited.fold != FOLD_OPEN_ALL && has_inward_child(node);
     push_visit(walker, visit);
 }
 

@@ -14,7 +14,8 @@ struct bulk_header {
 
 static void *map_aligned(size_t size)
 {
-    char *start = mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *start =
+        mmap(NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED)
         g_error("out of memory");
     const size_t before = -(uintptr_t)start & (HUGE_PAGE_SIZE - 1);
@@ -28,7 +29,8 @@ void *bulk_alloc(size_t size)
 {
     enum { LARGEST_PAGE = 1 << 16 };
     const size_t whole = sizeof(struct bulk_header) + size;
-    const size_t mapped_size = whole < HUGE_PAGE_SIZE ? 0 : (whole + LARGEST_PAGE - 1) & -(size_t)LARGEST_PAGE;
+    const size_t mapped_size =
+        whole < HUGE_PAGE_SIZE ? 0 : (whole + LARGEST_PAGE - 1) & -(size_t)LARGEST_PAGE;
     struct bulk_header *header = mapped_size ? map_aligned(mapped_size) : g_malloc0(whole);
     header->size = size;
     header->mapped_size = mapped_size;

@@ -17,7 +17,8 @@ void key_map_copy(struct key_map *to, const struct key_map *from)
 {
     *to = *from;
     if (from->slots)
-        to->slots = memcpy(BULK_NEW(struct key_map_slot, from->mask + 1ULL), from->slots, (from->mask + 1ULL) * sizeof *from->slots);
+        to->slots = memcpy(BULK_NEW(struct key_map_slot, from->mask + 1ULL), from->slots,
+                           (from->mask + 1ULL) * sizeof *from->slots);
 }
 
 static void grow(struct key_map *map)

@@ -19,7 +19,8 @@ void sequence_table_deinit(struct sequence_table *table)
     arena_deinit(&table->storage);
 }
 
-static uint32_t intern_hashed(struct sequence_table *table, const uint32_t *values, uint32_t length, uint64_t hash)
+static uint32_t intern_hashed(struct sequence_table *table, const uint32_t *values, uint32_t length,
+                              uint64_t hash)
 {
     const size_t size = length * sizeof *values;
     struct intern_probe probe = intern_index_probe(&table->index, hash);
@@ -48,7 +49,8 @@ void sequence_batch_deinit(struct sequence_batch *batch)
     g_free(batch->values);
 }
 
-void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *table, const uint32_t *values, uint32_t length, uint32_t *id)
+void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *table, const uint32_t *values,
+                        uint32_t length, uint32_t *id)
 {
     if (batch->used + length >= batch->capacity) {
         batch->capacity = 2 * (batch->used + length) + 1;
@@ -56,7 +58,8 @@ void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *tab
     }
     memcpy(batch->values + batch->used, values, length * sizeof *values);
     struct waiting_sequence *waiting = &batch->waiting[batch->count++];
-    *waiting = (struct waiting_sequence){hash_bytes(values, length * sizeof *values), batch->used, .length = length};
+    *waiting =
+        (struct waiting_sequence){hash_bytes(values, length * sizeof *values), batch->used, .length = length};
     waiting->id = id;
     batch->used += length;
     intern_index_prefetch(&table->index, waiting->hash);
@@ -78,7 +81,8 @@ void sequence_batch_flush(struct sequence_batch *batch, struct sequence_table *t
         __builtin_prefetch(sequence_table_at(table, candidates[i]));
         __builtin_prefetch((const char *)sequence_table_at(table, candidates[i]) + CACHE_LINE_SIZE);
     }
-    for (const struct waiting_sequence *waiting = batch->waiting; waiting < batch->waiting + batch->count; waiting++)
+    for (const struct waiting_sequence *waiting = batch->waiting; waiting < batch->waiting + batch->count;
+         waiting++)
         *waiting->id = intern_hashed(table, batch->values + waiting->start, waiting->length, waiting->hash);
     batch->count = 0;
     batch->used = 0;

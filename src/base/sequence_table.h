@@ -39,7 +39,8 @@ struct sequence_batch {
 
 void sequence_batch_deinit(struct sequence_batch *batch);
 /* `id` is set by the next flush at the latest. */
-void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *table, const uint32_t *values, uint32_t length, uint32_t *id);
+void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *table, const uint32_t *values,
+                        uint32_t length, uint32_t *id);
 void sequence_batch_flush(struct sequence_batch *batch, struct sequence_table *table);
 
 static inline const struct sequence *sequence_table_at(const struct sequence_table *table, uint32_t id)

@@ -1,7 +1,7 @@
 #include "output/export.h"
 
-#include "output/output_file.h"
 #include "base/bulk.h"
+#include "output/output_file.h"
 
 static const struct export_format formats[] = {
     {"folded", ".folded", .can_compare = true, .write = export_write_folded},

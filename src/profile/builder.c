@@ -206,7 +206,8 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
         sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
     struct sample *stored = column_push(&store->samples);
     *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
-    sequence_batch_add(&builder->new_stacks, &store->stacks, sample->depth ? &sample->frames->index : &nowhere.index,
+    sequence_batch_add(&builder->new_stacks, &store->stacks,
+                       sample->depth ? &sample->frames->index : &nowhere.index,
                        MAX(sample->depth << is_history, 1), &stored->stack.index);
     return store->samples.count % SAMPLES_PER_CHECKPOINT != 0 || builder_checkpoint(builder, error);
 }

@@ -1,9 +1,9 @@
 #include "session/census.h"
 
+#include "base/bulk.h"
 #include "base/compare.h"
 #include "base/key_map.h"
 #include "binary/survey.h"
-#include "base/bulk.h"
 
 enum { MOST_NAMED_MODULES = 3 };
 
@@ -104,7 +104,8 @@ static void count_samples(struct census *census, const struct snapshot *snapshot
         const struct sample *sample = store_sample(census->store, census->counted);
         const uint16_t flags = store_context(census->store, sample->context)->flags;
         of_stack[sample->stack.index].samples += !(flags & CONTEXT_HISTORY);
-        of_stack[sample->stack.index].walked += (flags & (CONTEXT_HISTORY | CONTEXT_FRAME_POINTERS)) == CONTEXT_FRAME_POINTERS;
+        of_stack[sample->stack.index].walked +=
+            (flags & (CONTEXT_HISTORY | CONTEXT_FRAME_POINTERS)) == CONTEXT_FRAME_POINTERS;
     }
     for (stack_id id = {0}; id.index < snapshot->stack_count; id.index++)
         if (of_stack[id.index].samples)

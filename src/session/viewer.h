@@ -38,6 +38,7 @@ void viewer_update(struct viewer *viewer, const struct request *request, const a
 bool viewer_is_stale(const struct viewer *viewer);
 
 /* If it is cancelled, the outcome keeps its old serial. */
-void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome, const atomic_bool *cancel);
+void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome,
+                 const atomic_bool *cancel);
 void viewer_locate(struct viewer *viewer, const struct request *request, struct result *result);
 struct timeline *viewer_timeline(struct viewer *viewer, const struct request *request);

@@ -24,7 +24,7 @@ class Source(ScreenTest):
         self.browse_orchard()
         self.assertNotIn("pluck", self.screen())
         self.press("i", "j", "j", "s")
-        self.see(r"(?s)harvest.*climb +inlined.*pluck +inlined")
+        self.see(r"harvest.*\n.*▾ climb +inlined.*\n.*▸ pluck +inlined")
         self.see(r"─ pluck +orchard\.c")
         self.see(rf"\d% +\S+% +{line_of('the hot line')} ┃ .*the hot line")
 

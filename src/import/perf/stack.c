@@ -36,7 +36,8 @@ static void prefetch_frames(const struct stack *stack, struct cursor chain)
     uint64_t adjustment = 0;
     for (int count = 0; count < PREFETCHED_FRAMES && cursor_left(&chain) >= sizeof(uint64_t); count++) {
         const uint64_t value = cursor_u64(&chain);
-        const struct mapping *mapping = (int64_t)value < 0 ? NULL : address_space_find(stack->user_space, value);
+        const struct mapping *mapping =
+            (int64_t)value < 0 ? NULL : address_space_find(stack->user_space, value);
         if (mapping)
             key_map_prefetch(&mapping->object->frames, value - adjustment + mapping->bias);
         adjustment = value < (uint64_t)MARKER_LOWEST;

@@ -26,7 +26,7 @@ UNIT_TEST(template_arguments_go_before_the_name)
     assert_text(text_shorten(name, 36, "…"), "std::map<int, std::vector<…>>::find");
     assert_text(text_shorten(name, 20, "…"), "std::map<…>::find");
     assert_text(text_shorten("<Vec<u8> as Write>::flush", 24, "…"), "<Vec<…> as Write>::flush");
-    assert_text(text_shorten("s…erator<<");
+    assert_text(text_shorten("stream::operator<<", 11, "…"), "s…perator<<");
     const char *overload = "acme::storage::Index<int>::add_document(std::string const&, int) const";
     assert_text(text_shorten(overload, 50, "…"), "acme::storage::Index<…>::add_document(…) const");
     assert_text(text_shorten(overload, 26, "…"), "acme…add_document(…) const");
