@@ -163,8 +163,11 @@ void export_write_svg(const struct export_job *job)
                         .data = &writer};
     walk_tree(tree, &walk);
     write_head(&writer);
+    /* As children of the root, tens of thousands of frames take Chromium over ten times as long to load. */
+    fputs("<g>\n", job->out);
     walk.emit = write_row;
     walk_tree(tree, &walk);
+    fputs("</g>\n", job->out);
     fprintf(
         job->out,
         "<script><![CDATA[\n{\nconst margin = %d, span = %d, character = %d;\n%s}\n]]></script>\n</svg>\n",
