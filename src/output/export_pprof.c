@@ -48,6 +48,25 @@ static const Pprof__Mapping *add_mapping(struct pprof_writer *writer, module_id 
     return g_ptr_array_index(writer->mappings, index);
 }
 
+/* pprof takes the first mapping for the program, and names the profile after it. */
+static void add_main_mapping(struct pprof_writer *writer, const struct export_chains *all)
+{
+    const struct selection *selection = writer->job->selection;
+    g_autofree uint64_t *weights = g_new0(uint64_t, selection->snapshot->module_count);
+    module_id heaviest = UNKNOWN_MODULE;
+    for (uint32_t i = 0; i < all->member_count; i++) {
+        const struct entry *entry = &selection->entries[all->members[i].entry];
+        const module_id module = profile_frame(writer->catalog->profile, entry->frames[0])->module;
+        if (module.index != UNKNOWN_MODULE.index &&
+            !module_is_kernel(profile_module(writer->catalog->profile, module)))
+            weights[module.index] += entry->weight;
+        if (weights[module.index] > weights[heaviest.index])
+            heaviest = module;
+    }
+    if (weights[heaviest.index])
+        add_mapping(writer, heaviest);
+}
+
 static Pprof__Line *add_line(struct pprof_writer *writer, const struct site *site)
 {
     const struct code_line *place = catalog_line(writer->catalog, site->line);
@@ -196,6 +215,7 @@ void export_write_pprof(const struct export_job *job)
 
     Pprof__Profile profile = PPROF__PROFILE__INIT;
     add_measures(&writer, &profile);
+    add_main_mapping(&writer, &all);
     for (uint32_t i = 0; i < all.member_count; i++)
         if (export_keeps_chain(job, &all, all.chains.chain_of_member[i]))
             add_sample(&writer, &job->selection->entries[all.members[i].entry], sites, profile.n_measures);
