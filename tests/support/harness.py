@@ -77,6 +77,6 @@ class ProgramTest(unittest.TestCase):
     def record(self, *command, unwind="fp", event="cpu-clock:u", options=("-N",), output="perf.data"):
         if not can_record():
             self.skipTest("perf cannot record here")
-        self.execute("perf", "record", "-q", "-e", event, "-F", 2000, "--call-graph", unwind, *options,
+        self.execute("perf", "record", "-q", "--no-bpf-event", "-e", event, "-F", 2000, "--call-graph", unwind, *options,
                      "-o", output, "--", *command)
         return output

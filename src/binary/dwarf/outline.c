@@ -129,6 +129,18 @@ static struct address_range find_prologue(const struct line_table *table, struct
     return (struct address_range){entry.start, changed ? MAX(changed->address, entry.start) : entry.start};
 }
 
+/* A declaration can lie in a unit that has no compilation directory, such as one that dwz made. */
+static void complete_declaration_path(struct outline *outline)
+{
+    const char *partial = outline->declaration.file;
+    for (guint i = 0; partial && partial[0] != '/' && i < outline->lines->len; i++) {
+        const char *whole = g_array_index(outline->lines, struct outline_line, i).file;
+        if (g_str_has_suffix(whole, partial) && strlen(whole) > strlen(partial) &&
+            whole[strlen(whole) - strlen(partial) - 1] == '/')
+            outline->declaration.file = whole;
+    }
+}
+
 static void outline_scope(struct line_walk *walk, const struct dwarf_place *place)
 {
     struct outline *outline = walk->outline;
@@ -137,6 +149,7 @@ static void outline_scope(struct line_walk *walk, const struct dwarf_place *plac
     if (!dwarf_place_entry(place, place->scope, &die))
         return;
     outline->declaration = dwarf_declaration_line(place->reader, place->unit, &die);
+    complete_declaration_path(outline);
     adopt_empty_rows(walk);
     if (!place->scope)
         outline->prologue = find_prologue(walk->table, die_entry_range(&die));
