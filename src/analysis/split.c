@@ -163,12 +163,12 @@ static uint32_t *reserve_slots(struct tree *tree)
 /* Members are in the order of their entries, but far apart below the root. */
 static inline void prefetch_members(const struct entry *entries, const struct node *node, uint32_t at)
 {
-    enum { DISTANCE = 8 };
+    enum { DISTANCE = 16 };
     if (at + 2 * DISTANCE >= node->member_count)
         return;
-    __builtin_prefetch(&entries[node->members[at + 2 * DISTANCE].entry]);
+    prefetch(&entries[node->members[at + 2 * DISTANCE].entry]);
     const struct member near = node->members[at + DISTANCE];
-    __builtin_prefetch(&entries[near.entry].frames[near.step.position]);
+    prefetch(&entries[near.entry].frames[near.step.position]);
 }
 
 void split_by_next_step(struct tree *tree, struct node *node)

@@ -8,6 +8,8 @@
  */
 #pragma once
 
+#include "base/prefetch.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -34,7 +36,7 @@ void intern_index_grow(struct intern_index *index);
 static inline void intern_index_prefetch(const struct intern_index *index, uint64_t hash)
 {
     if (index->slots)
-        __builtin_prefetch(&index->slots[(uint32_t)hash & index->mask]);
+        prefetch(&index->slots[(uint32_t)hash & index->mask]);
 }
 
 static inline struct intern_probe intern_index_probe(struct intern_index *index, uint64_t hash)

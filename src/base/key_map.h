@@ -1,6 +1,8 @@
 /* A map from 64-bit keys to 32-bit values for hot loops. Zero-initialize it. One thread. */
 #pragma once
 
+#include "base/prefetch.h"
+
 #include <stdint.h>
 
 #define KEY_MAP_ABSENT UINT32_MAX
@@ -30,7 +32,7 @@ static inline uint32_t key_map_first_position(const struct key_map *map, uint64_
 static inline void key_map_prefetch(const struct key_map *map, uint64_t key)
 {
     if (map->slots)
-        __builtin_prefetch(&map->slots[key_map_first_position(map, key)]);
+        prefetch(&map->slots[key_map_first_position(map, key)]);
 }
 
 static inline struct key_map_slot *key_map_find_slot(const struct key_map *map, uint64_t key)

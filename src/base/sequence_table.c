@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { CACHE_LINE_SIZE = 64 };
+enum { GROUP_SIZE = 32 };
 
 void sequence_table_init(struct sequence_table *table)
 {
@@ -44,46 +44,36 @@ uint32_t sequence_table_intern(struct sequence_table *table, const uint32_t *val
     return intern_hashed(table, values, length, hash_bytes(values, length * sizeof *values));
 }
 
-void sequence_batch_deinit(struct sequence_batch *batch)
-{
-    g_free(batch->values);
-}
-
-void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *table, const uint32_t *values,
-                        uint32_t length, uint32_t *id)
-{
-    if (batch->used + length >= batch->capacity) {
-        batch->capacity = 2 * (batch->used + length) + 1;
-        batch->values = g_renew(uint32_t, batch->values, batch->capacity);
-    }
-    memcpy(batch->values + batch->used, values, length * sizeof *values);
-    struct waiting_sequence *waiting = &batch->waiting[batch->count++];
-    *waiting =
-        (struct waiting_sequence){hash_bytes(values, length * sizeof *values), batch->used, .length = length};
-    waiting->id = id;
-    batch->used += length;
-    intern_index_prefetch(&table->index, waiting->hash);
-    if (batch->count == SEQUENCE_BATCH_SIZE)
-        sequence_batch_flush(batch, table);
-}
-
 /* Finding a known sequence takes three loads, each of which needs the one before. */
-void sequence_batch_flush(struct sequence_batch *batch, struct sequence_table *table)
+static void prefetch_group(struct sequence_table *table, const uint64_t *hashes, uint32_t count)
 {
-    uint32_t candidates[SEQUENCE_BATCH_SIZE];
+    uint32_t candidates[GROUP_SIZE];
     uint32_t candidate_count = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        struct intern_probe probe = intern_index_probe(&table->index, batch->waiting[i].hash);
+    for (uint32_t i = 0; i < count; i++) {
+        struct intern_probe probe = intern_index_probe(&table->index, hashes[i]);
         if (intern_probe_next(&probe, &candidates[candidate_count]))
-            __builtin_prefetch(column_at(&table->sequences, candidates[candidate_count++]));
+            prefetch(column_at(&table->sequences, candidates[candidate_count++]));
     }
     for (uint32_t i = 0; i < candidate_count; i++) {
-        __builtin_prefetch(sequence_table_at(table, candidates[i]));
-        __builtin_prefetch((const char *)sequence_table_at(table, candidates[i]) + CACHE_LINE_SIZE);
+        prefetch(sequence_table_at(table, candidates[i]));
+        prefetch((const char *)sequence_table_at(table, candidates[i]) + CACHE_LINE_SIZE);
     }
-    for (const struct waiting_sequence *waiting = batch->waiting; waiting < batch->waiting + batch->count;
-         waiting++)
-        *waiting->id = intern_hashed(table, batch->values + waiting->start, waiting->length, waiting->hash);
-    batch->count = 0;
-    batch->used = 0;
+}
+
+void sequence_table_intern_all(struct sequence_table *table, const uint32_t *values,
+                               const struct sequence_request *requests, uint32_t count)
+{
+    for (uint32_t first = 0; first < count; first += GROUP_SIZE) {
+        const struct sequence_request *group = requests + first;
+        const uint32_t size = MIN(count - first, GROUP_SIZE);
+        uint64_t hashes[GROUP_SIZE];
+        const uint32_t *next = values;
+        for (uint32_t i = 0; i < size; next += group[i++].length) {
+            hashes[i] = hash_bytes(next, group[i].length * sizeof *next);
+            intern_index_prefetch(&table->index, hashes[i]);
+        }
+        prefetch_group(table, hashes, size);
+        for (uint32_t i = 0; i < size; values += group[i++].length)
+            *group[i].id = intern_hashed(table, values, group[i].length, hashes[i]);
+    }
 }

@@ -21,27 +21,15 @@ void sequence_table_init(struct sequence_table *table);
 void sequence_table_deinit(struct sequence_table *table);
 uint32_t sequence_table_intern(struct sequence_table *table, const uint32_t *values, uint32_t length);
 
-enum { SEQUENCE_BATCH_SIZE = 32 };
-
-/* Sequences that wait to be interned together, so that their cache misses overlap. Zero-initialize it. */
-struct sequence_batch {
-    uint32_t count;
-    struct waiting_sequence {
-        uint64_t hash;
-        size_t start;
-        uint32_t length;
-        uint32_t *id;
-    } waiting[SEQUENCE_BATCH_SIZE];
-    uint32_t *values;
-    size_t used;
-    size_t capacity;
+struct sequence_request {
+    uint32_t *id;
+    uint32_t length;
 };
 
-void sequence_batch_deinit(struct sequence_batch *batch);
-/* `id` is set by the next flush at the latest. */
-void sequence_batch_add(struct sequence_batch *batch, struct sequence_table *table, const uint32_t *values,
-                        uint32_t length, uint32_t *id);
-void sequence_batch_flush(struct sequence_batch *batch, struct sequence_table *table);
+/* Interns sequences that lie end to end in `values`. It is faster than one at a time, as their cache misses
+ * overlap. */
+void sequence_table_intern_all(struct sequence_table *table, const uint32_t *values,
+                               const struct sequence_request *requests, uint32_t count);
 
 static inline const struct sequence *sequence_table_at(const struct sequence_table *table, uint32_t id)
 {

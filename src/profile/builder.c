@@ -2,12 +2,14 @@
 
 #include <string.h>
 
-enum { SAMPLES_PER_CHECKPOINT = 4096 };
+/* A snapshot waits for the queue of stacks, so checkpoints grow rarer once the first rows are up. */
+enum { FEWEST_PER_CHECKPOINT = 4096, MOST_PER_CHECKPOINT = 65536 };
 
 void builder_init(struct builder *builder)
 {
     *builder = (struct builder){
         .store = sample_store_new(),
+        .new_stacks = sequence_queue_new(),
         .events_by_name = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
     };
     profile_init(&builder->profile);
@@ -17,7 +19,7 @@ void builder_init(struct builder *builder)
 void builder_deinit(struct builder *builder)
 {
     g_hash_table_unref(builder->events_by_name);
-    sequence_batch_deinit(&builder->new_stacks);
+    sequence_queue_free(builder->new_stacks);
     summary_deinit(&builder->summary);
     sample_store_release(builder->store);
     profile_deinit(&builder->profile);
@@ -25,7 +27,7 @@ void builder_deinit(struct builder *builder)
 
 struct snapshot *builder_snapshot(struct builder *builder)
 {
-    sequence_batch_flush(&builder->new_stacks, &builder->store->stacks);
+    sequence_queue_flush(builder->new_stacks);
     return snapshot_new(&builder->profile, builder->store, &builder->summary);
 }
 
@@ -156,12 +158,11 @@ static bool add_to_totals(struct event *event, enum side side, uint64_t weight, 
 
 static context_id intern_context(struct builder *builder, const struct context *context)
 {
-    if (!builder->has_last_context || memcmp(context, &builder->last_context, sizeof *context) != 0) {
-        builder->last_context = *context;
-        builder->last_context_id.index = tuple_table_intern(&builder->store->contexts, context, NULL);
-        builder->has_last_context = true;
-    }
-    return builder->last_context_id;
+    struct recent_context *recent = &builder->recent_contexts[(uint32_t)context->tid % RECENT_CONTEXTS];
+    if (!recent->id_plus_one || memcmp(context, &recent->context, sizeof *context) != 0)
+        *recent = (struct recent_context){*context,
+                                          tuple_table_intern(&builder->store->contexts, context, NULL) + 1};
+    return (context_id){recent->id_plus_one - 1};
 }
 
 static void widen_time_span(struct input *input, uint64_t time)
@@ -178,6 +179,7 @@ bool error_set_too_deep(GError **error)
 
 bool builder_checkpoint(struct builder *builder, GError **error)
 {
+    builder->samples_since_checkpoint = 0;
     return !builder->checkpoint || builder->checkpoint(builder->listener, builder) ||
            error_set(error, "loading was stopped");
 }
@@ -206,18 +208,19 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
         sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
     struct sample *stored = column_push(&store->samples);
     *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
-    sequence_batch_add(&builder->new_stacks, &store->stacks,
+    sequence_queue_add(builder->new_stacks, &store->stacks,
                        sample->depth ? &sample->frames->index : &nowhere.index,
                        MAX(sample->depth << is_history, 1), &stored->stack.index);
-    return store->samples.count % SAMPLES_PER_CHECKPOINT != 0 || builder_checkpoint(builder, error);
+    const uint32_t interval = CLAMP(store->samples.count / 4, FEWEST_PER_CHECKPOINT, MOST_PER_CHECKPOINT);
+    return ++builder->samples_since_checkpoint < interval || builder_checkpoint(builder, error);
 }
 
 struct sample_store *builder_take_samples(struct builder *builder)
 {
     struct sample_store *old = builder->store;
-    sequence_batch_flush(&builder->new_stacks, &old->stacks);
+    sequence_queue_flush(builder->new_stacks);
     builder->store = sample_store_new();
-    builder->has_last_context = false;
+    memset(builder->recent_contexts, 0, sizeof builder->recent_contexts);
     for (uint32_t i = 0; i < builder->summary.events->len; i++) {
         struct event *event = summary_event(&builder->summary, (event_id){i});
         memset(event->totals, 0, sizeof event->totals);

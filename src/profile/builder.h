@@ -2,22 +2,27 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/sequence_queue.h"
 #include "profile/snapshot.h"
+
+enum { RECENT_CONTEXTS = 16 };
 
 struct builder {
     struct profile profile;
     struct sample_store *store;
     struct summary summary;
 
-    /* Called every few thousand samples. It may take a snapshot or decay the samples; false stops loading. */
+    /* Called every so many samples. It may take a snapshot or decay the samples; false stops loading. */
     bool (*checkpoint)(void *listener, struct builder *builder);
     void *listener;
 
     GHashTable *events_by_name; /* to a GArray of the event_ids that share a name and a unit */
-    struct sequence_batch new_stacks;
-    struct context last_context;
-    context_id last_context_id;
-    bool has_last_context;
+    struct sequence_queue *new_stacks;
+    uint32_t samples_since_checkpoint;
+    struct recent_context {
+        struct context context;
+        uint32_t id_plus_one;
+    } recent_contexts[RECENT_CONTEXTS]; /* by thread */
 };
 
 struct new_sample {

@@ -3,7 +3,6 @@
 #include "base/lock.h"
 
 #include <glib.h>
-#include <signal.h>
 
 void bell_init(struct bell *bell)
 {
@@ -30,21 +29,4 @@ void bell_wait(struct bell *bell, int64_t deadline)
         status = deadline == NO_DEADLINE ? pthread_cond_wait(&bell->ringing, &bell->lock)
                                          : pthread_cond_timedwait(&bell->ringing, &bell->lock, &until);
     bell->has_rung = false;
-}
-
-pthread_t thread_start(void *(*run)(void *), void *data)
-{
-    static const int faults[] = {SIGBUS, SIGSEGV, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    sigset_t blocked;
-    sigset_t before;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < G_N_ELEMENTS(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    pthread_t thread;
-    const int status = pthread_create(&thread, NULL, run, data);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (status != 0)
-        g_error("cannot start a thread: %s", g_strerror(status));
-    return thread;
 }

@@ -17,6 +17,3 @@ void bell_init(struct bell *bell);
 void bell_ring(struct bell *bell);
 /* The deadline is on the clock of g_get_monotonic_time. */
 void bell_wait(struct bell *bell, int64_t deadline);
-
-/* Starts a thread that takes no signals from outside, which leaves them to the main thread. */
-pthread_t thread_start(void *(*run)(void *), void *data);

@@ -1,6 +1,7 @@
 #include "session/loader.h"
 
 #include "base/lock.h"
+#include "base/thread.h"
 #include "import/import.h"
 #include "profile/decay.h"
 

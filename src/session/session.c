@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "base/lock.h"
+#include "base/thread.h"
 #include "session/pane_keeper.h"
 
 #include <sys/eventfd.h>

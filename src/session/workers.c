@@ -1,6 +1,7 @@
 #include "session/workers.h"
 
 #include "base/lock.h"
+#include "base/thread.h"
 
 #include <glib.h>
 

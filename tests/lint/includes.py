@@ -5,7 +5,7 @@ from pathlib import Path
 
 BINARY_READERS = r"elfutils/|libelf|gelf|dwarf\.h|bfd\.h|dis-asm"
 CURSES = r"(ncursesw?/)?(n?curses|term)\.h"
-THREADS = r"pthread|threads\.h|base/lock\.h"
+THREADS = r"pthread|threads\.h|base/(lock|thread)\.h"
 
 
 def visible_layers(layers):

@@ -6,14 +6,14 @@
 void address_space_clear(struct address_space *space)
 {
     g_free(space->mappings);
-    *space = (struct address_space){0};
+    *space = (struct address_space){.version = space->version + 1};
 }
 
 void address_space_copy(struct address_space *to, const struct address_space *from)
 {
     struct mapping *mappings = g_memdup2(from->mappings, from->count * sizeof *from->mappings);
     g_free(to->mappings);
-    *to = (struct address_space){mappings, from->count, from->count, 0};
+    *to = (struct address_space){mappings, from->count, from->count, .version = to->version + 1};
 }
 
 static uint32_t first_ending_after(const struct address_space *space, uint64_t address)
@@ -49,6 +49,7 @@ static void splice(struct address_space *space, uint32_t first, uint32_t end, co
     memmove(&space->mappings[first + count], &space->mappings[end], (space->count - end) * sizeof *pieces);
     memcpy(&space->mappings[first], pieces, count * sizeof *pieces);
     space->count = new_count;
+    space->version++;
 }
 
 void address_space_map(struct address_space *space, struct mapping mapping)

@@ -16,6 +16,7 @@ struct address_space {
     uint32_t count;
     uint32_t capacity;
     uint32_t last_found;
+    uint64_t version; /* counts the changes */
 };
 
 void address_space_clear(struct address_space *space);

@@ -2,7 +2,7 @@
 
 #include "import/perf/sample_layout.h"
 
-enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCH_DISTANCE = 4 };
+enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCH_DISTANCE = 4, PREFETCHED_LINES = 4 };
 
 static const uint8_t *copy_of_record(const struct record_order *order, const uint8_t *bytes)
 {
@@ -95,8 +95,8 @@ static bool apply_until(struct record_order *order, uint64_t time, GError **erro
     size_t applied = 0;
     size_t bytes = 0;
     for (; succeeded && applied < order->count && order->records[applied].time <= time; applied++) {
-        if (applied + PREFETCH_DISTANCE < order->count)
-            __builtin_prefetch(order->records[applied + PREFETCH_DISTANCE].bytes);
+        for (size_t line = 0; line < PREFETCHED_LINES && applied + PREFETCH_DISTANCE < order->count; line++)
+            prefetch(order->records[applied + PREFETCH_DISTANCE].bytes + line * CACHE_LINE_SIZE);
         const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
         succeeded = recording_apply(order->recording, &record, error);
         bytes += cursor_left(&record.body);

@@ -88,8 +88,9 @@ bool samples_add(struct recording *recording, const struct record *record, GErro
         return true;
     }
     recording->samples++;
-    const struct thread *thread = tasks_find(&recording->tasks, held.raw.pid, held.raw.tid);
-    held.stack = (struct stack){recording, &thread->process->space, .frames = recording->frames};
+    struct thread *thread = tasks_find(&recording->tasks, held.raw.pid, held.raw.tid);
+    held.stack =
+        (struct stack){recording, &thread->process->space, &thread->callers, .frames = recording->frames};
     stack_build(&held.stack, held.attribute, &held.raw, record->misc & MISC_MODE_MASK);
     held.sample = (struct new_sample){
         .context = {thread->comm, held.raw.pid, held.raw.tid, held.raw.cpu,
@@ -110,9 +111,10 @@ static bool add_waiting(struct recording *recording, const GPtrArray *waiting, c
     for (guint i = 0; i < waiting->len; i++) {
         const struct deferred_sample *deferred = g_ptr_array_index(waiting, i);
         struct new_sample sample = deferred->sample;
-        const struct thread *thread = tasks_find(&recording->tasks, sample.context.pid, sample.context.tid);
-        struct stack stack = {recording, &thread->process->space, recording->frames, sample.depth,
-                              .user_depth = deferred->user_depth};
+        struct thread *thread = tasks_find(&recording->tasks, sample.context.pid, sample.context.tid);
+        struct stack stack = {recording,        &thread->process->space,
+                              &thread->callers, recording->frames,
+                              sample.depth,     .user_depth = deferred->user_depth};
         memcpy(stack.frames, deferred->frames, sample.depth * sizeof(frame_id));
         if (chain)
             stack_add_user_chain(&stack, deferred->attribute, *chain);

@@ -3,8 +3,6 @@
 #include "import/perf/machine.h"
 #include "unwind/unwinder.h"
 
-enum { PREFETCHED_FRAMES = 12 };
-
 /* A record is at most 64 KiB, so only unwinding could fill the frames. */
 enum { MOST_UNWOUND = MAX_STACK_FRAMES / 2, ABI_64_BIT = 2, AARCH64_PC_BIT = 32 };
 
@@ -30,18 +28,17 @@ static enum cpu_mode mode_of_marker(int64_t marker)
     }
 }
 
-/* The addresses near the leaf are the rare ones, whose frames are not in the processor's cache. */
-static void prefetch_frames(const struct stack *stack, struct cursor chain)
+/* The usual end of a chain, all at once. Returns how many addresses it took. */
+static uint32_t push_callers(struct stack *stack, struct cursor *chain)
 {
-    uint64_t adjustment = 0;
-    for (int count = 0; count < PREFETCHED_FRAMES && cursor_left(&chain) >= sizeof(uint64_t); count++) {
-        const uint64_t value = cursor_u64(&chain);
-        const struct mapping *mapping =
-            (int64_t)value < 0 ? NULL : address_space_find(stack->user_space, value);
-        if (mapping)
-            key_map_prefetch(&mapping->object->frames, value - adjustment + mapping->bias);
-        adjustment = value < (uint64_t)MARKER_LOWEST;
-    }
+    if (!callers_resolve(stack->callers, stack->recording, stack->user_space, *chain,
+                         stack->frames + stack->depth))
+        return 0;
+    const uint32_t count = (uint32_t)(cursor_left(chain) / sizeof(uint64_t));
+    chain->at = chain->end;
+    stack->depth += count;
+    stack->user_depth += count;
+    return count;
 }
 
 /* The first address of each part is where the code was stopped; the rest are return addresses. In the part
@@ -70,6 +67,8 @@ static uint32_t push_chain(struct stack *stack, struct cursor chain, enum cpu_mo
         stack->walked_frame_pointers |= mode == MODE_USER;
         if (value && !is_leaf && (mode != MODE_USER || stack->user_depth < most_user))
             push(stack, mode, is_first ? value : value - 1);
+        if (is_first && mode == MODE_USER && most_user == UINT32_MAX)
+            addresses += push_callers(stack, &chain);
         is_first = false;
     }
     return addresses;
@@ -146,10 +145,15 @@ void stack_build(struct stack *stack, const struct attribute *attribute, const s
 {
     const bool has_leaf = attribute->sample_fields & SAMPLE_IP;
     const bool has_calls = attribute->branch_options & BRANCH_CALL_STACK && cursor_left(&sample->branches);
-    prefetch_frames(stack, sample->chain);
-    if (has_leaf)
-        push(stack, mode, sample->ip);
+    /* The leaf is the rarest frame, and the least likely to be in the processor's cache, so it is filled in
+     * last. */
+    if (mode == MODE_USER)
+        machine_prefetch_frame(stack->user_space, sample->ip);
+    stack->depth = has_leaf;
+    stack->user_depth = has_leaf && mode == MODE_USER;
     const uint32_t addresses = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
+    if (has_leaf)
+        stack->frames[0] = machine_frame(stack->recording, stack->user_space, mode, sample->ip);
     bool is_truncated = addresses == attribute->max_stack && !stack->is_deferred;
     if (has_calls) {
         push_call_branches(stack, sample->branches);

@@ -7,7 +7,8 @@
 struct stack {
     struct recording *recording;
     struct address_space *user_space;
-    frame_id *frames; /* the recording's, leaf first */
+    struct callers *callers; /* the thread's */
+    frame_id *frames;        /* the recording's, leaf first */
     uint32_t depth;
     uint32_t user_depth;
     bool walked_frame_pointers; /* the kernel did, for the user half */

@@ -6,6 +6,11 @@ void tasks_init(struct tasks *tasks)
         (struct tasks){.threads = g_hash_table_new(NULL, NULL), .processes = g_hash_table_new(NULL, NULL)};
 }
 
+static struct thread **recent_slot(struct tasks *tasks, int32_t tid)
+{
+    return &tasks->recent[(uint32_t)tid % RECENT_THREADS];
+}
+
 static void free_thread(struct tasks *tasks, struct thread *thread)
 {
     struct process *process = thread->process;
@@ -15,7 +20,8 @@ static void free_thread(struct tasks *tasks, struct thread *thread)
         address_space_clear(&process->space);
         g_free(process);
     }
-    tasks->last_found = NULL;
+    *recent_slot(tasks, thread->tid) = NULL;
+    callers_deinit(&thread->callers);
     g_free(thread);
 }
 
@@ -63,11 +69,11 @@ static struct process *find_process(struct tasks *tasks, int32_t pid)
 
 struct thread *tasks_find(struct tasks *tasks, int32_t pid, int32_t tid)
 {
-    struct thread *thread =
-        tasks->last_found && tasks->last_found->tid == tid ? tasks->last_found : known_thread(tasks, tid);
+    struct thread **recent = recent_slot(tasks, tid);
+    struct thread *thread = *recent && (*recent)->tid == tid ? *recent : known_thread(tasks, tid);
     if (!thread || (thread->process->pid != pid && pid != -1))
         thread = add_thread(tasks, find_process(tasks, pid), tid);
-    return tasks->last_found = thread;
+    return *recent = thread;
 }
 
 void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid, int32_t parent_tid,

@@ -1,13 +1,13 @@
 /* The recorded machine's threads, their names, and the address spaces that they share. */
 #pragma once
 
-#include "import/perf/address_space.h"
+#include "import/perf/callers.h"
 
 #include <glib.h>
 #include <stdbool.h>
 
 /* Samples still come from a thread that has exited, so it is kept until this many more have. */
-enum { EXITED_THREADS_KEPT = 1024 };
+enum { EXITED_THREADS_KEPT = 1024, RECENT_THREADS = 16 };
 
 struct process {
     int32_t pid;
@@ -20,13 +20,14 @@ struct thread {
     const char *comm; /* or NULL */
     struct process *process;
     uint64_t exit_number; /* from 1; 0 while it runs */
+    struct callers callers;
 };
 
 struct tasks {
     GHashTable *threads;
     GHashTable *processes;
     const char *idle_name; /* of thread 0, which no record names */
-    struct thread *last_found;
+    struct thread *recent[RECENT_THREADS];
     int32_t exited[EXITED_THREADS_KEPT];
     uint64_t exit_count;
 };
