@@ -1,5 +1,6 @@
 #include "unwind/unwinder.h"
 
+#include "base/prefetch.h"
 #include "unwind/step.h"
 
 enum { FIRST_TABLE_SIZE = 1024 };
@@ -152,6 +153,9 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
         .unwinder = unwinder, .process = process, .target = find_target(sample->architecture)};
     if (!walk.target || !load_sample(&walk.state, walk.target, sample))
         return (struct unwind_result){0};
+    /* Each step needs the one before, so left alone the dump would come in one cache miss at a time. */
+    for (size_t offset = 0; offset < sample->stack_size; offset += CACHE_LINE_SIZE)
+        prefetch(sample->stack + offset);
     uint32_t depth = 0;
     enum read_status status = READ_OK;
     for (frame_id frame; status == READ_OK && find_current_frame(&walk, &frame);) {
