@@ -67,6 +67,13 @@ class Processes(ReaderTest):
         self.assertEqual(self.weights("dso", recording), {"wide": 3, "inner": 1, "edge": 1, "[unknown]": 2})
         self.assertLessEqual({"wide[0x10fff]", "wide[0x12000]", "wide[0x147ff]"}, set(self.stacks("input")))
 
+    def test_the_same_callers_are_other_code_after_a_new_mapping_or_an_exec(self):
+        chain = (0x1010, 0x1021, 0x1031)
+        recording = app().sample(*chain).mmap("/absent/new", 0x1000).sample(*chain, period=2)
+        recording.comm("app", is_exec=True).mmap("/absent/next", 0x1000).sample(*chain, period=4)
+        self.assert_reads_as(recording.file(), {f"{name}[0x30];{name}[0x20];{name}[0x10]": weight
+                                                for name, weight in (("app", 1), ("new", 2), ("next", 4))})
+
     def test_names_of_modules(self):
         recording = with_module().mmap("[kernel.kallsyms]_text", TEXT, offset=TEXT, mode=KERNEL, pid=-1)
         recording.mmap("/absent/snd-hda.ko.xz", MODULE + 0x1000, mode=KERNEL, pid=-1)

@@ -1,5 +1,5 @@
 #include "base/key_map.h"
-#include "base/sequence_table.h"
+#include "base/sequence_queue.h"
 #include "base/string_pool.h"
 #include "base/tuple_table.h"
 #include "tests/support/unit.h"
@@ -70,6 +70,33 @@ UNIT_TEST(a_sequence_differs_from_its_prefix)
     sequence_table_deinit(&table);
 }
 
+UNIT_TEST(a_queue_numbers_sequences_as_a_table_would)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    g_autofree uint32_t *expected = g_new(uint32_t, 4 * MANY);
+    g_autofree uint32_t *ids = g_new(uint32_t, 4 * MANY);
+    struct sequence_table plain;
+    struct sequence_table queued;
+    sequence_table_init(&plain);
+    sequence_table_init(&queued);
+    struct sequence_queue *queue = sequence_queue_new();
+    for (uint32_t i = 0; i < 4 * MANY; i++) {
+        uint32_t values[12];
+        const uint32_t length = (uint32_t)g_rand_int_range(random, 0, G_N_ELEMENTS(values));
+        for (uint32_t at = 0; at < length; at++)
+            values[at] = (uint32_t)g_rand_int_range(random, 0, 3);
+        expected[i] = sequence_table_intern(&plain, values, length);
+        sequence_queue_add(queue, &queued, values, length, &ids[i]);
+        if (i == 7 || i == MANY || i == 4 * MANY - 1) {
+            sequence_queue_flush(queue);
+            assert_memory_equal(ids, expected, (i + 1) * sizeof *ids);
+        }
+    }
+    sequence_queue_free(queue);
+    sequence_table_deinit(&plain);
+    sequence_table_deinit(&queued);
+}
+
 UNIT_TEST(a_tuple_is_known_by_its_key_alone)
 {
     struct tuple_table table;
@@ -93,6 +120,7 @@ int main(void)
         cmocka_unit_test(a_key_map_takes_any_key),
         cmocka_unit_test(equal_strings_are_one_pointer),
         cmocka_unit_test(a_sequence_differs_from_its_prefix),
+        cmocka_unit_test(a_queue_numbers_sequences_as_a_table_would),
         cmocka_unit_test(a_tuple_is_known_by_its_key_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
