@@ -129,8 +129,9 @@ SEPARATE static uint32_t store_file(uint32_t number, struct buffer *packed)
 {
     static struct buffer file;
     make_up_file(&file, number);
+    const uint32_t crc = checksum(&file);
     compress(&file, packed);
-    return checksum(&file);
+    return crc;
 }
 
 SEPARATE static void verify_file(const struct buffer *packed, uint32_t expected)
