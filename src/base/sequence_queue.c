@@ -105,6 +105,10 @@ void sequence_queue_add(struct sequence_queue *queue, struct sequence_table *tab
         batch->capacity = 2 * (batch->used + length) + 1;
         batch->values = g_renew(uint32_t, batch->values, batch->capacity);
     }
+    /* The other thread read these lines last. */
+    prefetch_for_writing((char *)(batch->values + batch->used) + PREFETCH_LEAD);
+    prefetch_for_writing((char *)(batch->values + batch->used) + PREFETCH_LEAD + CACHE_LINE_SIZE);
+    prefetch_for_writing((char *)&batch->requests[batch->count] + PREFETCH_LEAD);
     memcpy(batch->values + batch->used, values, length * sizeof *values);
     batch->table = table;
     batch->used += length;

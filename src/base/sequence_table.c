@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { GROUP_SIZE = 32 };
+#define NO_CANDIDATE UINT32_MAX
 
 void sequence_table_init(struct sequence_table *table)
 {
@@ -44,36 +44,43 @@ uint32_t sequence_table_intern(struct sequence_table *table, const uint32_t *val
     return intern_hashed(table, values, length, hash_bytes(values, length * sizeof *values));
 }
 
-/* Finding a known sequence takes three loads, each of which needs the one before. */
-static void prefetch_group(struct sequence_table *table, const uint64_t *hashes, uint32_t count)
+static uint32_t first_candidate(struct sequence_table *table, uint64_t hash)
 {
-    uint32_t candidates[GROUP_SIZE];
-    uint32_t candidate_count = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        struct intern_probe probe = intern_index_probe(&table->index, hashes[i]);
-        if (intern_probe_next(&probe, &candidates[candidate_count]))
-            prefetch(column_at(&table->sequences, candidates[candidate_count++]));
-    }
-    for (uint32_t i = 0; i < candidate_count; i++) {
-        prefetch(sequence_table_at(table, candidates[i]));
-        prefetch((const char *)sequence_table_at(table, candidates[i]) + CACHE_LINE_SIZE);
-    }
+    struct intern_probe probe = intern_index_probe(&table->index, hash);
+    uint32_t id;
+    return intern_probe_next(&probe, &id) ? id : NO_CANDIDATE;
 }
 
+/* Finding a known sequence takes three loads, each of which needs the one before. So each request goes
+ * through four stages, some turns apart, and each stage starts the load that the next one needs. */
 void sequence_table_intern_all(struct sequence_table *table, const uint32_t *values,
                                const struct sequence_request *requests, uint32_t count)
 {
-    for (uint32_t first = 0; first < count; first += GROUP_SIZE) {
-        const struct sequence_request *group = requests + first;
-        const uint32_t size = MIN(count - first, GROUP_SIZE);
-        uint64_t hashes[GROUP_SIZE];
-        const uint32_t *next = values;
-        for (uint32_t i = 0; i < size; next += group[i++].length) {
-            hashes[i] = hash_bytes(next, group[i].length * sizeof *next);
-            intern_index_prefetch(&table->index, hashes[i]);
+    enum { GAP = 8, PROBE = GAP, FETCH = 2 * GAP, INTERN = 3 * GAP, RING = 4 * GAP };
+    uint64_t hashes[RING] = {0};
+    uint32_t candidates[RING] = {0};
+    const uint32_t *unhashed = values;
+    for (uint32_t turn = 0; turn < count + INTERN; turn++) {
+        if (turn < count) {
+            prefetch_ahead(unhashed, 2);
+            hashes[turn % RING] = hash_bytes(unhashed, requests[turn].length * sizeof *values);
+            intern_index_prefetch(&table->index, hashes[turn % RING]);
+            prefetch_for_writing(requests[turn].id);
+            unhashed += requests[turn].length;
         }
-        prefetch_group(table, hashes, size);
-        for (uint32_t i = 0; i < size; values += group[i++].length)
-            *group[i].id = intern_hashed(table, values, group[i].length, hashes[i]);
+        uint32_t at = turn - PROBE;
+        if (at < count && (candidates[at % RING] = first_candidate(table, hashes[at % RING])) != NO_CANDIDATE)
+            prefetch(column_at(&table->sequences, candidates[at % RING]));
+        at = turn - FETCH;
+        if (at < count && candidates[at % RING] != NO_CANDIDATE) {
+            const struct sequence *candidate = sequence_table_at(table, candidates[at % RING]);
+            prefetch(candidate);
+            prefetch((const char *)candidate + requests[at].length * sizeof *values);
+        }
+        at = turn - INTERN;
+        if (at < count) {
+            *requests[at].id = intern_hashed(table, values, requests[at].length, hashes[at % RING]);
+            values += requests[at].length;
+        }
     }
 }

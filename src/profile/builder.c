@@ -150,7 +150,9 @@ static bool add_to_totals(struct event *event, enum side side, uint64_t weight, 
             return false;
         event->decimals = decimals;
     }
-    if (!scale_up(&weight, event->decimals - decimals) || event->totals[side].weight + weight > INT64_MAX)
+    if (G_UNLIKELY(decimals < event->decimals) && !scale_up(&weight, event->decimals - decimals))
+        return false;
+    if (weight > INT64_MAX - event->totals[side].weight)
         return false;
     tally_add(&event->totals[side], (struct tally){1, weight});
     return true;
@@ -207,6 +209,7 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
     const frame_id nowhere =
         sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
     struct sample *stored = column_push(&store->samples);
+    prefetch_for_writing((char *)stored + PREFETCH_LEAD);
     *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
     sequence_queue_add(builder->new_stacks, &store->stacks,
                        sample->depth ? &sample->frames->index : &nowhere.index,

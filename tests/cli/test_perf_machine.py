@@ -86,6 +86,17 @@ class Processes(ReaderTest):
                          {"[kernel.kallsyms]": 2, "[net]": 1, "[snd_hda]": 1, "bpf_prog_1_run": 1,
                           "[JIT] tid 100": 1, "[vdso]": 1, "gone.so": 1})
 
+    def test_a_parent_and_its_child_change_their_own_mappings(self):
+        recording = app().fork(200).fork(300).mmap("/absent/second", 0x1000, pid=200).mmap("/absent/first", 0x1000)
+        for pid in (100, 200, 300):
+            recording.sample(0x1010, 0x1021, pid=pid, period=pid)
+        self.assert_reads_as(recording.file(), {f"{name}[0x20];{name}[0x10]": pid
+                                                for name, pid in (("first", 100), ("second", 200), ("app", 300))})
+
+    def test_off_cpu_sums_do_not_stretch_the_time_of_the_run(self):
+        recording = app().sample(0x1010, time=1000).sample(0x1020, time=2000).sample(0x1030, time=0xFFFFFFFF << 32)
+        self.assertEqual(self.stacks(self.put(recording.file()), "--time", "60%-100%"), {"app[0x20]": 1})
+
     def test_the_idle_thread_is_named(self):
         self.assertEqual(self.weights("comm", Recording().sample(TEXT, pid=0, mode=KERNEL)), {"swapper": 1})
 
@@ -99,6 +110,10 @@ class Chains(ReaderTest):
     def test_the_precise_address_is_the_leaf(self):
         recording = app().sample(0x1008, chain=[IN_USER, 0x1010, 0x1020]).sample(0x1030, chain=[])
         self.assert_reads_as(recording.file(), {"app[0x1f];app[0x8]": 1, "app[0x30]": 1})
+
+    def test_a_user_sample_that_was_delivered_in_the_kernel_has_no_kernel_frames(self):
+        recording = with_module().sample(0x1008, chain=[IN_KERNEL, MODULE, MODULE + 8, IN_USER, 0x1010, 0x1020])
+        self.assert_reads_as(recording.file(), {"app[0x1f];app[0x8]": 1})
 
     def test_a_chain_as_long_as_allowed_is_cut(self):
         for max_stack, limit in ((0, 127), (3, 3)):

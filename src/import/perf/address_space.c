@@ -1,77 +1,69 @@
 #include "import/perf/address_space.h"
 
-#include <glib.h>
-#include <string.h>
-
 void address_space_clear(struct address_space *space)
 {
-    g_free(space->mappings);
-    *space = (struct address_space){.version = space->version + 1};
+    g_clear_pointer(&space->mappings, g_tree_unref);
+    *space = (struct address_space){0};
 }
 
-void address_space_copy(struct address_space *to, const struct address_space *from)
+void address_space_copy(struct address_space *to, struct address_space *from)
 {
-    struct mapping *mappings = g_memdup2(from->mappings, from->count * sizeof *from->mappings);
-    g_free(to->mappings);
-    *to = (struct address_space){mappings, from->count, from->count, .version = to->version + 1};
+    from->is_shared = true;
+    const struct address_space copy = *from;
+    if (copy.mappings)
+        g_tree_ref(copy.mappings);
+    address_space_clear(to);
+    *to = copy;
 }
 
-static uint32_t first_ending_after(const struct address_space *space, uint64_t address)
+/* Mappings that overlap are equal, so a lookup finds one of those that a range touches. */
+static int compare_mappings(const void *left_mapping, const void *right_mapping, void *data G_GNUC_UNUSED)
 {
-    uint32_t low = 0;
-    for (uint32_t high = space->count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (space->mappings[middle].end > address)
-            high = middle;
-        else
-            low = middle + 1;
-    }
-    return low;
+    const struct mapping *left = left_mapping;
+    const struct mapping *right = right_mapping;
+    return left->end <= right->start ? -1 : left->start >= right->end;
 }
 
 const struct mapping *address_space_search(struct address_space *space, uint64_t address)
 {
-    const uint32_t index = first_ending_after(space, address);
-    if (index == space->count || space->mappings[index].start > address)
-        return NULL;
-    space->last_found = index;
-    return &space->mappings[index];
+    const struct mapping wanted = {address, .end = address + 1};
+    const struct mapping *found = space->mappings ? g_tree_lookup(space->mappings, &wanted) : NULL;
+    if (found)
+        space->last_found = *found;
+    return found;
 }
 
-static void splice(struct address_space *space, uint32_t first, uint32_t end, const struct mapping *pieces,
-                   uint32_t count)
+static void insert(GTree *mappings, struct mapping mapping)
 {
-    const uint32_t new_count = space->count - (end - first) + count;
-    if (new_count > space->capacity) {
-        space->capacity = new_count * 2;
-        space->mappings = g_renew(struct mapping, space->mappings, space->capacity);
+    if (mapping.start < mapping.end && mapping.object) {
+        struct mapping *kept = g_memdup2(&mapping, sizeof mapping);
+        g_tree_insert(mappings, kept, kept);
     }
-    memmove(&space->mappings[first + count], &space->mappings[end], (space->count - end) * sizeof *pieces);
-    memcpy(&space->mappings[first], pieces, count * sizeof *pieces);
-    space->count = new_count;
-    space->version++;
+}
+
+static void prepare_for_change(struct address_space *space)
+{
+    GTree *own = space->mappings;
+    if (!own || space->is_shared) {
+        g_autoptr(GTree) shared = own;
+        own = g_tree_new_full(compare_mappings, NULL, g_free, NULL);
+        for (GTreeNode *node = shared ? g_tree_node_first(shared) : NULL; node; node = g_tree_node_next(node))
+            insert(own, *(const struct mapping *)g_tree_node_key(node));
+    }
+    *space = (struct address_space){.mappings = own};
 }
 
 void address_space_map(struct address_space *space, struct mapping mapping)
 {
-    const uint32_t first = first_ending_after(space, mapping.start);
-    uint32_t end = first;
-    while (end < space->count && space->mappings[end].start < mapping.end)
-        end++;
-    if (mapping.start >= mapping.end || (first == end && !mapping.object))
+    if (mapping.start >= mapping.end ||
+        (!mapping.object && !(space->mappings && g_tree_lookup(space->mappings, &mapping))))
         return;
-
-    struct mapping pieces[3];
-    uint32_t count = 0;
-    if (first < end && space->mappings[first].start < mapping.start) {
-        pieces[count] = space->mappings[first];
-        pieces[count++].end = mapping.start;
+    prepare_for_change(space);
+    for (const struct mapping *found; (found = g_tree_lookup(space->mappings, &mapping));) {
+        const struct mapping old = *found;
+        g_tree_remove(space->mappings, &old);
+        insert(space->mappings, (struct mapping){old.start, mapping.start, old.bias, old.object});
+        insert(space->mappings, (struct mapping){mapping.end, old.end, old.bias, old.object});
     }
-    if (mapping.object)
-        pieces[count++] = mapping;
-    if (first < end && space->mappings[end - 1].end > mapping.end) {
-        pieces[count] = space->mappings[end - 1];
-        pieces[count++].start = mapping.end;
-    }
-    splice(space, first, end, pieces, count);
+    insert(space->mappings, mapping);
 }

@@ -1,7 +1,8 @@
 /* What is mapped where, in one process or in the kernel. Zero-initialize it. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct mapping {
@@ -12,27 +13,23 @@ struct mapping {
 };
 
 struct address_space {
-    struct mapping *mappings; /* sorted, and none overlap */
-    uint32_t count;
-    uint32_t capacity;
-    uint32_t last_found;
-    uint64_t version; /* counts the changes */
+    GTree *mappings; /* none overlap; NULL when empty */
+    bool is_shared;  /* since a fork, so it is copied before a change */
+    uint32_t stamp;  /* for the cache of callers; a change clears it */
+    struct mapping last_found;
 };
 
 void address_space_clear(struct address_space *space);
-void address_space_copy(struct address_space *to, const struct address_space *from);
+void address_space_copy(struct address_space *to, struct address_space *from);
 
 /* Replaces whatever it overlaps. Without an object it only unmaps. */
 void address_space_map(struct address_space *space, struct mapping mapping);
 
 const struct mapping *address_space_search(struct address_space *space, uint64_t address);
 
+/* The result holds until the next call. */
 static inline const struct mapping *address_space_find(struct address_space *space, uint64_t address)
 {
-    if (space->last_found < space->count) {
-        const struct mapping *last = &space->mappings[space->last_found];
-        if (address - last->start < last->end - last->start)
-            return last;
-    }
-    return address_space_search(space, address);
+    const struct mapping *last = &space->last_found;
+    return address - last->start < last->end - last->start ? last : address_space_search(space, address);
 }

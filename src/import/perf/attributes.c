@@ -30,6 +30,17 @@ static bool has_flag(uint64_t flags, unsigned bit, const struct cursor *layout)
     return flags >> (cursor_is_big_endian(layout) ? 63 - bit : bit) & 1;
 }
 
+static struct sample_offsets offsets_of(uint64_t fields)
+{
+    struct sample_offsets at = {.ip = size_of_fields(fields & SAMPLE_IDENTIFIER)};
+    at.thread = at.ip + size_of_fields(fields & SAMPLE_IP);
+    at.time = at.thread + size_of_fields(fields & SAMPLE_TID);
+    at.cpu = at.time + size_of_fields(fields & (SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID));
+    at.period = at.cpu + size_of_fields(fields & SAMPLE_CPU);
+    at.end = at.period + size_of_fields(fields & SAMPLE_PERIOD);
+    return at;
+}
+
 /* Fields that an older layout lacks read as zero. */
 static struct attribute parse_layout(struct cursor *layout)
 {
@@ -38,6 +49,7 @@ static struct attribute parse_layout(struct cursor *layout)
     attribute.config = cursor_u64(layout);
     attribute.period = cursor_u64(layout);
     attribute.sample_fields = cursor_u64(layout);
+    attribute.offsets = offsets_of(attribute.sample_fields);
     attribute.read_fields = cursor_u64(layout);
     const uint64_t flags = cursor_u64(layout);
     attribute.is_inherited = has_flag(flags, FLAG_INHERIT, layout);
@@ -92,21 +104,20 @@ static uint64_t id_of_record(uint64_t fields, bool is_sample, struct cursor body
 {
     const uint64_t before = fields & (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR);
     const uint64_t after = fields & (SAMPLE_STREAM_ID | SAMPLE_CPU);
-    const size_t distance =
-        fields & SAMPLE_IDENTIFIER ? 0 : (size_t)__builtin_popcountll(is_sample ? before : after) * 8;
+    const size_t distance = fields & SAMPLE_IDENTIFIER ? 0 : size_of_fields(is_sample ? before : after);
     cursor_take(&body, is_sample ? distance : cursor_left(&body) - distance - 8);
     return cursor_u64(&body);
 }
 
-const struct attribute *attribute_of_record(const struct attribute_table *table, bool is_sample,
-                                            struct cursor body)
+const struct attribute *attribute_among_several(const struct attribute_table *table, bool is_sample,
+                                                const struct cursor *body)
 {
     if (table->attributes->len == 0)
         return NULL;
     const struct attribute *first = attribute_at(table, 0);
-    if (table->attributes->len == 1 || (!is_sample && !first->has_trailers))
+    if (!is_sample && !first->has_trailers)
         return first;
-    const uint64_t id = id_of_record(first->sample_fields, is_sample, body);
+    const uint64_t id = id_of_record(first->sample_fields, is_sample, *body);
     const struct attribute *attribute = attribute_with_id(table, id);
     /* Records that perf made up itself have the id 0. */
     return attribute ? attribute : id == 0 || !is_sample ? first : NULL;
@@ -141,7 +152,9 @@ void attribute_table_declare(struct attribute_table *table, struct builder *buil
         struct attribute *attribute = attribute_at(table, table->declared);
         if (!attribute->name)
             attribute->name = generic_name(attribute);
-        const bool is_clock = attribute->type == TYPE_SOFTWARE && attribute->config <= SOFTWARE_TASK_CLOCK;
+        const bool is_clock =
+            attribute->type == TYPE_SOFTWARE &&
+            (attribute->config <= SOFTWARE_TASK_CLOCK || g_str_equal(attribute->name, "offcpu-time"));
         attribute->event =
             builder_declare_event(builder, attribute->name, is_clock ? "nanoseconds" : "count");
         summary_event(&builder->summary, attribute->event)->has_branches |=

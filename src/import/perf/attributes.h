@@ -5,11 +5,22 @@
 #include "base/key_map.h"
 #include "profile/builder.h"
 
+/* Where the fields of fixed size are in a sample, if it has them. */
+struct sample_offsets {
+    uint8_t ip;
+    uint8_t thread;
+    uint8_t time;
+    uint8_t cpu;
+    uint8_t period;
+    uint8_t end;
+};
+
 struct attribute {
     uint32_t type;
     uint64_t config;
     uint64_t period;
     uint64_t sample_fields;
+    struct sample_offsets offsets;
     uint64_t read_fields;
     uint64_t branch_options;
     uint64_t user_registers;
@@ -43,14 +54,31 @@ void attribute_set_name(struct attribute *attribute, const char *name, size_t lo
 
 /* NULL for an id that no event has. */
 struct attribute *attribute_with_id(const struct attribute_table *table, uint64_t id);
+const struct attribute *attribute_among_several(const struct attribute_table *table, bool is_sample,
+                                                const struct cursor *body);
+
 /* The event of a sample, or the one that gives another record's trailer its layout; or NULL. */
-const struct attribute *attribute_of_record(const struct attribute_table *table, bool is_sample,
-                                            struct cursor body);
+static inline const struct attribute *attribute_of_record(const struct attribute_table *table, bool is_sample,
+                                                          const struct cursor *body)
+{
+    return table->attributes->len == 1 ? attribute_at(table, 0)
+                                       : attribute_among_several(table, is_sample, body);
+}
+
 /* Whether several events have no ids to tell their samples apart. */
 bool attribute_table_is_ambiguous(const struct attribute_table *table);
 
 /* Makes events of the attributes that are not yet. Put off until samples come, as names arrive late. */
 void attribute_table_declare(struct attribute_table *table, struct builder *builder);
+
+/* Of a set of fields that have 64 bits each. */
+static inline size_t size_of_fields(uint64_t fields)
+{
+    size_t size = 0;
+    for (; fields; fields &= fields - 1)
+        size += sizeof(uint64_t);
+    return size;
+}
 
 /* Whether bit fields in the bytes count from the most significant bit. */
 static inline bool cursor_is_big_endian(const struct cursor *cursor)

@@ -23,10 +23,3 @@ static inline frame_id machine_frame(struct recording *recording, struct address
         return code_object_frame(&recording->objects, mapping->object, address + mapping->bias);
     return machine_unmapped_frame(recording, mode, address);
 }
-
-static inline void machine_prefetch_frame(struct address_space *user_space, uint64_t address)
-{
-    const struct mapping *mapping = address_space_find(user_space, address);
-    if (mapping)
-        key_map_prefetch(&mapping->object->frames, address + mapping->bias);
-}

@@ -50,6 +50,7 @@ static bool read_part(struct mapped_reader *reader, struct mapped_part *part, st
     struct page_window window = {0};
     uint64_t at = part->start;
     while (at < part->end && !records->damage) {
+        prefetch_ahead(part->file.bytes + at, 3);
         const uint64_t left = part->end - at;
         const size_t size = left < RECORD_HEADER_SIZE ? RECORD_HEADER_SIZE
                                                       : record_reader_measure(records, part->file.bytes + at);

@@ -1,8 +1,9 @@
 #include "import/perf/order.h"
 
 #include "import/perf/sample_layout.h"
+#include "import/perf/samples.h"
 
-enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCH_DISTANCE = 4, PREFETCHED_LINES = 4 };
+enum { BYTES_PER_PROGRESS = 32 << 20, FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4 };
 
 static const uint8_t *copy_of_record(const struct record_order *order, const uint8_t *bytes)
 {
@@ -40,8 +41,10 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
     if (is_sample && !recording_expect_sample(order->recording, error))
         return false;
     const struct attribute *attribute =
-        attribute_of_record(&order->recording->attributes, is_sample, record.body);
-    const uint64_t time = attribute ? record_time(attribute, is_sample, record.body) : 0;
+        attribute_of_record(&order->recording->attributes, is_sample, &record.body);
+    const uint64_t time = !attribute  ? 0
+                          : is_sample ? sample_time(attribute, &record.body)
+                                      : trailer_time(attribute, record.body);
     if (time == 0 || time == UINT64_MAX)
         return recording_apply(order->recording, &record, error);
     if (order->count == order->capacity) {
@@ -68,16 +71,22 @@ static void merge_runs(const struct queued_record *from, size_t start, size_t mi
 {
     size_t left = start;
     size_t right = middle;
-    for (size_t at = start; at < end; at++)
-        to[at] = right == end || (left < middle && from[left].time <= from[right].time) ? from[left++]
-                                                                                        : from[right++];
+    for (to += start; left < middle && right < end; to++) {
+        const bool takes_right = from[right].time < from[left].time;
+        *to = from[takes_right ? right : left];
+        right += takes_right;
+        left += !takes_right;
+    }
+    to = mempcpy(to, from + left, (middle - left) * sizeof *to);
+    memcpy(to, from + right, (end - right) * sizeof *to);
 }
 
 /* Each buffer's records are in order already, so merging those runs takes a pass or two. It is stable. */
 static void sort_by_time(struct record_order *order)
 {
-    while (end_of_run(order->records, 0, order->count) < order->count) {
-        for (size_t start = 0, end; start < order->count; start = end) {
+    for (size_t runs = 2; runs > 1;) {
+        runs = 0;
+        for (size_t start = 0, end; start < order->count; start = end, runs++) {
             const size_t middle = end_of_run(order->records, start, order->count);
             end = end_of_run(order->records, middle, order->count);
             merge_runs(order->records, start, middle, end, order->spare);
@@ -95,8 +104,11 @@ static bool apply_until(struct record_order *order, uint64_t time, GError **erro
     size_t applied = 0;
     size_t bytes = 0;
     for (; succeeded && applied < order->count && order->records[applied].time <= time; applied++) {
-        for (size_t line = 0; line < PREFETCHED_LINES && applied + PREFETCH_DISTANCE < order->count; line++)
-            prefetch(order->records[applied + PREFETCH_DISTANCE].bytes + line * CACHE_LINE_SIZE);
+        if (applied + FAR_AHEAD < order->count) {
+            for (size_t line = 0; line < PREFETCHED_LINES; line++)
+                prefetch(order->records[applied + FAR_AHEAD].bytes + line * CACHE_LINE_SIZE);
+            samples_prefetch_leaf(order->recording, order->records[applied + NEAR_AHEAD].bytes);
+        }
         const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
         succeeded = recording_apply(order->recording, &record, error);
         bytes += cursor_left(&record.body);

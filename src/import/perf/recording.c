@@ -15,6 +15,7 @@ void recording_init(struct recording *recording, const struct importer *importer
         .importer = importer,
         .builder = importer->builder,
         .swap = swap,
+        .callers = g_new0(struct caller_cache, 1),
         .unwinder = unwinder_new(),
         .frames = g_new(frame_id, MAX_STACK_FRAMES),
         .deferred =
@@ -37,6 +38,7 @@ void recording_deinit(struct recording *recording)
     g_clear_pointer(&recording->early_event_names, g_bytes_unref);
     g_hash_table_unref(recording->deferred);
     g_free(recording->frames);
+    g_free(recording->callers);
     unwinder_free(recording->unwinder);
 }
 
@@ -102,10 +104,10 @@ static void note_losses(const struct recording *recording)
 
 bool recording_apply(struct recording *recording, const struct record *record, GError **error)
 {
+    if (G_LIKELY(record->type == RECORD_SAMPLE))
+        return samples_add(recording, record, error);
     struct cursor body = record->body;
     switch (record->type) {
-    case RECORD_SAMPLE:
-        return samples_add(recording, record, error);
     case RECORD_CALLCHAIN_DEFERRED:
         return samples_complete_deferred(recording, body, error);
     case RECORD_LOST:

@@ -5,6 +5,7 @@
 #include "base/architecture.h"
 #include "import/import.h"
 #include "import/perf/attributes.h"
+#include "import/perf/caller_cache.h"
 #include "import/perf/code_objects.h"
 #include "import/perf/format.h"
 #include "import/perf/tasks.h"
@@ -33,6 +34,7 @@ struct recording {
     struct code_object *guest_kernel;
     struct code_object *nowhere;
 
+    struct caller_cache *callers;
     struct unwinder *unwinder;
     frame_id *frames;            /* of the sample in hand */
     GHashTable *deferred;        /* samples that wait for their user stacks, by cookie */
@@ -70,7 +72,7 @@ static inline size_t record_size(const uint8_t *bytes, bool swap)
 
 static inline struct record record_at(const uint8_t *bytes, bool swap)
 {
-    return (struct record){
-        load_u32(bytes, swap), load_u16(bytes + 4, swap),
-        cursor_over(bytes + RECORD_HEADER_SIZE, record_size(bytes, swap) - RECORD_HEADER_SIZE, swap)};
+    return (struct record){load_u32(bytes, swap),
+                           load_u16(bytes + 4, swap),
+                           {bytes + RECORD_HEADER_SIZE, bytes + record_size(bytes, swap), .swap = swap}};
 }

@@ -1,15 +1,5 @@
 #include "import/perf/sample_layout.h"
 
-#include "import/perf/format.h"
-
-static size_t size_of_fields(uint64_t fields)
-{
-    size_t size = 0;
-    for (; fields; fields &= fields - 1)
-        size += sizeof(uint64_t);
-    return size;
-}
-
 static struct cursor slice_array(struct cursor *body, uint64_t count, size_t element_size)
 {
     const uint8_t *start = cursor_take_array(body, count, element_size);
@@ -94,43 +84,46 @@ static void parse_user_state(const struct attribute *attribute, struct cursor *b
     }
 }
 
-bool raw_sample_parse(const struct attribute *attribute, struct cursor body, struct raw_sample *sample)
+bool raw_sample_parse(const struct attribute *attribute, const struct cursor *whole,
+                      struct raw_sample *sample)
 {
     const uint64_t fields = attribute->sample_fields;
-    const struct cursor none = {.swap = body.swap};
-    cursor_take(&body, size_of_fields(fields & SAMPLE_IDENTIFIER));
-    sample->ip = fields & SAMPLE_IP ? cursor_u64(&body) : 0;
-    sample->pid = fields & SAMPLE_TID ? (int32_t)cursor_u32(&body) : UNKNOWN_NUMBER;
-    sample->tid = fields & SAMPLE_TID ? (int32_t)cursor_u32(&body) : UNKNOWN_NUMBER;
-    sample->time = fields & SAMPLE_TIME ? cursor_u64(&body) : 0;
-    cursor_take(&body, size_of_fields(fields & (SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID)));
-    sample->cpu = fields & SAMPLE_CPU ? (int32_t)cursor_u32(&body) : UNKNOWN_NUMBER;
-    cursor_take(&body, fields & SAMPLE_CPU ? sizeof(uint32_t) : 0);
-    sample->period = fields & SAMPLE_PERIOD ? cursor_u64(&body) : attribute->period;
-    sample->counters = fields & SAMPLE_READ ? slice_counters(attribute->read_fields, &body) : none;
-    sample->chain =
-        fields & SAMPLE_CALLCHAIN ? slice_array(&body, cursor_u64(&body), sizeof(uint64_t)) : none;
+    const struct sample_offsets at = attribute->offsets;
+    const bool swap = whole->swap;
+    const uint8_t *start = whole->at;
+    if (cursor_left(whole) < at.end)
+        return false;
+    sample->ip = fields & SAMPLE_IP ? load_u64(start + at.ip, swap) : 0;
+    sample->pid = fields & SAMPLE_TID ? (int32_t)load_u32(start + at.thread, swap) : UNKNOWN_NUMBER;
+    sample->tid = fields & SAMPLE_TID ? (int32_t)load_u32(start + at.thread + 4, swap) : UNKNOWN_NUMBER;
+    sample->time = fields & SAMPLE_TIME ? load_u64(start + at.time, swap) : 0;
+    sample->cpu = fields & SAMPLE_CPU ? (int32_t)load_u32(start + at.cpu, swap) : UNKNOWN_NUMBER;
+    sample->period = fields & SAMPLE_PERIOD ? load_u64(start + at.period, swap) : attribute->period;
+
+    struct cursor body = {start + at.end, whole->end, .swap = swap};
+    sample->counters = sample->chain = sample->branches = sample->stack = (struct cursor){0};
+    if (fields & SAMPLE_READ)
+        sample->counters = slice_counters(attribute->read_fields, &body);
+    if (fields & SAMPLE_CALLCHAIN)
+        sample->chain = slice_array(&body, cursor_u64(&body), sizeof(uint64_t));
     if (fields & SAMPLE_RAW)
         cursor_take(&body, cursor_u32(&body));
-    sample->branches = fields & SAMPLE_BRANCH_STACK ? slice_branches(attribute->branch_options, &body) : none;
+    if (fields & SAMPLE_BRANCH_STACK)
+        sample->branches = slice_branches(attribute->branch_options, &body);
     sample->register_abi = 0;
     sample->registers = NULL;
-    sample->stack = none;
     sample->stack_is_full = false;
     parse_user_state(attribute, &body, sample);
     return !body.failed;
 }
 
-uint64_t record_time(const struct attribute *attribute, bool is_sample, struct cursor body)
+uint64_t trailer_time(const struct attribute *attribute, struct cursor body)
 {
     const uint64_t fields = attribute->sample_fields;
-    if (!(fields & SAMPLE_TIME) || (!is_sample && !attribute->has_trailers))
+    if (!(fields & SAMPLE_TIME) || !attribute->has_trailers)
         return 0;
-    if (is_sample)
-        cursor_take(&body, size_of_fields(fields & (SAMPLE_IDENTIFIER | SAMPLE_IP | SAMPLE_TID)));
-    else
-        cursor_take(&body,
-                    cursor_left(&body) - size_of_fields(fields & (SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID |
-                                                                  SAMPLE_CPU | SAMPLE_IDENTIFIER)));
+    cursor_take(&body,
+                cursor_left(&body) - size_of_fields(fields & (SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID |
+                                                              SAMPLE_CPU | SAMPLE_IDENTIFIER)));
     return cursor_u64(&body);
 }

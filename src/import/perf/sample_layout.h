@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/perf/attributes.h"
+#include "import/perf/format.h"
 
 enum { BRANCH_ENTRY_SIZE = 24 };
 
@@ -28,12 +29,20 @@ struct raw_branch {
 };
 
 /* False if a field is longer than the record. */
-bool raw_sample_parse(const struct attribute *attribute, struct cursor body, struct raw_sample *sample);
+bool raw_sample_parse(const struct attribute *attribute, const struct cursor *whole,
+                      struct raw_sample *sample);
 
 bool raw_sample_next_counter(const struct attribute *attribute, struct cursor *counters, uint64_t *id,
                              uint64_t *value);
 /* Skips empty entries. */
 bool raw_sample_next_branch(struct cursor *branches, struct raw_branch *branch);
 
-/* The time of a sample, or in another record's trailer; 0 if it has none. */
-uint64_t record_time(const struct attribute *attribute, bool is_sample, struct cursor body);
+/* These two give 0 for a record that has no time. */
+uint64_t trailer_time(const struct attribute *attribute, struct cursor body);
+
+static inline uint64_t sample_time(const struct attribute *attribute, const struct cursor *body)
+{
+    return attribute->sample_fields & SAMPLE_TIME && cursor_left(body) >= attribute->offsets.cpu
+               ? load_u64(body->at + attribute->offsets.time, body->swap)
+               : 0;
+}

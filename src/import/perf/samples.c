@@ -2,6 +2,9 @@
 
 #include "import/perf/history.h"
 
+/* `perf record --off-cpu` ends with sums over the whole run, at made-up times that sort last. */
+#define TIME_OF_OFF_CPU_SUMS (UINT64_MAX << 32)
+
 struct deferred_sample {
     const struct attribute *attribute;
     struct new_sample sample;
@@ -77,25 +80,41 @@ static bool add_for_counters(struct recording *recording, struct sample_in_hand 
     return true;
 }
 
+void samples_prefetch_leaf(struct recording *recording, const uint8_t *bytes)
+{
+    const struct record record = record_at(bytes, false);
+    const struct sample_offsets at = attribute_at(&recording->attributes, 0)->offsets;
+    if (recording->swap || record.type != RECORD_SAMPLE || at.time - at.ip != 2 * sizeof(uint64_t) ||
+        cursor_left(&record.body) < at.time)
+        return;
+    const uint64_t ip = load_u64(record.body.at + at.ip, false);
+    const struct thread *thread =
+        *tasks_recent(&recording->tasks, (int32_t)load_u32(record.body.at + at.thread + 4, false));
+    const struct mapping *mapping = thread ? &thread->process->space.last_found : NULL;
+    if ((record.misc & MISC_MODE_MASK) == MODE_KERNEL)
+        key_map_prefetch(&recording->kernel->frames, ip);
+    else if (mapping && mapping->object)
+        key_map_prefetch(&mapping->object->frames, ip + mapping->bias);
+}
+
 bool samples_add(struct recording *recording, const struct record *record, GError **error)
 {
     if (!recording_expect_sample(recording, error))
         return false;
     struct sample_in_hand held;
-    held.attribute = attribute_of_record(&recording->attributes, true, record->body);
-    if (!held.attribute || !raw_sample_parse(held.attribute, record->body, &held.raw)) {
+    held.attribute = attribute_of_record(&recording->attributes, true, &record->body);
+    if (!held.attribute || !raw_sample_parse(held.attribute, &record->body, &held.raw)) {
         recording->unreadable_records++;
         return true;
     }
     recording->samples++;
     struct thread *thread = tasks_find(&recording->tasks, held.raw.pid, held.raw.tid);
-    held.stack =
-        (struct stack){recording, &thread->process->space, &thread->callers, .frames = recording->frames};
+    held.stack = (struct stack){recording, &thread->process->space, .frames = recording->frames};
     stack_build(&held.stack, held.attribute, &held.raw, record->misc & MISC_MODE_MASK);
     held.sample = (struct new_sample){
         .context = {thread->comm, held.raw.pid, held.raw.tid, held.raw.cpu,
                     .flags = held.stack.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0},
-        .time = held.raw.time,
+        .time = held.raw.time < TIME_OF_OFF_CPU_SUMS ? held.raw.time : 0,
         .frames = held.stack.frames,
         .depth = held.stack.depth,
     };
@@ -112,9 +131,8 @@ static bool add_waiting(struct recording *recording, const GPtrArray *waiting, c
         const struct deferred_sample *deferred = g_ptr_array_index(waiting, i);
         struct new_sample sample = deferred->sample;
         struct thread *thread = tasks_find(&recording->tasks, sample.context.pid, sample.context.tid);
-        struct stack stack = {recording,        &thread->process->space,
-                              &thread->callers, recording->frames,
-                              sample.depth,     .user_depth = deferred->user_depth};
+        struct stack stack = {recording, &thread->process->space, recording->frames, sample.depth,
+                              .user_depth = deferred->user_depth};
         memcpy(stack.frames, deferred->frames, sample.depth * sizeof(frame_id));
         if (chain)
             stack_add_user_chain(&stack, deferred->attribute, *chain);

@@ -10,6 +10,10 @@ struct counter {
     uint64_t last_value;
 };
 
+/* The leaf is a stack's rarest frame, and seldom in the processor's cache. This takes any record that is soon
+ * to be applied, and only guesses. */
+void samples_prefetch_leaf(struct recording *recording, const uint8_t *bytes);
+
 bool samples_add(struct recording *recording, const struct record *record, GError **error);
 
 /* Completes the samples that wait for this user call chain. */

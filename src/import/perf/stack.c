@@ -1,5 +1,6 @@
 #include "import/perf/stack.h"
 
+#include "base/inline.h"
 #include "import/perf/machine.h"
 #include "unwind/unwinder.h"
 
@@ -28,28 +29,45 @@ static enum cpu_mode mode_of_marker(int64_t marker)
     }
 }
 
-/* The usual end of a chain, all at once. Returns how many addresses it took. */
-static uint32_t push_callers(struct stack *stack, struct cursor *chain)
+/* Takes return addresses, up to the next marker or null. Returns how many. */
+static inline uint32_t push_callers(struct stack *stack, struct cursor *chain, enum cpu_mode mode)
 {
-    if (!callers_resolve(stack->callers, stack->recording, stack->user_space, *chain,
-                         stack->frames + stack->depth))
-        return 0;
-    const uint32_t count = (uint32_t)(cursor_left(chain) / sizeof(uint64_t));
-    chain->at = chain->end;
+    struct recording *recording = stack->recording;
+    struct caller_cache *cache = recording->callers;
+    const uint32_t stamp =
+        caller_cache_stamp(cache, mode == MODE_USER ? stack->user_space : &recording->kernel_space);
+    const uint32_t most = (uint32_t)(cursor_left(chain) / sizeof(uint64_t));
+    const uint8_t *values = chain->at;
+    const bool swap = chain->swap;
+    frame_id *frames = stack->frames + stack->depth;
+    uint32_t count = 0;
+    for (; count < most; count++) {
+        const uint64_t address = load_u64(values + count * sizeof(uint64_t), G_UNLIKELY(swap));
+        struct cached_caller *cached = caller_cache_slot(cache, stamp, address);
+        if (G_UNLIKELY(cached->address != address || cached->stamp != stamp)) {
+            if (address == 0 || address >= (uint64_t)MARKER_LOWEST)
+                break;
+            *cached = (struct cached_caller){address, stamp,
+                                             machine_frame(recording, stack->user_space, mode, address - 1)};
+        }
+        frames[count] = cached->frame;
+    }
+    cursor_take(chain, count * sizeof(uint64_t));
     stack->depth += count;
-    stack->user_depth += count;
+    stack->user_depth += mode == MODE_USER ? count : 0;
     return count;
 }
 
 /* The first address of each part is where the code was stopped; the rest are return addresses. In the part
  * that the sample is in, its own address, which is more precise, has been pushed in place of the first.
  * Returns the number of addresses. */
-static uint32_t push_chain(struct stack *stack, struct cursor chain, enum cpu_mode mode, bool has_leaf,
-                           uint32_t most_user)
+static ALWAYS_INLINE uint32_t push_chain(struct stack *stack, struct cursor chain, enum cpu_mode mode,
+                                         bool has_leaf, uint32_t most_user)
 {
     const enum cpu_mode leaf_mode = mode;
     uint32_t addresses = 0;
     bool is_first = true;
+    bool awaits_leaf = has_leaf;
     while (cursor_left(&chain) >= sizeof(uint64_t)) {
         const uint64_t value = cursor_u64(&chain);
         if (G_UNLIKELY(value >= (uint64_t)MARKER_LOWEST)) {
@@ -62,14 +80,17 @@ static uint32_t push_chain(struct stack *stack, struct cursor chain, enum cpu_mo
             is_first = true;
             continue;
         }
-        const bool is_leaf = has_leaf && addresses == 0 && mode == leaf_mode;
         addresses++;
+        /* A precise sample of user code can be delivered after the thread has entered the kernel. */
+        if (awaits_leaf && leaf_mode == MODE_USER && mode == MODE_KERNEL)
+            continue;
+        const bool is_leaf = awaits_leaf && mode == leaf_mode;
         stack->walked_frame_pointers |= mode == MODE_USER;
         if (value && !is_leaf && (mode != MODE_USER || stack->user_depth < most_user))
             push(stack, mode, is_first ? value : value - 1);
-        if (is_first && mode == MODE_USER && most_user == UINT32_MAX)
-            addresses += push_callers(stack, &chain);
-        is_first = false;
+        if (mode == MODE_KERNEL || (mode == MODE_USER && most_user == UINT32_MAX))
+            addresses += push_callers(stack, &chain, mode);
+        is_first = awaits_leaf = false;
     }
     return addresses;
 }
@@ -145,15 +166,11 @@ void stack_build(struct stack *stack, const struct attribute *attribute, const s
 {
     const bool has_leaf = attribute->sample_fields & SAMPLE_IP;
     const bool has_calls = attribute->branch_options & BRANCH_CALL_STACK && cursor_left(&sample->branches);
-    /* The leaf is the rarest frame, and the least likely to be in the processor's cache, so it is filled in
-     * last. */
-    if (mode == MODE_USER)
-        machine_prefetch_frame(stack->user_space, sample->ip);
     stack->depth = has_leaf;
     stack->user_depth = has_leaf && mode == MODE_USER;
-    const uint32_t addresses = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
     if (has_leaf)
         stack->frames[0] = machine_frame(stack->recording, stack->user_space, mode, sample->ip);
+    const uint32_t addresses = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
     bool is_truncated = addresses == attribute->max_stack && !stack->is_deferred;
     if (has_calls) {
         push_call_branches(stack, sample->branches);

@@ -7,8 +7,7 @@
 struct stack {
     struct recording *recording;
     struct address_space *user_space;
-    struct callers *callers; /* the thread's */
-    frame_id *frames;        /* the recording's, leaf first */
+    frame_id *frames; /* the recording's, leaf first */
     uint32_t depth;
     uint32_t user_depth;
     bool walked_frame_pointers; /* the kernel did, for the user half */

@@ -6,11 +6,6 @@ void tasks_init(struct tasks *tasks)
         (struct tasks){.threads = g_hash_table_new(NULL, NULL), .processes = g_hash_table_new(NULL, NULL)};
 }
 
-static struct thread **recent_slot(struct tasks *tasks, int32_t tid)
-{
-    return &tasks->recent[(uint32_t)tid % RECENT_THREADS];
-}
-
 static void free_thread(struct tasks *tasks, struct thread *thread)
 {
     struct process *process = thread->process;
@@ -20,8 +15,7 @@ static void free_thread(struct tasks *tasks, struct thread *thread)
         address_space_clear(&process->space);
         g_free(process);
     }
-    *recent_slot(tasks, thread->tid) = NULL;
-    callers_deinit(&thread->callers);
+    *tasks_recent(tasks, thread->tid) = NULL;
     g_free(thread);
 }
 
@@ -69,7 +63,7 @@ static struct process *find_process(struct tasks *tasks, int32_t pid)
 
 struct thread *tasks_find(struct tasks *tasks, int32_t pid, int32_t tid)
 {
-    struct thread **recent = recent_slot(tasks, tid);
+    struct thread **recent = tasks_recent(tasks, tid);
     struct thread *thread = *recent && (*recent)->tid == tid ? *recent : known_thread(tasks, tid);
     if (!thread || (thread->process->pid != pid && pid != -1))
         thread = add_thread(tasks, find_process(tasks, pid), tid);

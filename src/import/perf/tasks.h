@@ -1,7 +1,7 @@
 /* The recorded machine's threads, their names, and the address spaces that they share. */
 #pragma once
 
-#include "import/perf/callers.h"
+#include "import/perf/address_space.h"
 
 #include <glib.h>
 #include <stdbool.h>
@@ -20,7 +20,6 @@ struct thread {
     const char *comm; /* or NULL */
     struct process *process;
     uint64_t exit_number; /* from 1; 0 while it runs */
-    struct callers callers;
 };
 
 struct tasks {
@@ -37,6 +36,12 @@ void tasks_deinit(struct tasks *tasks);
 
 /* Adds the thread if it is new. */
 struct thread *tasks_find(struct tasks *tasks, int32_t pid, int32_t tid);
+
+/* A quick guess, which may be another thread or NULL. */
+static inline struct thread **tasks_recent(struct tasks *tasks, int32_t tid)
+{
+    return &tasks->recent[(uint32_t)tid % RECENT_THREADS];
+}
 
 /* A new process starts with a copy of its parent's mappings if `inherits_mappings`. */
 void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pid, int32_t parent_tid,
