@@ -52,6 +52,11 @@ static void choose_name(struct catalog *catalog, function_id id, const char *bri
         function->name = function->identity.signature;
 }
 
+static line_id intern_line(struct catalog *catalog, struct code_line line)
+{
+    return (line_id){tuple_table_intern(&catalog->lines, &line, NULL)};
+}
+
 function_id catalog_add_function(struct catalog *catalog, module_id module, const char *brief,
                                  const char *signature, const char *discriminator)
 {
@@ -61,8 +66,9 @@ function_id catalog_add_function(struct catalog *catalog, module_id module, cons
     bool is_new;
     const function_id id = {tuple_table_intern(&catalog->functions, &identity, &is_new)};
     if (is_new) {
-        ((struct function *)tuple_table_at(&catalog->functions, id.index))->is_kernel =
-            module_is_kernel(source);
+        struct function *function = tuple_table_at(&catalog->functions, id.index);
+        function->is_kernel = module_is_kernel(source);
+        function->pending_line = intern_line(catalog, (struct code_line){.function = id});
         choose_name(catalog, id, brief);
     }
     return id;
@@ -93,11 +99,6 @@ static void add_frame(struct catalog *catalog)
         (struct frame_sites){add_sites(catalog, 1), 1, DETAIL_UNASKED};
 }
 
-static line_id intern_line(struct catalog *catalog, struct code_line line)
-{
-    return (line_id){tuple_table_intern(&catalog->lines, &line, NULL)};
-}
-
 void catalog_name_frame(struct catalog *catalog, frame_id frame, function_id function,
                         struct frame_address address)
 {
@@ -108,7 +109,7 @@ void catalog_name_frame(struct catalog *catalog, frame_id frame, function_id fun
     catalog->function_of_frame[frame.index] = function;
     catalog->address_of_frame[frame.index] = address;
     catalog->sites[catalog_site_of(catalog, frame, 0).index] =
-        (struct site){function, intern_line(catalog, (struct code_line){.function = function}), frame, 0};
+        (struct site){function, catalog_function(catalog, function)->pending_line, frame, 0};
 }
 
 void catalog_set_levels(struct catalog *catalog, frame_id frame, const struct catalog_level *levels,

@@ -24,6 +24,7 @@ struct function {
     struct function_identity identity;
     const char *name; /* the brief one, until an overload needs it to be the signature */
     bool is_kernel;
+    line_id pending_line; /* of its frames whose lines are still to come */
 };
 
 /* A line of a function. Without a file it stands for one address, or for all whose line is still to come. */
@@ -118,7 +119,7 @@ static inline site_id catalog_site_of(const struct catalog *catalog, frame_id fr
 }
 
 /* "file.c:12", else "symbol+0x1c", else "module[0x401c]", else "". */
-const char *catalog_describe_line(struct catalog *catalog, line_id line);
+const char *catalog_describe_line(struct catalog *catalog, line_id id);
 const char *catalog_describe_file(const struct catalog *catalog, const char *file);
 /* A thread without a name is ":TID", as in perf. */
 const char *catalog_thread_name(struct catalog *catalog, const char *comm, int32_t tid);

@@ -13,5 +13,3 @@ bool hotspot_starts_from_total(const struct tree *tree, const struct node *hotsp
 
 /* By the values of their sort keys. */
 int hotspots_compare_keys(const struct tree *tree, const struct node *left, const struct node *right);
-/* Whether a row is about code at all, and not only about threads or CPUs. */
-bool hotspots_have_code(const struct sort_keys *sort);

@@ -17,25 +17,22 @@ static bool is_folded(const struct lens *lens, const struct entry *entry, struct
     return false;
 }
 
-bool lens_settle(const struct lens *lens, const struct entry *entry, enum direction direction,
-                 struct step *step)
+struct found_step lens_find_shown(struct lens lens, const struct entry *entry, enum direction direction,
+                                  struct step step)
 {
-    while (is_hidden(lens, entry, *step) || (lens->fold_recursion && is_folded(lens, entry, *step)))
-        if (!lens_move(lens, entry, direction, step))
-            return false;
-    return true;
+    while (is_hidden(&lens, entry, step) || (lens.fold_recursion && is_folded(&lens, entry, step)))
+        if (!lens_move(&lens, entry, direction, &step))
+            return (struct found_step){step, false};
+    return (struct found_step){step, true};
 }
 
-bool lens_enter_inline(const struct lens *lens, const struct entry *entry, struct step *step)
+struct found_step lens_find_inline(struct lens lens, const struct entry *entry, struct step step)
 {
-    const uint16_t count = lens->catalog->sites_of_frame[entry->frames[step->position].index].count;
-    for (struct step inner = {step->position, step->level + 1}; inner.level < count; inner.level++) {
-        if (!is_hidden(lens, entry, inner)) {
-            *step = inner;
-            return true;
-        }
-    }
-    return false;
+    const uint16_t count = lens.catalog->sites_of_frame[entry->frames[step.position].index].count;
+    for (struct step inner = {step.position, step.level + 1}; inner.level < count; inner.level++)
+        if (!is_hidden(&lens, entry, inner))
+            return (struct found_step){inner, true};
+    return (struct found_step){step, false};
 }
 
 uint32_t lens_key_count(const struct lens *lens)

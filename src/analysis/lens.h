@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/selection.h"
+#include "base/inline.h"
 
 struct step {
     uint16_t position; /* 0 is the leaf */
@@ -29,19 +30,31 @@ static inline struct lens lens_of(const struct selection *selection, enum frame_
                          selection->scope.fold_recursion, key};
 }
 
-static inline site_id lens_site(const struct lens *lens, const struct entry *entry, struct step step)
+/* Most queries have this lens. A loop that is inlined with it as a constant loses most of its tests. */
+static inline struct lens lens_plain(const struct catalog *catalog, bool inline_frames)
+{
+    return (struct lens){catalog, .inline_frames = inline_frames, .key = KEY_FUNCTION};
+}
+
+static inline bool lens_is_plain(const struct lens *lens)
+{
+    return !lens->hidden && !lens->fold_recursion && lens->key == KEY_FUNCTION;
+}
+
+static ALWAYS_INLINE site_id lens_site(const struct lens *lens, const struct entry *entry, struct step step)
 {
     return catalog_site_of(lens->catalog, entry->frames[step.position], step.level);
 }
 
-static inline function_id lens_function(const struct lens *lens, const struct entry *entry, struct step step)
+static ALWAYS_INLINE function_id lens_function(const struct lens *lens, const struct entry *entry,
+                                               struct step step)
 {
     return step.level ? lens->catalog->sites[lens_site(lens, entry, step).index].function
                       : lens->catalog->function_of_frame[entry->frames[step.position].index];
 }
 
 /* Steps with equal keys are the same node: a function, a line or a site. */
-static inline uint32_t lens_key(const struct lens *lens, const struct entry *entry, struct step step)
+static ALWAYS_INLINE uint32_t lens_key(const struct lens *lens, const struct entry *entry, struct step step)
 {
     if (lens->key == KEY_FUNCTION)
         return lens_function(lens, entry, step).index;
@@ -55,8 +68,8 @@ static inline uint16_t lens_innermost_level(const struct lens *lens, frame_id fr
 }
 
 /* One step on, whether or not that step is shown. */
-static inline bool lens_move(const struct lens *lens, const struct entry *entry, enum direction direction,
-                             struct step *step)
+static ALWAYS_INLINE bool lens_move(const struct lens *lens, const struct entry *entry,
+                                    enum direction direction, struct step *step)
 {
     if (direction == TOWARD_CALLERS) {
         if (lens->inline_frames && step->level > 0)
@@ -75,32 +88,55 @@ static inline bool lens_move(const struct lens *lens, const struct entry *entry,
     return true;
 }
 
-/* Moves on until the step is one that is shown. */
-bool lens_settle(const struct lens *lens, const struct entry *entry, enum direction direction,
-                 struct step *step);
+/* The two functions that are not inline take and give values, so that a loop's own stay in registers. */
+struct found_step {
+    struct step step;
+    bool is_found;
+};
 
-/* On false, these leave `step` undefined. */
-static inline bool lens_next(const struct lens *lens, const struct entry *entry, enum direction direction,
-                             struct step *step)
+/* The first step from there on that is shown. */
+struct found_step lens_find_shown(struct lens lens, const struct entry *entry, enum direction direction,
+                                  struct step step);
+/* The next inline level of the same frame that is not hidden, even with inline frames off. */
+struct found_step lens_find_inline(struct lens lens, const struct entry *entry, struct step step);
+
+static ALWAYS_INLINE bool step_take(struct step *step, struct found_step found)
 {
-    return lens_move(lens, entry, direction, step) &&
-           (G_LIKELY(!lens->hidden && !lens->fold_recursion) || lens_settle(lens, entry, direction, step));
+    *step = found.step;
+    return found.is_found;
 }
 
-static inline bool lens_first(const struct lens *lens, const struct entry *entry, enum direction direction,
-                              struct step *step)
+static ALWAYS_INLINE bool lens_settle(const struct lens *lens, const struct entry *entry,
+                                      enum direction direction, struct step *step)
+{
+    return G_LIKELY(!lens->hidden && !lens->fold_recursion) ||
+           step_take(step, lens_find_shown(*lens, entry, direction, *step));
+}
+
+/* On false, these leave `step` undefined. */
+static ALWAYS_INLINE bool lens_next(const struct lens *lens, const struct entry *entry,
+                                    enum direction direction, struct step *step)
+{
+    return lens_move(lens, entry, direction, step) && lens_settle(lens, entry, direction, step);
+}
+
+static ALWAYS_INLINE bool lens_first(const struct lens *lens, const struct entry *entry,
+                                     enum direction direction, struct step *step)
 {
     *step = direction == TOWARD_CALLERS ? (struct step){0, lens_innermost_level(lens, entry->frames[0])}
                                         : (struct step){(uint16_t)(entry->depth - 1), 0};
-    return G_LIKELY(!lens->hidden && !lens->fold_recursion) || lens_settle(lens, entry, direction, step);
+    return lens_settle(lens, entry, direction, step);
 }
 
-/* To the next inline level of the same frame that is not hidden, even with inline frames off. */
-bool lens_enter_inline(const struct lens *lens, const struct entry *entry, struct step *step);
+static ALWAYS_INLINE bool lens_enter_inline(const struct lens *lens, const struct entry *entry,
+                                            struct step *step)
+{
+    return step_take(step, lens_find_inline(*lens, entry, *step));
+}
 
 /* How many keys there can be. */
 uint32_t lens_key_count(const struct lens *lens);
 /* A step's function, followed by its location unless the key is the function. */
 const char *lens_describe(const struct lens *lens, struct catalog *catalog, site_id site);
 /* The part that follows the function's name, or NULL. */
-const char *lens_describe_place(const struct lens *lens, struct catalog *catalog, site_id site);
+const char *lens_describe_place(const struct lens *lens, struct catalog *catalog, site_id id);

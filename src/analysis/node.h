@@ -30,7 +30,8 @@ struct node {
     bool has_hottest_site;
     site_id site; /* that of its heaviest member */
     site_id hottest_site;
-    uint32_t group; /* these two are of a hotspot */
+    uint32_t group; /* these three are of a hotspot */
+    uint32_t code;
     uint32_t hotspot_number;
     uint32_t member_count;
     uint32_t child_count;
@@ -49,8 +50,8 @@ struct edge {
 };
 
 /* Moves `step` to where it is in a child. False if the member ends at this node. */
-static inline bool node_follow(struct node_rule rule, const struct lens *lens, const struct entry *entry,
-                               struct step *step, struct edge *edge)
+static ALWAYS_INLINE bool node_follow(struct node_rule rule, const struct lens *lens,
+                                      const struct entry *entry, struct step *step, struct edge *edge)
 {
     *edge = (struct edge){0};
     if (rule.kind >= NODE_FRAME) {
@@ -78,6 +79,11 @@ static inline struct node_rule edge_rule(struct node_rule parent, struct edge ed
 static inline uint64_t edge_identity(struct edge edge)
 {
     return (uint64_t)edge.key << 2 | (uint64_t)edge.is_line << 1 | edge.is_inward;
+}
+
+static inline uint64_t edge_key_of(uint64_t identity)
+{
+    return identity >> 2;
 }
 
 #define ROOT_PATH 0

@@ -147,7 +147,7 @@ bool scope_find_event(const struct scope *scope, const struct summary *summary, 
         index = default_event(summary).index;
     else if (index == NO_INDEX)
         g_ascii_string_to_unsigned(scope->event_name, 10, 0, NO_INDEX, &index, NULL);
-    for (int exactly = 1; exactly >= 0; exactly--)
+    for (int exactly = 1; scope->event_name && exactly >= 0; exactly--)
         for (uint32_t i = 0; index == NO_INDEX && i < summary->events->len; i++)
             if (is_named(summary_event(summary, (event_id){i})->name, scope->event_name, exactly))
                 index = i;

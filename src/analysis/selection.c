@@ -105,6 +105,20 @@ static uint32_t add_entry(struct selection *selection, stack_id id, const struct
     return selection->entry_count++;
 }
 
+/* Samples meet their stacks at random, and reaching an entry takes two loads, one after the other. */
+static inline void prefetch_entries(const struct selection *selection, const uint32_t *first_plus_one,
+                                    uint32_t at)
+{
+    enum { DISTANCE = 16 };
+    const struct sample_store *store = selection->snapshot->store;
+    if (at + 2 * DISTANCE >= selection->snapshot->sample_count)
+        return;
+    prefetch(&first_plus_one[store_sample(store, at + 2 * DISTANCE)->stack.index]);
+    const stack_id near = store_sample(store, at + DISTANCE)->stack;
+    const uint32_t first = first_plus_one[near.index];
+    prefetch(first ? (const void *)&selection->entries[first - 1] : store_stack(store, near));
+}
+
 /* A stack is mostly in one group and on one side, so an array finds its first entry and a map the others. */
 static bool sum_samples(struct selection *selection, const struct context_fate *fates,
                         const atomic_bool *cancel)
@@ -116,6 +130,7 @@ static bool sum_samples(struct selection *selection, const struct context_fate *
     uint32_t *first_plus_one = BULK_NEW(uint32_t, capacity);
     struct key_map others = {0};
     for (uint32_t i = 0; i < snapshot->sample_count && (i % CANCEL_INTERVAL || !is_cancelled(cancel)); i++) {
+        prefetch_entries(selection, first_plus_one, i);
         const struct sample *sample = store_sample(snapshot->store, i);
         const struct context_fate *fate = &fates[sample->context.index];
         if (!fate->factor || (checks_time && !keeps_time(selection, sample)))
@@ -207,7 +222,8 @@ struct selection *selection_new(struct snapshot *snapshot, struct catalog *catal
                                 event_id event, const atomic_bool *cancel)
 {
     struct selection *selection = g_new(struct selection, 1);
-    *selection = (struct selection){snapshot_retain(snapshot), catalog, *scope, .event = event};
+    *selection =
+        (struct selection){snapshot_retain(snapshot), catalog, *scope, event, .team = team_of_all_cores()};
     tuple_table_init(&selection->groups, sizeof(struct group), sizeof(struct group));
     set_scale(selection);
     g_autofree struct context_fate *fates = judge_contexts(selection);

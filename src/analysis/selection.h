@@ -3,6 +3,7 @@
 
 #include "analysis/figures.h"
 #include "analysis/query.h"
+#include "base/team.h"
 
 #include <stdatomic.h>
 
@@ -32,6 +33,7 @@ struct selection {
     bool is_history;
     struct scale scale;
     struct tally unfiltered[SIDES];
+    struct team team; /* for loops over its entries */
 
     struct entry *entries;
     uint32_t entry_count;

@@ -94,6 +94,15 @@ static struct node *sort_children(struct tree *tree, struct node *children, uint
     return sorted;
 }
 
+void routed_append(struct routed_member *routed, struct span *first, struct span later,
+                   const uint32_t *new_index)
+{
+    struct routed_member *to = routed + first->end;
+    for (uint32_t i = later.start; i < later.end; i++)
+        *to++ = (struct routed_member){routed[i].member, new_index[routed[i].child]};
+    first->end += later.end - later.start;
+}
+
 void split_adopt(struct tree *tree, struct node *node, struct node *children, uint32_t child_count,
                  uint32_t count)
 {
@@ -111,95 +120,6 @@ void split_adopt(struct tree *tree, struct node *node, struct node *children, ui
     node->children = sort_children(tree, children, child_count);
     node->child_count = child_count;
     node->is_split = true;
-}
-
-/* The children of one node while they are being found. */
-struct nursery {
-    struct node *children;
-    uint64_t *heaviest; /* member's weight, of each child */
-    uint32_t count;
-    uint32_t capacity;
-};
-
-static uint32_t add_child(struct nursery *nursery, struct node_rule parent, struct edge edge)
-{
-    if (nursery->count == nursery->capacity) {
-        nursery->capacity = 2 * nursery->capacity + 2;
-        nursery->children = g_renew(struct node, nursery->children, nursery->capacity);
-        nursery->heaviest = g_renew(uint64_t, nursery->heaviest, nursery->capacity);
-    }
-    nursery->heaviest[nursery->count] = 0;
-    nursery->children[nursery->count] = (struct node){.rule = edge_rule(parent, edge),
-                                                      .is_inlined = true,
-                                                      .is_inward = edge.is_inward,
-                                                      .identity = edge_identity(edge)};
-    return nursery->count++;
-}
-
-static inline void count_member(struct nursery *nursery, uint32_t index, const struct lens *lens,
-                                const struct entry *entry, struct step step)
-{
-    struct node *child = &nursery->children[index];
-    if (child->member_count++ == 0 || entry->weight > nursery->heaviest[index]) {
-        nursery->heaviest[index] = entry->weight;
-        child->site = lens_site(lens, entry, step);
-    }
-    child->is_inlined &= step.level > 0;
-    tally_add(&child->cost.total[entry->side], entry_tally(entry));
-    struct edge onward;
-    if (!node_follow(child->rule, lens, entry, &step, &onward))
-        tally_add(&child->cost.self[entry->side], entry_tally(entry));
-}
-
-/* Twice the key, plus one for an inward edge. Slots are zero between splits. */
-static uint32_t *reserve_slots(struct tree *tree)
-{
-    const guint needed = 2 * MAX(lens_key_count(&tree->lens), tuple_table_count(&tree->catalog->lines));
-    if (tree->child_of_slot->len < needed)
-        g_array_set_size(tree->child_of_slot, needed);
-    return (uint32_t *)tree->child_of_slot->data;
-}
-
-/* Members are in the order of their entries, but far apart below the root. */
-static inline void prefetch_members(const struct entry *entries, const struct node *node, uint32_t at)
-{
-    enum { DISTANCE = 16 };
-    if (at + 2 * DISTANCE >= node->member_count)
-        return;
-    prefetch(&entries[node->members[at + 2 * DISTANCE].entry]);
-    const struct member near = node->members[at + DISTANCE];
-    prefetch(&entries[near.entry].frames[near.step.position]);
-}
-
-void split_by_next_step(struct tree *tree, struct node *node)
-{
-    const struct lens lens = tree->lens;
-    const struct entry *entries = tree->selection->entries;
-    uint32_t *child_plus_one = reserve_slots(tree);
-    struct nursery nursery = {0};
-    struct tally self[SIDES] = {0};
-    uint32_t routed = 0;
-    for (uint32_t i = 0; i < node->member_count; i++) {
-        prefetch_members(entries, node, i);
-        struct member member = node->members[i];
-        const struct entry *entry = &entries[member.entry];
-        struct edge edge;
-        if (!node_follow(node->rule, &lens, entry, &member.step, &edge)) {
-            tally_add(&self[entry->side], entry_tally(entry));
-            continue;
-        }
-        uint32_t *slot = &child_plus_one[2 * edge.key + edge.is_inward];
-        if (!*slot)
-            *slot = add_child(&nursery, node->rule, edge) + 1;
-        count_member(&nursery, *slot - 1, &lens, entry, member.step);
-        tree->routed[routed++] = (struct routed_member){member, *slot - 1};
-    }
-    for (uint32_t i = 0; i < nursery.count; i++)
-        child_plus_one[2 * (nursery.children[i].identity >> 2) + nursery.children[i].is_inward] = 0;
-    if (!node->is_hotspot && node->rule.kind >= NODE_FRAME)
-        memcpy(node->cost.self, self, sizeof self);
-    g_free(nursery.heaviest);
-    split_adopt(tree, node, nursery.children, nursery.count, routed);
 }
 
 void split_into_chains(struct tree *tree, struct node *node)

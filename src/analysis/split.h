@@ -1,10 +1,13 @@
-/* The ways in which a node's members are partitioned into children. Analyst thread. */
+/* Gives a node its children, in order. Analyst thread. */
 #pragma once
 
 #include "analysis/tree.h"
 
-void split_by_next_step(struct tree *tree, struct node *node);
 void split_into_chains(struct tree *tree, struct node *node);
+
+/* Moves the `later` members to the end of the `first`, and gives their children new numbers. */
+void routed_append(struct routed_member *routed, struct span *first, struct span later,
+                   const uint32_t *new_index);
 
 /* Makes `children`, which it takes, the node's: gives each its members from the tree's first `count` routed
  * ones, and sorts them. */

@@ -2,6 +2,7 @@
 
 #include "analysis/chains.h"
 #include "analysis/hotspots.h"
+#include "analysis/next_step.h"
 #include "analysis/split.h"
 #include "base/bulk.h"
 #include "base/key_map.h"
@@ -55,7 +56,6 @@ struct tree *tree_new(const struct selection *selection, const struct shape *sha
         .lens = lens_of(selection, shape->key),
         .scale = selection->scale,
         .root = {.rule = {NODE_GROUP, direction_of(shape), 0}},
-        .child_of_slot = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
         .routed = BULK_NEW(struct routed_member, (size_t)selection->entry_count + 1),
     };
     const struct tally *whole = selection->scale.whole;
@@ -77,7 +77,8 @@ void tree_free(struct tree *tree)
     node_unsplit(&tree->root);
     g_clear_pointer(&tree->hotspots, hotspots_free);
     bulk_free(tree->root.members);
-    g_array_unref(tree->child_of_slot);
+    for (unsigned part = 0; part < LARGEST_TEAM; part++)
+        g_clear_pointer(&tree->child_of_slot[part], g_array_unref);
     bulk_free(tree->routed);
     g_free(tree);
 }

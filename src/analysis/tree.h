@@ -19,7 +19,7 @@ struct tree {
     struct hotspots *hotspots; /* in that view */
 
     /* Scratch space for splitting. */
-    GArray *child_of_slot;
+    GArray *child_of_slot[LARGEST_TEAM];
     struct routed_member *routed;
 };
 

@@ -107,15 +107,11 @@ void range_map_finish(struct range_map *map)
 
 size_t range_map_seek(const struct range_map *map, uint64_t address)
 {
+    /* Written without a branch on the comparison, which would be mispredicted half the time. */
     size_t low = 0;
-    for (size_t high = map->count; low < high;) {
-        const size_t middle = low + (high - low) / 2;
-        if (map->entries[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    for (size_t left = map->count; left > 1; left -= left / 2)
+        low += map->entries[low + left / 2 - 1].end <= address ? left / 2 : 0;
+    return low + (map->count && map->entries[low].end <= address);
 }
 
 const struct range_entry *range_map_find(const struct range_map *map, uint64_t address)

@@ -5,7 +5,7 @@
 #include "base/key_map.h"
 #include "binary/survey.h"
 
-enum { MOST_NAMED_MODULES = 3 };
+enum { MOST_NAMED_MODULES = 3, PREFETCH_DISTANCE = 32 };
 
 static const double least_share = 0.01;
 
@@ -45,11 +45,18 @@ struct leaf_count {
     uint32_t walked; /* of those, by frame pointers */
 };
 
+/* What a survey found at a frame, kept from one round to the next. */
+struct finding {
+    uint8_t asked; /* enum code_fault */
+    uint8_t faults;
+};
+
 struct census {
     struct binary_set *binaries;
     struct sample_store *store;
     uint32_t counted;
-    GArray *leaves; /* struct leaf_count, by frame */
+    GArray *leaves;   /* struct leaf_count, by frame */
+    GArray *findings; /* likewise */
     uint64_t samples;
     uint64_t truncated[2]; /* when unwound, and when walked by frame pointers */
 };
@@ -68,6 +75,7 @@ struct census *census_new(struct binary_set *binaries)
     struct census *census = g_new0(struct census, 1);
     census->binaries = binaries;
     census->leaves = g_array_new(FALSE, TRUE, sizeof(struct leaf_count));
+    census->findings = g_array_new(FALSE, TRUE, sizeof(struct finding));
     return census;
 }
 
@@ -75,6 +83,7 @@ void census_free(struct census *census)
 {
     g_clear_pointer(&census->store, sample_store_release);
     g_array_unref(census->leaves);
+    g_array_unref(census->findings);
     g_free(census);
 }
 
@@ -95,21 +104,28 @@ static void count_samples(struct census *census, const struct snapshot *snapshot
     if (census->store != snapshot->store) {
         g_clear_pointer(&census->store, sample_store_release);
         *census = (struct census){census->binaries, sample_store_retain(snapshot->store),
-                                  .leaves = g_array_set_size(census->leaves, 0)};
+                                  .leaves = g_array_set_size(census->leaves, 0), census->findings};
     }
     g_array_set_size(census->leaves, snapshot->frame_count);
+    g_array_set_size(census->findings, snapshot->frame_count);
     /* First by stack, so that each is then read once and in order. */
     struct leaf_count *of_stack = BULK_NEW(struct leaf_count, snapshot->stack_count);
     for (; census->counted < snapshot->sample_count; census->counted++) {
+        if (census->counted + PREFETCH_DISTANCE < snapshot->sample_count)
+            prefetch(
+                &of_stack[store_sample(census->store, census->counted + PREFETCH_DISTANCE)->stack.index]);
         const struct sample *sample = store_sample(census->store, census->counted);
         const uint16_t flags = store_context(census->store, sample->context)->flags;
         of_stack[sample->stack.index].samples += !(flags & CONTEXT_HISTORY);
         of_stack[sample->stack.index].walked +=
             (flags & (CONTEXT_HISTORY | CONTEXT_FRAME_POINTERS)) == CONTEXT_FRAME_POINTERS;
     }
-    for (stack_id id = {0}; id.index < snapshot->stack_count; id.index++)
-        if (of_stack[id.index].samples)
+    for (stack_id id = {0}; id.index < snapshot->stack_count; id.index++) {
+        if (of_stack[id.index].samples) {
+            prefetch_ahead(store_stack(census->store, id), 2);
             count_stack(census, store_stack(census->store, id), of_stack[id.index]);
+        }
+    }
     bulk_free(of_stack);
 }
 
@@ -134,19 +150,27 @@ static void check_files(const struct census *census, struct module_count *count)
         status.state == BINARY_USABLE && share_of(census, count->samples) >= least_share ? binary : NULL;
 }
 
-static void survey_leaf(struct module_count *count, uint64_t place, const struct leaf_count *leaf)
+static unsigned survey_place(struct module_count *count, uint64_t place, unsigned wanted)
 {
     const uint64_t address = binary_address_of_place(count->surveyed, place);
     struct symbol symbol;
     const uint64_t start =
         binary_find_symbol(count->surveyed, address, &symbol) ? symbol.range.start : address;
-    const uint64_t key = start << 1 | (leaf->walked > 0);
+    const uint64_t key = start << 1 | ((wanted & CODE_FAULT_NO_FRAME_POINTER) != 0);
     uint32_t faults = key_map_get(&count->faults_of_symbol, key);
-    if (faults == KEY_MAP_ABSENT) {
-        const unsigned wanted = CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED |
-                                (leaf->walked ? CODE_FAULT_NO_FRAME_POINTER : 0);
+    if (faults == KEY_MAP_ABSENT)
         key_map_set(&count->faults_of_symbol, key, faults = binary_survey(count->surveyed, address, wanted));
-    }
+    return faults;
+}
+
+static void survey_leaf(struct module_count *count, uint64_t place, const struct leaf_count *leaf,
+                        struct finding *finding)
+{
+    const unsigned wanted =
+        CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED | (leaf->walked ? CODE_FAULT_NO_FRAME_POINTER : 0);
+    if (finding->asked != wanted)
+        *finding = (struct finding){wanted, survey_place(count, place, wanted)};
+    const unsigned faults = finding->faults;
     count->faulty[FAULT_NO_DEBUG_INFO] += faults & CODE_FAULT_NO_DEBUG_INFO ? leaf->samples : 0;
     count->faulty[FAULT_UNOPTIMIZED] += faults & CODE_FAULT_UNOPTIMIZED ? leaf->samples : 0;
     count->faulty[FAULT_NO_FRAME_POINTERS] += faults & CODE_FAULT_NO_FRAME_POINTER ? leaf->walked : 0;
@@ -167,7 +191,8 @@ static void inspect_modules(const struct census *census, const struct snapshot *
     for (uint32_t i = 0; i < snapshot->frame_count; i++) {
         const struct frame *frame = profile_frame(snapshot->profile, (frame_id){i});
         if (leaves[i].samples && !frame->given && counts[frame->module.index].surveyed)
-            survey_leaf(&counts[frame->module.index], frame->place, &leaves[i]);
+            survey_leaf(&counts[frame->module.index], frame->place, &leaves[i],
+                        &g_array_index(census->findings, struct finding, i));
     }
     /* Damage to DWARF shows only once it has been read. */
     for (uint32_t i = 0; i < snapshot->module_count; i++) {

@@ -137,6 +137,8 @@ void text_stacks_walk(struct text_stacks *stacks)
     struct snapshot *snapshot = builder_snapshot(&stacks->builder);
     stacks->selection = selection_new(snapshot, &stacks->catalog, &stacks->query.scope, (event_id){0}, NULL);
     snapshot_release(snapshot);
+    if (stacks->team_size)
+        stacks->selection->team = (struct team){stacks->team_size, .shortest_span = 1};
     stacks->tree = tree_new(stacks->selection, &stacks->query.shape, NULL);
     text_stacks_walk_again(stacks);
 }

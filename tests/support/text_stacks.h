@@ -14,6 +14,7 @@ struct text_stacks {
     struct query query;
     GPtrArray *filters;
     struct folds folds; /* all open at first */
+    unsigned team_size; /* if not 0, even the smallest loops are shared among so many threads */
 
     /* These hold until the next walk. */
     struct selection *selection;

@@ -191,6 +191,28 @@ UNIT_TEST(merging_equals_loading_all_together)
         assert_arrangement_is_immaterial(seed, 1 + (int)seed % 9);
 }
 
+UNIT_TEST(the_number_of_threads_does_not_matter)
+{
+    for (guint32 seed = 0; seed < SEEDS; seed++) {
+        g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+        g_autofree char *text = random_text(random);
+        g_autofree char *base = random_text(random);
+        TEXT_STACKS(stacks, text);
+        if (seed % 3 == 0)
+            text_stacks_add_input(stacks, base, SIDE_BASE);
+        choose_shape(&stacks->query, random);
+        text_stacks_walk(stacks);
+        expand_at_random(stacks, random);
+        g_autofree char *alone = g_strdup(text_stacks_tree(stacks));
+        g_autoptr(GArray) rows = g_array_copy(stacks->rows);
+        stacks->team_size = 2 + seed % (LARGEST_TEAM - 1);
+        assert_string_equal(text_stacks_tree(stacks), alone);
+        for (uint32_t i = 0; i < rows->len; i++)
+            assert_int_equal(text_stacks_row(stacks, i)->compiled_function.index,
+                             g_array_index(rows, struct row, i).compiled_function.index);
+    }
+}
+
 static bool is_match(const struct row *row)
 {
     return row->kind == ROW_FRAME && strchr("bf", row->name[0]);
@@ -275,6 +297,7 @@ int main(void)
         cmocka_unit_test(an_expansion_changes_no_total_at_or_above_its_node_and_can_be_undone),
         cmocka_unit_test(the_order_of_samples_does_not_matter),
         cmocka_unit_test(merging_equals_loading_all_together),
+        cmocka_unit_test(the_number_of_threads_does_not_matter),
         cmocka_unit_test(search_finds_exactly_the_matching_nodes_hottest_first),
         cmocka_unit_test(among_hotspots_search_ranks_by_the_larger_side),
     };
