@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { FEWEST_INDEXED = 16 };
+
 /* The ranges that are open at the sweep's position, with the highest value on top. */
 struct open_ranges {
     const struct range_entry **heap;
@@ -13,6 +15,7 @@ struct open_ranges {
 void range_map_deinit(struct range_map *map)
 {
     g_free(map->entries);
+    g_free(map->first_of_stretch);
     *map = (struct range_map){0};
 }
 
@@ -92,8 +95,24 @@ static int compare_starts(const void *left, const void *right)
     return COMPARE(((const struct range_entry *)left)->start, ((const struct range_entry *)right)->start);
 }
 
+static void index_stretches(struct range_map *map)
+{
+    const uint64_t width = map->entries[map->count - 1].start - map->entries->start;
+    map->stretch_bits = g_bit_storage(width / map->count);
+    map->stretch_count = (width >> map->stretch_bits) + 1;
+    map->first_of_stretch = g_new(uint32_t, map->stretch_count + 1);
+    uint32_t first = 0;
+    for (uint64_t stretch = 0; stretch < map->stretch_count; stretch++) {
+        while (map->entries[first].end <= map->entries->start + (stretch << map->stretch_bits))
+            first++;
+        map->first_of_stretch[stretch] = first;
+    }
+    map->first_of_stretch[map->stretch_count] = map->count;
+}
+
 void range_map_finish(struct range_map *map)
 {
+    g_clear_pointer(&map->first_of_stretch, g_free);
     if (!is_flat(map))
         qsort(map->entries, map->count, sizeof *map->entries, compare_starts);
     if (!is_flat(map)) {
@@ -103,15 +122,28 @@ void range_map_finish(struct range_map *map)
     }
     map->capacity = map->count;
     map->entries = g_renew(struct range_entry, map->entries, map->count);
+    if (map->count >= FEWEST_INDEXED)
+        index_stretches(map);
 }
 
 size_t range_map_seek(const struct range_map *map, uint64_t address)
 {
-    /* Written without a branch on the comparison, which would be mispredicted half the time. */
     size_t low = 0;
-    for (size_t left = map->count; left > 1; left -= left / 2)
-        low += map->entries[low + left / 2 - 1].end <= address ? left / 2 : 0;
-    return low + (map->count && map->entries[low].end <= address);
+    size_t high = map->count;
+    if (map->first_of_stretch && address >= map->entries->start) {
+        const uint64_t stretch =
+            MIN((address - map->entries->start) >> map->stretch_bits, map->stretch_count - 1);
+        low = map->first_of_stretch[stretch];
+        high = map->first_of_stretch[stretch + 1];
+    }
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+        if (map->entries[middle].end <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
 }
 
 const struct range_entry *range_map_find(const struct range_map *map, uint64_t address)

@@ -14,6 +14,10 @@ struct range_map {
     struct range_entry *entries; /* once finished, sorted and disjoint */
     size_t count;
     size_t capacity;
+    /* A large map's addresses are cut into equal stretches, so that a search starts near its end. */
+    uint32_t *first_of_stretch;
+    size_t stretch_count;
+    unsigned stretch_bits;
 };
 
 void range_map_deinit(struct range_map *map);

@@ -35,11 +35,10 @@ int symbol_candidate_rank(const struct symbol_candidate *left, const struct symb
     return strcmp(left->name, right->name);
 }
 
-static int compare_candidates(const void *left_pointer, const void *right_pointer)
+static int compare_starts(const void *left, const void *right)
 {
-    const struct symbol_candidate *left = left_pointer, *right = right_pointer;
-    return left->start != right->start ? COMPARE(left->start, right->start)
-                                       : symbol_candidate_rank(left, right);
+    return COMPARE(((const struct symbol_candidate *)left)->start,
+                   ((const struct symbol_candidate *)right)->start);
 }
 
 static void add_entry(struct symbol_table *table, const struct symbol_candidate *candidate, uint64_t end)
@@ -49,17 +48,26 @@ static void add_entry(struct symbol_table *table, const struct symbol_candidate 
     range_map_add(&table->ranges, candidate->start, end, table->count++);
 }
 
+static bool is_sorted(const struct symbol_candidate *candidates, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (candidates[i].start < candidates[i - 1].start)
+            return false;
+    return true;
+}
+
 void symbol_table_finish(struct symbol_table *table)
 {
     g_autoptr(GArray) all = g_steal_pointer(&table->candidates);
-    g_array_sort(all, compare_candidates);
     const struct symbol_candidate *candidates = (const void *)all->data;
+    if (!is_sorted(candidates, all->len))
+        g_array_sort(all, compare_starts);
     table->entries = g_new(struct symbol_entry, all->len);
     uint64_t covered_until = 0;
     for (size_t i = 0, next = 0; i < all->len; i = next) {
         const struct symbol_candidate *best = &candidates[i];
-        while (next < all->len && candidates[next].start == best->start)
-            next++;
+        for (next = i + 1; next < all->len && candidates[next].start == best->start; next++)
+            best = symbol_candidate_rank(&candidates[next], best) < 0 ? &candidates[next] : best;
         if (best->has_size) {
             add_entry(table, best, best->end);
             covered_until = MAX(covered_until, best->end);

@@ -33,6 +33,29 @@ UNIT_TEST(the_highest_value_wins_everywhere)
         check_against_painting(chance);
 }
 
+UNIT_TEST(a_large_map_is_sought_as_a_list_would_be)
+{
+    g_autoptr(GRand) chance = g_rand_new_with_seed(2);
+    for (int widest = 1; widest < 56; widest++) {
+        struct range_map map = {0};
+        uint64_t end = 5;
+        for (uint32_t i = 0; i < 100; i++) {
+            const uint64_t start = end + (1ULL << g_rand_int_range(chance, 0, widest)) - 1;
+            end = start + (1ULL << g_rand_int_range(chance, 0, widest));
+            range_map_add(&map, start, end, i);
+        }
+        range_map_finish(&map);
+        for (size_t i = 0; i < map.count; i++) {
+            assert_int_equal(range_map_seek(&map, i ? map.entries[i - 1].end : 0), i);
+            assert_int_equal(range_map_seek(&map, map.entries[i].start), i);
+            assert_int_equal(range_map_seek(&map, map.entries[i].end - 1), i);
+        }
+        assert_int_equal(range_map_seek(&map, end), map.count);
+        assert_int_equal(range_map_seek(&map, UINT64_MAX), map.count);
+        range_map_deinit(&map);
+    }
+}
+
 UNIT_TEST(ranges_reach_the_top_of_the_address_space)
 {
     struct range_map map = {0};
@@ -49,6 +72,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_highest_value_wins_everywhere),
+        cmocka_unit_test(a_large_map_is_sought_as_a_list_would_be),
         cmocka_unit_test(ranges_reach_the_top_of_the_address_space),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
