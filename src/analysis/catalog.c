@@ -151,11 +151,10 @@ bool catalog_want(struct catalog *catalog, frame_id frame)
     return sites->state == DETAIL_KNOWN;
 }
 
-bool catalog_want_all(struct catalog *catalog)
+void catalog_want_all(struct catalog *catalog)
 {
     for (uint32_t i = 0; catalog->detailed_count < catalog->frame_count && i < catalog->frame_count; i++)
         catalog_want(catalog, (frame_id){i});
-    return catalog->detailed_count == catalog->frame_count;
 }
 
 const char *catalog_describe_file(const struct catalog *catalog, const char *file)

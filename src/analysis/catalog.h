@@ -101,7 +101,7 @@ void catalog_set_levels(struct catalog *catalog, frame_id frame, const struct ca
 
 /* Returns whether the frame's levels are known, and asks for them if not. */
 bool catalog_want(struct catalog *catalog, frame_id frame);
-bool catalog_want_all(struct catalog *catalog);
+void catalog_want_all(struct catalog *catalog);
 
 static inline const struct function *catalog_function(const struct catalog *catalog, function_id function)
 {

@@ -25,6 +25,15 @@ void builder_deinit(struct builder *builder)
     profile_deinit(&builder->profile);
 }
 
+void builder_finish(struct builder *builder)
+{
+    sequence_queue_flush(builder->new_stacks);
+    sequence_queue_free(builder->new_stacks);
+    builder->new_stacks = sequence_queue_new();
+    intern_index_deinit(&builder->store->stacks.index);
+    intern_index_deinit(&builder->profile.frames.index);
+}
+
 struct snapshot *builder_snapshot(struct builder *builder)
 {
     sequence_queue_flush(builder->new_stacks);

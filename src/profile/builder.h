@@ -35,6 +35,8 @@ struct new_sample {
 
 void builder_init(struct builder *builder);
 void builder_deinit(struct builder *builder);
+/* After the last sample: frees what only adding more would need. */
+void builder_finish(struct builder *builder);
 struct snapshot *builder_snapshot(struct builder *builder);
 
 /* What follows belongs to this input. */

@@ -5,6 +5,7 @@
 #include "import/import.h"
 #include "profile/decay.h"
 
+#include <malloc.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -96,7 +97,9 @@ static void *load(void *data)
         import_path(&importer, settings->base_path, SIDE_BASE, &error);
     for (const char *const *path = settings->paths; *path && !error && !settings->is_live; path++)
         import_path(&importer, *path, SIDE_NEW, &error);
+    builder_finish(&loader->builder);
     publish(loader, true, error);
+    malloc_trim(0);
     return NULL;
 }
 

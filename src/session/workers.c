@@ -59,15 +59,13 @@ struct workers *workers_new(struct bell *bell)
     return workers;
 }
 
-static bool finish_all(GPtrArray *jobs, bool have_run)
+static void finish_all(GPtrArray *jobs, bool have_run)
 {
-    const bool has_any = jobs->len > 0;
     for (guint i = 0; i < jobs->len; i++) {
         struct job *job = g_ptr_array_index(jobs, i);
         job->finish(job, have_run);
     }
     g_ptr_array_unref(jobs);
-    return has_any;
 }
 
 void workers_free(struct workers *workers)
@@ -91,11 +89,11 @@ void workers_submit(struct workers *workers, struct job *job, enum urgency urgen
     pthread_cond_signal(&workers->has_work);
 }
 
-bool workers_collect(struct workers *workers)
+void workers_collect(struct workers *workers)
 {
     pthread_mutex_lock(&workers->lock);
     GPtrArray *done = workers->done;
     workers->done = g_ptr_array_new();
     pthread_mutex_unlock(&workers->lock);
-    return finish_all(done, true);
+    finish_all(done, true);
 }

@@ -19,5 +19,5 @@ struct workers *workers_new(struct bell *bell);
 void workers_free(struct workers *workers);
 
 void workers_submit(struct workers *workers, struct job *job, enum urgency urgency);
-/* Finishes the jobs that have run. Returns whether there were any. */
-bool workers_collect(struct workers *workers);
+/* Finishes the jobs that have run. */
+void workers_collect(struct workers *workers);

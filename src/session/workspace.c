@@ -98,26 +98,25 @@ static void start_census_if_due(struct workspace *workspace)
     workers_submit(workspace->workers, g_memdup2(&job, sizeof job), IN_TURN);
 }
 
-static bool take_snapshot(struct workspace *workspace)
+static void take_snapshot(struct workspace *workspace)
 {
     const struct loader_news news = loader_take_news(workspace->loader);
     if (!news.snapshot)
-        return false;
+        return;
     snapshot_release(workspace->snapshot);
     workspace->snapshot = news.snapshot;
     workspace->is_loaded = news.is_done;
     workspace->error = news.error;
     namer_name_up_to(&workspace->namer, news.snapshot->frame_count);
-    return true;
 }
 
-bool workspace_update(struct workspace *workspace)
+void workspace_update(struct workspace *workspace)
 {
-    const bool has_answers = workers_collect(workspace->workers);
-    const bool has_snapshot = !workspace->is_paused && take_snapshot(workspace);
+    workers_collect(workspace->workers);
+    if (!workspace->is_paused)
+        take_snapshot(workspace);
     detailer_dispatch(&workspace->detailer);
     start_census_if_due(workspace);
-    return has_answers || has_snapshot;
 }
 
 bool workspace_is_resolving(const struct workspace *workspace)

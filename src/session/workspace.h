@@ -37,8 +37,8 @@ struct workspace {
 struct workspace *workspace_new(const struct session_settings *settings);
 void workspace_free(struct workspace *workspace);
 
-/* Takes in what the other threads have done, and sends out what the catalog wants. True if there was news. */
-bool workspace_update(struct workspace *workspace);
+/* Takes in what the other threads have done, and sends out what the catalog wants. */
+void workspace_update(struct workspace *workspace);
 /* Whether names or details are on their way. */
 bool workspace_is_resolving(const struct workspace *workspace);
 /* What debuginfod is fetching, for the caller to free; or NULL. */

@@ -3,8 +3,6 @@
 #include "import/perf/simpleperf.h"
 #include "profile/module_name.h"
 
-static const char kernel_name[] = "[kernel.kallsyms]";
-
 void code_objects_init(struct code_objects *objects, struct builder *builder)
 {
     *objects = (struct code_objects){
@@ -72,7 +70,7 @@ static void add_module(struct code_objects *objects, struct code_object *object)
                           : listed_build_id(objects, object->origin == ORIGIN_USER ? object->path : name);
     if (source.kind == CODE_KERNEL || source.kind == CODE_KERNEL_MODULE || source.kind == CODE_VDSO) {
         source.kernel_release = objects->kernel_release;
-        source.kernel_build_id = listed_build_id(objects, kernel_name);
+        source.kernel_build_id = listed_build_id(objects, KERNEL_OBJECT);
     }
     if (source.kind == CODE_KERNEL || source.kind == CODE_KERNEL_MODULE) {
         source.reference_symbol = objects->reference_symbol;

@@ -5,6 +5,8 @@
 #include "base/key_map.h"
 #include "profile/builder.h"
 
+#define KERNEL_OBJECT "[kernel.kallsyms]"
+
 struct embedded_symbols;
 
 struct code_object {

@@ -4,8 +4,6 @@
 
 enum { KSYMBOL_UNREGISTER = 1, MMAP2_IDENTITY_SIZE = 24 };
 
-static const char kernel_name[] = "[kernel.kallsyms]";
-
 struct mmap_record {
     int32_t pid;
     int32_t tid;
@@ -24,7 +22,7 @@ static struct code_object *plain_object(struct recording *recording, const char 
 
 void machine_boot(struct recording *recording)
 {
-    recording->kernel = plain_object(recording, kernel_name, ORIGIN_KERNEL);
+    recording->kernel = plain_object(recording, KERNEL_OBJECT, ORIGIN_KERNEL);
     recording->guest_kernel = plain_object(recording, "[guest.kernel.kallsyms]", ORIGIN_GUEST_KERNEL);
     recording->nowhere = plain_object(recording, "", ORIGIN_USER);
     recording->tasks.idle_name = string_pool_add(&recording->builder->profile.strings, "swapper");
@@ -71,12 +69,12 @@ static void map_kernel(struct recording *recording, const struct mmap_record *mm
     g_free(module_name_of_kernel_path(mmap->path, &kind));
     if (kind == CODE_KERNEL) {
         const char *symbol =
-            g_str_has_prefix(mmap->path, kernel_name) ? mmap->path + strlen(kernel_name) : "";
+            g_str_has_prefix(mmap->path, KERNEL_OBJECT) ? mmap->path + strlen(KERNEL_OBJECT) : "";
         if (symbol[0] && mmap->offset) {
             objects->reference_symbol = string_pool_add(&objects->paths, symbol);
             objects->reference_address = mmap->offset;
         }
-        code_objects_set_build_id(objects, kernel_name, true, mmap->build_id);
+        code_objects_set_build_id(objects, KERNEL_OBJECT, true, mmap->build_id);
     } else if (mmap->path[0] == '/' || mmap->path[0] == '[') {
         struct code_object *module =
             code_objects_get(objects, mmap->path, ORIGIN_KERNEL, mmap->build_id, mmap->start);

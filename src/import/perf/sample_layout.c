@@ -104,8 +104,13 @@ bool raw_sample_parse(const struct attribute *attribute, const struct cursor *wh
     sample->counters = sample->chain = sample->branches = sample->stack = (struct cursor){0};
     if (fields & SAMPLE_READ)
         sample->counters = slice_counters(attribute->read_fields, &body);
-    if (fields & SAMPLE_CALLCHAIN)
-        sample->chain = slice_array(&body, cursor_u64(&body), sizeof(uint64_t));
+    if (fields & SAMPLE_CALLCHAIN) {
+        const uint64_t count = cursor_u64(&body);
+        sample->chain.at = body.at;
+        cursor_take_array(&body, count, sizeof(uint64_t));
+        sample->chain.end = body.at;
+        sample->chain.swap = swap;
+    }
     if (fields & SAMPLE_RAW)
         cursor_take(&body, cursor_u32(&body));
     if (fields & SAMPLE_BRANCH_STACK)
