@@ -39,7 +39,8 @@ struct symbol {
     /* As in the table, or "name@plt". NULL for code that only has an unwind entry. Pass it to
      * function_name_parse. Equal pointers mean equal names. */
     const char *linkage_name;
-    /* Tells apart unrelated local functions of one name: their source file's base name. Else NULL. */
+    /* Tells apart unrelated local functions of one name: their source file's base name, as "util.c" and then
+     * "util.c#2". Else NULL. */
     const char *discriminator;
     struct address_range range;
     bool literal_name; /* Go and JIT names, in which nothing is mangling or a clone suffix */

@@ -72,6 +72,17 @@ static void add_function(const struct function_scan *scan, size_t index, const G
     symbol_table_add(table, &candidate);
 }
 
+/* A copy, so that files of one name differ by their address. But the parts that gcc's link-time optimizer
+ * cuts a program into are one file: a function's clones are spread over them. */
+static const char *new_source_file(const char *path, struct symbol_table *table)
+{
+    static const char WHOLE_PROGRAM[] = "<artificial>";
+    if (!path)
+        return NULL;
+    return g_str_equal(path, WHOLE_PROGRAM) ? WHOLE_PROGRAM
+                                            : arena_string(&table->names, text_base_name(path));
+}
+
 bool elf_functions_read(const struct elf_file *file, uint32_t table_type, struct symbol_table *table)
 {
     struct function_scan scan = {
@@ -82,12 +93,10 @@ bool elf_functions_read(const struct elf_file *file, uint32_t table_type, struct
     for (size_t i = 1; i < scan.symbols.count; i++) {
         const GElf_Sym symbol = elf_symbols_at(&scan.symbols, i);
         const int type = GELF_ST_TYPE(symbol.st_info);
-        if (type == STT_FILE) {
-            const char *path = elf_symbols_name(&scan.symbols, &symbol);
-            scan.source_file = path ? text_base_name(path) : NULL;
-        } else if (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE) {
+        if (type == STT_FILE)
+            scan.source_file = new_source_file(elf_symbols_name(&scan.symbols, &symbol), table);
+        else if (type == STT_FUNC || type == STT_GNU_IFUNC || type == STT_NOTYPE)
             add_function(&scan, i, &symbol, table);
-        }
     }
     if (scan.symbols.count)
         mapped_file_release(&file->mapping, (size_t)(scan.symbols.table->bytes - file->bytes),

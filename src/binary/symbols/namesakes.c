@@ -84,14 +84,36 @@ static uint32_t adopt_clones_of_file(struct families *families, uint32_t first, 
     return end;
 }
 
-static void resolve_family(struct families *families, uint32_t first)
+/* Only the files that have this function are counted, so that other changes to a program keep its number. */
+static void number_files_of_one_name(struct families *families, uint32_t first, struct arena *names)
+{
+    g_autoptr(GHashTable) counts = g_hash_table_new(g_str_hash, g_str_equal);
+    const char *file = NULL, *label = NULL;
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next) {
+        struct symbol_candidate *candidate = &families->candidates[id];
+        if (!candidate->file)
+            continue;
+        if (candidate->file != file) {
+            file = candidate->file;
+            const unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(counts, file)) + 1;
+            g_hash_table_insert(counts, (char *)file, GUINT_TO_POINTER(number));
+            label = number == 1 ? file : arena_printf(names, "%s#%u", file, number);
+        }
+        candidate->file = label;
+    }
+}
+
+static void resolve_family(struct families *families, uint32_t first, struct arena *names)
 {
     const uint32_t shared = find_shared_function(families, first);
     for (uint32_t id = first; id != NO_MEMBER;)
         id = adopt_clones_of_file(families, id, shared);
-    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next)
-        if (g_strcmp0(families->candidates[id].file, families->candidates[first].file) != 0)
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next) {
+        if (families->candidates[id].file != families->candidates[first].file) {
+            number_files_of_one_name(families, first, names);
             return;
+        }
+    }
     for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next)
         families->candidates[id].file = NULL;
 }
@@ -132,7 +154,7 @@ void namesakes_resolve(struct symbol_table *table)
     link_families(&families);
     for (uint32_t id = 0; id < count; id++)
         if (families.members[id].is_first)
-            resolve_family(&families, id);
+            resolve_family(&families, id, &table->names);
     rename_clones_of_aliases(&families, &table->names);
     g_free(families.members);
 }

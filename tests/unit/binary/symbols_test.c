@@ -75,6 +75,36 @@ BINARY_TEST(unrelated_functions_of_one_name_are_told_apart)
     assert_string_equal(second.discriminator, "west.c");
 }
 
+static void link_namesakes(struct binary_fixture *fixture, const char *file, const char *const symbols[3])
+{
+    for (int i = 0; i < 3; i++)
+        toolchain_write(fixture->tools, fixture_printf(fixture, "%d.s", i),
+                        fixture_printf(fixture, ".file \"%s\"\n%s\n", file, symbols[i]));
+    toolchain_run(fixture->tools, "gcc -shared -nostdlib 0.s 1.s 2.s -o program");
+}
+
+BINARY_TEST(files_of_one_name_are_numbered_among_those_with_the_function)
+{
+    link_namesakes(fixture, "util.c",
+                   (const char *[]){"check: nop; check.cold: nop", "other: nop",
+                                    "check.isra.0: nop; check.isra.0.cold: nop"});
+    struct binary *binary = fixture_open(fixture, "program");
+    assert_string_equal(symbol_called(fixture, binary, "check").discriminator, "util.c");
+    assert_string_equal(symbol_called(fixture, binary, "check.cold").discriminator, "util.c");
+    assert_null(symbol_called(fixture, binary, "other").discriminator);
+    assert_string_equal(symbol_called(fixture, binary, "check.isra.0").discriminator, "util.c#2");
+    assert_string_equal(symbol_called(fixture, binary, "check.isra.0.cold").discriminator, "util.c#2");
+}
+
+BINARY_TEST(clones_in_several_link_time_partitions_are_one_function)
+{
+    link_namesakes(fixture, "<artificial>",
+                   (const char *[]){"check.lto_priv.0: nop", "check.part.0: nop", "check.constprop.0: nop"});
+    struct binary *binary = fixture_open(fixture, "program");
+    assert_null(symbol_called(fixture, binary, "check.lto_priv.0").discriminator);
+    assert_null(symbol_called(fixture, binary, "check.constprop.0").discriminator);
+}
+
 BINARY_TEST(stripped_code_is_grouped_by_its_unwind_entry)
 {
     fixture_build_mill(fixture, "gcc -O2");
@@ -194,6 +224,8 @@ int main(void)
         binary_test(the_default_version_wins),
         binary_test(sizes_decide_where_symbols_end),
         binary_test(unrelated_functions_of_one_name_are_told_apart),
+        binary_test(files_of_one_name_are_numbered_among_those_with_the_function),
+        binary_test(clones_in_several_link_time_partitions_are_one_function),
         binary_test(stripped_code_is_grouped_by_its_unwind_entry),
         binary_test(mini_debug_info_adds_to_the_dynamic_symbols),
         binary_test(arm_marks_are_not_names),
