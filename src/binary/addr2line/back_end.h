@@ -22,6 +22,7 @@ struct level_list {
 struct back_end {
     enum locate_result (*locate)(struct back_end *self, uint64_t address, struct level_list *list);
     void (*free)(struct back_end *self);
+    _Atomic(const char *) problem; /* why it last failed, if it can tell */
 };
 
 /* At the cap the innermost levels give way, because level 0 has to be the function. */
@@ -36,7 +37,9 @@ static inline void level_list_add(struct level_list *list, struct source_level l
 struct back_end *libdw_back_end_new(struct binary *binary);
 struct back_end *libbfd_back_end_new(const char *path, struct name_pool *names);
 
-/* `program` is GNU's or LLVM's addr2line. It is started at the first question, and again if it dies. One that
- * takes longer than `patience_ms` over an answer is ended for good. */
+enum { MAX_LIVE_CHILDREN = 16 };
+
+/* `program` is GNU's or LLVM's addr2line. It is started at the first question, and again if it died or had to
+ * make room for another. One that takes longer than `patience_ms` over an answer is ended for good. */
 struct back_end *child_back_end_new(const char *program, const char *path, struct name_pool *names,
                                     int patience_ms);

@@ -16,7 +16,36 @@ struct child_back_end {
     int patience_ms;
     pthread_mutex_t lock;
     struct child_process process;
+    GList recent_link; /* its data is NULL while it is not among the recent */
 };
+
+/* The back ends that may have a child, the last used first. One list, as descriptors are the process's. */
+static GQueue recent = G_QUEUE_INIT;
+static pthread_mutex_t recent_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static void leave_recent(struct child_back_end *self)
+{
+    if (g_steal_pointer(&self->recent_link.data))
+        g_queue_unlink(&recent, &self->recent_link);
+}
+
+/* Stops the children that have waited longest, but none that is being asked. */
+static void make_room_for(struct child_back_end *self)
+{
+    HOLD_LOCK(&recent_lock);
+    leave_recent(self);
+    for (GList *link = recent.tail; link && recent.length >= MAX_LIVE_CHILDREN;) {
+        struct child_back_end *other = link->data;
+        link = link->prev;
+        if (pthread_mutex_trylock(&other->lock) != 0)
+            continue;
+        child_process_stop(&other->process);
+        leave_recent(other);
+        pthread_mutex_unlock(&other->lock);
+    }
+    self->recent_link.data = self;
+    g_queue_push_head_link(&recent, &self->recent_link);
+}
 
 static bool parse_address(const char *line, uint64_t *address)
 {
@@ -71,21 +100,31 @@ static bool read_levels(struct child_back_end *self, gint64 deadline, struct lev
     return false;
 }
 
-static bool ask(struct child_back_end *self, uint64_t address, struct level_list *list)
+static bool start(struct child_back_end *self)
 {
     const char *const arguments[] = {self->program, "-a", "-f", "-i", "-e", self->path, NULL};
-    if (self->process.timed_out || (!self->process.pid && !child_process_start(&self->process, arguments)))
-        return false;
+    return child_process_start(&self->process, arguments);
+}
+
+/* Returns what went wrong, or NULL. */
+static const char *ask(struct child_back_end *self, uint64_t address, struct level_list *list)
+{
+    static const char TOO_SLOW[] = "took too long over";
+    if (self->process.timed_out)
+        return TOO_SLOW;
+    make_room_for(self);
+    if (!self->process.pid && !start(self))
+        return "cannot be started to read";
     g_autofree char *question = g_strdup_printf("0x%" PRIx64 "\n0x%" PRIx64 "\n", address, UINT64_MAX);
     const gint64 deadline = g_get_monotonic_time() + self->patience_ms * G_TIME_SPAN_MILLISECOND;
     uint64_t repeated;
     if (child_process_send(&self->process, question) &&
         parse_address(child_process_read_line(&self->process, deadline), &repeated) && repeated == address &&
         read_levels(self, deadline, list))
-        return true;
+        return NULL;
     list->count = 0;
     child_process_stop(&self->process);
-    return false;
+    return self->process.timed_out ? TOO_SLOW : "gave no usable answer about";
 }
 
 static enum locate_result child_locate(struct back_end *base, uint64_t address, struct level_list *list)
@@ -94,13 +133,21 @@ static enum locate_result child_locate(struct back_end *base, uint64_t address, 
     HOLD_LOCK(&self->lock);
     /* A child is killed when the thread that started it ends, which is no fault of this address. */
     const bool was_running = self->process.pid;
-    return ask(self, address, list) || (was_running && ask(self, address, list)) ? LOCATE_ANSWERED
-                                                                                 : LOCATE_FAILED;
+    const char *failure = ask(self, address, list);
+    if (failure && was_running)
+        failure = ask(self, address, list);
+    if (failure)
+        base->problem =
+            name_pool_take(self->names, g_strdup_printf("%s %s %s", self->program, failure, self->path));
+    return failure ? LOCATE_FAILED : LOCATE_ANSWERED;
 }
 
 static void child_free(struct back_end *base)
 {
     struct child_back_end *self = (struct child_back_end *)base;
+    pthread_mutex_lock(&recent_lock);
+    leave_recent(self);
+    pthread_mutex_unlock(&recent_lock);
     child_process_stop(&self->process);
     pthread_mutex_destroy(&self->lock);
     g_free(self->program);
@@ -112,7 +159,7 @@ struct back_end *child_back_end_new(const char *program, const char *path, struc
                                     int patience_ms)
 {
     struct child_back_end *self = g_new(struct child_back_end, 1);
-    *self = (struct child_back_end){.base = {child_locate, child_free},
+    *self = (struct child_back_end){.base = {.locate = child_locate, .free = child_free},
                                     .program = g_strdup(program),
                                     .path = g_strdup(path),
                                     .names = names,

@@ -64,6 +64,6 @@ struct back_end *libbfd_back_end_new(const char *path, struct name_pool *names)
     if (!opened)
         return NULL;
     struct libbfd_back_end *self = g_new(struct libbfd_back_end, 1);
-    *self = (struct libbfd_back_end){{libbfd_locate, libbfd_free}, file, names};
+    *self = (struct libbfd_back_end){{.locate = libbfd_locate, .free = libbfd_free}, file, names};
     return &self->base;
 }

@@ -55,6 +55,6 @@ struct back_end *libdw_back_end_new(struct binary *binary)
     if (!binary_dwarf_store(binary))
         return NULL;
     struct libdw_back_end *self = g_new(struct libdw_back_end, 1);
-    *self = (struct libdw_back_end){{libdw_locate, libdw_free}, binary};
+    *self = (struct libdw_back_end){{.locate = libdw_locate, .free = libdw_free}, binary};
     return &self->base;
 }

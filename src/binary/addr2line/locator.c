@@ -104,6 +104,15 @@ static void ask_in_turn(struct locator *locator, uint64_t address, struct level_
         ask(&locator->records[0], address, list);
 }
 
+static void report_problems(const struct locator *locator, struct binary *binary)
+{
+    for (size_t i = 0; i < locator->count; i++) {
+        const char *problem = locator->records[i].back_end->problem;
+        if (problem)
+            binary_report_damage(binary, "%s", problem);
+    }
+}
+
 /* The function is named by its symbol, so that it is the same function with inline frames on and off. */
 static struct source_location finish_location(struct binary *binary, uint64_t address,
                                               struct level_list *list)
@@ -134,5 +143,14 @@ struct source_location binary_locate(struct binary *binary, uint64_t address)
         return location;
     struct level_list list;
     ask_in_turn(locator, address, &list);
+    report_problems(locator, binary);
     return location_cache_add(&locator->cache, address, finish_location(binary, address, &list));
+}
+
+void locator_try_named_program(struct binary *binary, uint64_t address)
+{
+    const char *name = binary->settings.addr2line;
+    if (name && strcmp(name, "libdw") != 0 && strcmp(name, "libbfd") != 0 &&
+        !atomic_load(&binary->locator->records[0].has_answered))
+        binary_locate(binary, address);
 }

@@ -1,5 +1,6 @@
 #include "binary/survey.h"
 
+#include "binary/addr2line/locator.h"
 #include "binary/dwarf/unit_summary.h"
 #include "binary/parts.h"
 #include "binary/survey/frame_pointer.h"
@@ -44,6 +45,7 @@ unsigned binary_survey(struct binary *binary, uint64_t address, unsigned wanted)
 {
     if (binary->source.kind != CODE_FILE || binary_is_jitted(binary))
         return 0;
+    locator_try_named_program(binary, address);
     const struct binary_files *files = binary_files(binary);
     if (files->foreign)
         return files->foreign->has_dwarf ? 0 : wanted & CODE_FAULT_NO_DEBUG_INFO;

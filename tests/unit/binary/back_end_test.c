@@ -1,5 +1,6 @@
 /* The back ends other than libdw, and children that misbehave. */
 #include "binary/addr2line/back_end.h"
+#include "binary/survey.h"
 #include "tests/support/binary_fixture.h"
 
 #include <errno.h>
@@ -37,6 +38,9 @@ static enum locate_result ask_child_once(struct binary_fixture *fixture, const c
     g_autofree struct level_list *list = g_new0(struct level_list, 1);
     const enum locate_result result = child->locate(child, 0x10, list);
     assert_int_equal(list->count, 0);
+    assert_contains(child->problem, patience_ms == IMPATIENT_MS
+                                        ? "child took too long over program"
+                                        : "child gave no usable answer about program");
     assert_no_child_is_left();
     child->free(child);
     name_pool_deinit(&names);
@@ -108,6 +112,35 @@ BINARY_TEST(a_child_that_died_with_its_thread_is_replaced)
                         fixture_stone_frames(fixture));
 }
 
+BINARY_TEST(the_child_that_waited_longest_makes_room)
+{
+    fixture_build_mill(fixture, "gcc -O2 -g");
+    fixture->settings.addr2line = write_child(fixture, "exec addr2line \"$@\"");
+    const uint64_t start = fixture_address(fixture, "program", "mill");
+    struct binary *busy = fixture_open(fixture, "program"), *idle = fixture_open(fixture, "program");
+    binary_locate(busy, start);
+    binary_locate(idle, start);
+    for (uint64_t i = 1; i < MAX_LIVE_CHILDREN; i++) {
+        binary_locate(busy, start + i);
+        binary_locate(fixture_open(fixture, "program"), start);
+    }
+    binary_locate(busy, start + MAX_LIVE_CHILDREN);
+    assert_int_equal(count_runs(fixture), MAX_LIVE_CHILDREN + 1);
+    assert_string_equal(fixture_locate(fixture, idle, fixture_stone(fixture, "program")),
+                        fixture_stone_frames(fixture));
+    assert_int_equal(count_runs(fixture), MAX_LIVE_CHILDREN + 2);
+    assert_null(binary_get_status(idle).problem);
+}
+
+BINARY_TEST(a_survey_finds_that_the_program_cannot_start)
+{
+    fixture_build_mill(fixture, "gcc -O2 -g");
+    fixture->settings.addr2line = "/absent/addr2line";
+    struct binary *binary = fixture_open(fixture, "program");
+    binary_survey(binary, fixture_stone(fixture, "program"), CODE_FAULT_NO_DEBUG_INFO);
+    assert_contains(binary_get_status(binary).problem, "/absent/addr2line cannot be started to read /");
+}
+
 BINARY_TEST(a_child_that_hangs_is_timed_out_and_reaped)
 {
     assert_int_equal(ask_child_once(fixture, "cat > /dev/null", IMPATIENT_MS), LOCATE_FAILED);
@@ -163,6 +196,8 @@ int main(void)
         binary_test(pe_files_go_through_libbfd),
         binary_test(one_child_answers_every_question),
         binary_test(a_child_that_died_with_its_thread_is_replaced),
+        binary_test(the_child_that_waited_longest_makes_room),
+        binary_test(a_survey_finds_that_the_program_cannot_start),
         binary_test(a_child_that_hangs_is_timed_out_and_reaped),
         binary_test(a_child_that_dies_or_talks_rubbish_is_reaped),
         binary_test(a_back_end_that_never_answers_is_dropped),
