@@ -122,6 +122,9 @@ static void reserve_memory(struct dwarf_image *image)
         struct image_section *section = &image->sections[i];
         section->offset = image->size;
         section->size = section->source ? elf_section_inflated_size(image->file, section->source) : 0;
+        /* libdw refuses a file that has only strings, as the one that dwz shares may. */
+        if (i == SECTION_LINE && !image->sections[SECTION_INFO].size)
+            section->size = MAX(section->size, 1);
         /* The gap ends a string that the file leaves unterminated. */
         image->size += (section->size / SECTION_GAP + 1) * SECTION_GAP;
     }

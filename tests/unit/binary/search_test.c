@@ -165,6 +165,24 @@ static size_t count_descriptors(void)
     return count;
 }
 
+BINARY_TEST(dwz_may_share_nothing_but_strings)
+{
+    toolchain_write(fixture->tools, "main.c",
+                    "volatile long flour;\n"
+                    "static inline __attribute__((always_inline)) void sift(void) { flour++; }\n"
+                    "void _start(void) { sift(); }\n");
+    toolchain_run(fixture->tools,
+                  "gcc -O2 -g -nostdlib main.c -o program; sed -i 's/long/char/; 1i\\\\' main.c;"
+                  "gcc -O2 -g -nostdlib main.c -o twin; dwz -m shared -M shared program twin");
+    assert_string_equal(
+        toolchain_run(fixture->tools, "readelf -SW shared | grep -o '[.]debug_[a-z]*' | tr -d '\\n'"),
+        ".debug_str");
+    struct binary *binary = fixture_open(fixture, "program");
+    assert_string_equal(fixture_locate(fixture, binary, fixture_address(fixture, "program", "_start")),
+                        "_start main.c:3;sift main.c:2");
+    assert_null(binary_get_status(binary).problem);
+}
+
 BINARY_TEST(no_descriptor_stays_open)
 {
     const struct recorded recorded = record_stripped_mill(fixture, "gcc -O2 -g");
@@ -198,6 +216,7 @@ int main(void)
         binary_test(a_debug_link_is_checked_by_its_checksum),
         binary_test(a_debug_file_alone_gives_names),
         binary_test(what_dwz_moved_out_is_found_and_checked),
+        binary_test(dwz_may_share_nothing_but_strings),
         binary_test(no_descriptor_stays_open),
         binary_test(a_file_that_is_no_program_is_refused),
     };
