@@ -5,6 +5,8 @@
 /* Stepping over an entry may read all that is below it, so the time grows with the square of the depth. */
 enum { MAX_WALK_DEPTH = 4096 };
 
+enum { MAX_ORIGINS = 16 };
+
 struct walk_parent {
     Dwarf_Die die;
     uint32_t mark;
@@ -23,23 +25,64 @@ const char *die_string(Dwarf_Die *die, unsigned name)
     return dwarf_formstring(dwarf_attr(die, name, &attribute));
 }
 
+/* libdw looks up DWARF 5's references to dwz's file in the referring file. It gets GNU's form right, which is
+ * the same but for having the size of the unit's offsets. */
+static bool respell_shared_reference(Dwarf_Attribute *attribute)
+{
+    if (attribute->form != DW_FORM_ref_sup4 && attribute->form != DW_FORM_ref_sup8)
+        return true;
+    const uint8_t size = attribute->form == DW_FORM_ref_sup4 ? 4 : 8;
+    uint8_t offset_size = 0;
+    dwarf_cu_info(attribute->cu, NULL, NULL, NULL, NULL, NULL, NULL, &offset_size);
+    attribute->form = DW_FORM_GNU_ref_alt;
+    return size == offset_size;
+}
+
 bool die_follow(Dwarf_Die *die, unsigned name, Dwarf_Die *target)
 {
     Dwarf_Attribute attribute;
-    return dwarf_attr(die, name, &attribute) && dwarf_formref_die(&attribute, target);
+    return dwarf_attr(die, name, &attribute) && respell_shared_reference(&attribute) &&
+           dwarf_formref_die(&attribute, target);
+}
+
+static bool step_to_origin(Dwarf_Die *die)
+{
+    Dwarf_Die origin;
+    if (!die_follow(die, DW_AT_abstract_origin, &origin) && !die_follow(die, DW_AT_specification, &origin))
+        return false;
+    *die = origin;
+    return true;
+}
+
+Dwarf_Die die_declaration(const Dwarf_Die *die)
+{
+    Dwarf_Die current = *die;
+    for (int i = 0; i < MAX_ORIGINS; i++)
+        if (!step_to_origin(&current))
+            break;
+    return current;
+}
+
+Dwarf_Attribute *die_inherited_attribute(const Dwarf_Die *die, unsigned name, Dwarf_Attribute *attribute)
+{
+    Dwarf_Die current = *die;
+    for (int i = 0; !dwarf_attr(&current, name, attribute); i++)
+        if (i == MAX_ORIGINS || !step_to_origin(&current))
+            return NULL;
+    return attribute;
 }
 
 const char *die_inherited_string(Dwarf_Die *die, unsigned name)
 {
     Dwarf_Attribute attribute;
-    return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+    return dwarf_formstring(die_inherited_attribute(die, name, &attribute));
 }
 
 uint32_t die_declared_line(Dwarf_Die *die)
 {
     Dwarf_Attribute attribute;
     Dwarf_Word line;
-    return dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_line, &attribute), &line) == 0
+    return dwarf_formudata(die_inherited_attribute(die, DW_AT_decl_line, &attribute), &line) == 0
                ? (uint32_t)line
                : 0;
 }

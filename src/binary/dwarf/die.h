@@ -11,7 +11,11 @@ uint64_t die_number(Dwarf_Die *die, unsigned name);
 const char *die_string(Dwarf_Die *die, unsigned name);
 bool die_follow(Dwarf_Die *die, unsigned name, Dwarf_Die *target);
 
-/* These look through abstract origins and specifications too. */
+/* The end of its chain of abstract origins and specifications. */
+Dwarf_Die die_declaration(const Dwarf_Die *die);
+
+/* These look along that chain too. */
+Dwarf_Attribute *die_inherited_attribute(const Dwarf_Die *die, unsigned name, Dwarf_Attribute *attribute);
 const char *die_inherited_string(Dwarf_Die *die, unsigned name);
 uint32_t die_declared_line(Dwarf_Die *die);
 

@@ -4,18 +4,7 @@
 #include "binary/parts.h"
 #include "binary/symbols/clone_suffix.h"
 
-enum { MAX_REFERENCES = 16, MAX_SCOPES = 64 };
-
-/* The end of its chain of abstract origins and specifications. */
-static Dwarf_Die find_declaration(Dwarf_Die *die)
-{
-    Dwarf_Die current = *die, next;
-    for (int i = 0; i < MAX_REFERENCES; i++, current = next)
-        if (!die_follow(&current, DW_AT_abstract_origin, &next) &&
-            !die_follow(&current, DW_AT_specification, &next))
-            break;
-    return current;
-}
+enum { MAX_SCOPES = 64 };
 
 static const GArray *children_of(struct dwarf_reader *reader, Dwarf_Die *parent)
 {
@@ -102,7 +91,7 @@ static const char *read_name(struct dwarf_reader *reader, Dwarf_Die *die)
         linkage_name && name_is_mangled(linkage_name) ? NULL : die_inherited_string(die, DW_AT_name);
     if (!name)
         return name_pool_add(names, linkage_name);
-    Dwarf_Die declaration = find_declaration(die);
+    Dwarf_Die declaration = die_declaration(die);
     if (!may_have_scopes(&declaration))
         return name_pool_add(names, name);
     return name_pool_take(names, qualified_name(reader, &declaration, name));

@@ -110,6 +110,10 @@ static struct field read_field(struct header_parser *parser, uint64_t form)
         return (struct field){.string = string_at(parser->source->strings, read_offset(parser, fields))};
     case DW_FORM_line_strp:
         return (struct field){.string = string_at(parser->source->line_strings, read_offset(parser, fields))};
+    case DW_FORM_strp_sup:
+    case DW_FORM_GNU_strp_alt:
+        return (struct field){.string =
+                                  string_at(parser->source->shared_strings, read_offset(parser, fields))};
     case DW_FORM_udata:
         return (struct field){.number = cursor_uleb(fields)};
     case DW_FORM_data1:

@@ -10,6 +10,7 @@ struct line_source {
     struct cursor program; /* from its start in .debug_line */
     struct cursor strings;
     struct cursor line_strings;
+    struct cursor shared_strings;      /* those of dwz's file */
     const char *compilation_directory; /* or NULL */
     struct name_pool *names;           /* receives the paths */
 };

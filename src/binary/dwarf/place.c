@@ -48,7 +48,7 @@ struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct d
 {
     Dwarf_Attribute file;
     const uint32_t line = die_declared_line(die);
-    if (!line || !dwarf_attr_integrate(die, DW_AT_decl_file, &file))
+    if (!line || !die_inherited_attribute(die, DW_AT_decl_file, &file))
         return (struct outline_line){0};
     return (struct outline_line){dwarf_unit_file_path(reader, unit, &file), line};
 }

@@ -2,6 +2,7 @@
 
 #include "binary/dwarf/unit.h"
 #include "binary/dwarf/unit_summary.h"
+#include "binary/elf/shared_link.h"
 #include "binary/parts.h"
 
 static void reader_free(void *pointer)
@@ -35,8 +36,10 @@ static struct dwarf_reader *reader_new(struct dwarf_store *store)
 /* False if the file refers to one that cannot be used. */
 static bool find_shared_file(struct dwarf_store *store)
 {
-    if (!elf_file_section(store->file, ".gnu_debugaltlink"))
+    const struct shared_link link = shared_link_read(store->file);
+    if (!link.path)
         return true;
+    store->has_dwarf_5_link = link.is_dwarf_5;
     struct search_miss miss = {0};
     store->shared_file = search_shared_debug_file(&store->binary->settings, store->file, &miss);
     if (store->shared_file)
@@ -138,6 +141,9 @@ struct dwarf_reader *dwarf_store_lend(struct dwarf_store *store, unsigned sectio
 struct dwarf_reader *dwarf_reader_borrow(struct binary *binary, enum dwarf_need need)
 {
     struct dwarf_store *store = binary_dwarf_store(binary);
+    /* libdw would measure types by entries of the wrong file: see respell_shared_reference. */
+    if (store && store->has_dwarf_5_link && need == DWARF_NEED_LOCATIONS)
+        return NULL;
     const unsigned locations = need == DWARF_NEED_LOCATIONS ? SECTIONS_FOR_LOCATIONS : 0;
     return store ? dwarf_store_lend(store, SECTIONS_FOR_ENTRIES | SECTIONS_FOR_LINES | locations) : NULL;
 }

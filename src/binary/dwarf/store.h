@@ -13,6 +13,7 @@ struct dwarf_store {
     struct dwarf_image *image;
     struct elf_file *shared_file; /* dwz's, or NULL */
     struct dwarf_image *shared_image;
+    bool has_dwarf_5_link;
     struct range_map code; /* the executable sections */
     struct unit_index *units;
     struct unit_summary *summary;

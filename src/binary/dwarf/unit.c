@@ -185,6 +185,8 @@ static bool find_line_source(struct dwarf_reader *reader, Dwarf_Die *unit, struc
         .compilation_directory = die_string(unit, DW_AT_comp_dir),
         .names = &store->binary->names,
     };
+    if (store->shared_image)
+        source->shared_strings = dwarf_image_section(store->shared_image, SECTION_STR);
     cursor_take(&source->program, die_number(unit, DW_AT_stmt_list));
     return true;
 }

@@ -1,6 +1,7 @@
 #include "binary/files/search.h"
 
 #include "base/text.h"
+#include "binary/elf/shared_link.h"
 #include "binary/files/debuginfod.h"
 #include "binary/files/host.h"
 
@@ -90,6 +91,7 @@ static bool is_better_than_nothing(const struct search *search, const struct elf
 
 static void consider(struct search *search, struct elf_file *file)
 {
+    file->build_id = shared_link_id_of(file);
     const bool same_build = is_same_build(search, file);
     if (file->damaged && (same_build || !file->build_id.size))
         search_miss_record(search->miss, BINARY_DAMAGED, "%s is cut short or has damaged headers",
@@ -336,12 +338,9 @@ static char *linked_path(const struct binary_settings *settings, const struct el
 struct elf_file *search_shared_debug_file(const struct binary_settings *settings,
                                           const struct elf_file *debug, struct search_miss *miss)
 {
-    struct cursor link = elf_section_cursor(debug, elf_file_section(debug, ".gnu_debugaltlink"));
-    const char *name = cursor_string(&link);
-    struct search search = {.settings = settings,
-                            .wanted = WANT_ANYTHING,
-                            .build_id = build_id_from_bytes(link.at, cursor_left(&link)),
-                            .miss = miss};
+    const struct shared_link link = shared_link_read(debug);
+    const char *name = link.path;
+    struct search search = {.settings = settings, .wanted = WANT_ANYTHING, .build_id = link.id, .miss = miss};
     if (!search.build_id.size)
         return NULL;
     try_named_path(&search, linked_path(settings, debug, name));

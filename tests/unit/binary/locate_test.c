@@ -1,8 +1,10 @@
 /* Inline frames and lines, whatever built the program. */
 #include "binary/addr2line.h"
+#include "binary/dwarf/line_header.h"
 #include "binary/provenance.h"
 #include "tests/support/binary_fixture.h"
 
+#include <dwarf.h>
 #include <pthread.h>
 
 static void check_stone(struct binary_fixture *fixture, const char *how)
@@ -114,6 +116,59 @@ BINARY_TEST(paths_are_joined_to_the_compilation_directory)
         assert_string_equal(location.levels[0].file, toolchain_path(fixture->tools, "sub/mill.c"));
         assert_string_equal(location.levels[2].file, toolchain_path(fixture->tools, "sub/mill.h"));
     }
+}
+
+static void a_line_header_may_name_files_by_shared_strings(void **state G_GNUC_UNUSED)
+{
+    static const char shared[] = "\0/src\0mill.c";
+    static const uint8_t program[] = {
+        30,
+        0,
+        0,
+        0,
+        5,
+        0,
+        8,
+        0,
+        22,
+        0,
+        0,
+        0, /* sizes and version */
+        1,
+        1,
+        1,
+        0,
+        1,
+        1, /* no standard opcodes */
+        1,
+        DW_LNCT_path,
+        DW_FORM_strp_sup,
+        1,
+        1,
+        0,
+        0,
+        0, /* a directory */
+        1,
+        DW_LNCT_path,
+        DW_FORM_strp_sup,
+        1,
+        6,
+        0,
+        0,
+        0, /* a file */
+    };
+    struct name_pool names;
+    name_pool_init(&names);
+    const struct line_source source = {.program =
+                                           cursor_over(program, sizeof program, G_BYTE_ORDER == G_BIG_ENDIAN),
+                                       .shared_strings = cursor_over(shared, sizeof shared, false),
+                                       .names = &names};
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(struct line_file));
+    struct line_header header;
+    assert_true(line_header_init(&header, &source, files));
+    assert_string_equal(g_array_index(files, struct line_file, 0).path, "/src/mill.c");
+    line_header_deinit(&header);
+    name_pool_deinit(&names);
 }
 
 BINARY_TEST(checksums_come_from_the_line_table)
@@ -258,6 +313,7 @@ int main(void)
         binary_test(a_package_goes_through_llvm_addr2line),
         binary_test(a_fifo_in_place_of_a_dwo_file_leaves_the_line),
         binary_test(paths_are_joined_to_the_compilation_directory),
+        cmocka_unit_test(a_line_header_may_name_files_by_shared_strings),
         binary_test(checksums_come_from_the_line_table),
         binary_test(cxx_functions_without_a_linkage_name_are_qualified),
         binary_test(rust_is_read_in_both_manglings),

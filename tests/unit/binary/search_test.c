@@ -165,6 +165,21 @@ static size_t count_descriptors(void)
     return count;
 }
 
+BINARY_TEST(the_dwarf_5_link_of_dwz_is_followed_and_checked)
+{
+    fixture_build_mill(fixture, "gcc -O2 -g -Dcrush=impostor");
+    toolchain_run(fixture->tools, "cp program twin; dwz -5 -m other -M shared program twin");
+    const struct recorded recorded = record_mill(fixture, "gcc -O2 -g");
+    toolchain_run(fixture->tools, "cp program twin; dwz -5 -m shared -M shared program twin");
+    assert_found(fixture, recorded);
+    toolchain_run(fixture->tools, "mv other shared");
+    struct binary *binary = fixture_add(fixture, recorded.source);
+    const struct source_location location = binary_locate(binary, recorded.stone);
+    assert_int_equal(location.count, 3);
+    assert_null(location.levels[2].linkage_name);
+    assert_contains(binary_get_status(binary).problem, "another build");
+}
+
 BINARY_TEST(dwz_may_share_nothing_but_strings)
 {
     toolchain_write(fixture->tools, "main.c",
@@ -216,6 +231,7 @@ int main(void)
         binary_test(a_debug_link_is_checked_by_its_checksum),
         binary_test(a_debug_file_alone_gives_names),
         binary_test(what_dwz_moved_out_is_found_and_checked),
+        binary_test(the_dwarf_5_link_of_dwz_is_followed_and_checked),
         binary_test(dwz_may_share_nothing_but_strings),
         binary_test(no_descriptor_stays_open),
         binary_test(a_file_that_is_no_program_is_refused),
