@@ -11,6 +11,7 @@ static void reader_free(void *pointer)
     g_hash_table_unref(reader->names);
     g_hash_table_unref(reader->children);
     g_hash_table_unref(reader->split_files);
+    dwarf_end(reader->on_disk);
     dwarf_handle_close(&reader->handle);
     dwarf_handle_close(&reader->shared_handle);
     g_free(reader);

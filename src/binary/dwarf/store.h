@@ -25,9 +25,10 @@ struct dwarf_reader {
     struct dwarf_store *store;
     struct dwarf_handle handle;
     struct dwarf_handle shared_handle;
+    Dwarf *on_disk;          /* the file once more, if .dwo files are found from its folder */
     GHashTable *names;       /* by the address of the entry that an inlined instance refers to */
     GHashTable *children;    /* from the address of an entry to a GArray of its children */
-    GHashTable *split_files; /* from a skeleton unit to whether its .dwo file is there */
+    GHashTable *split_files; /* from a skeleton unit to the one that leads to its .dwo file, or NULL */
 };
 
 /* Inflates nothing. NULL when the binary has no DWARF that libdw reads. */

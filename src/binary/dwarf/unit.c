@@ -1,6 +1,7 @@
 #include "binary/dwarf/unit.h"
 
 #include "binary/dwarf/die.h"
+#include "binary/dwarf/split_unit.h"
 #include "binary/parts.h"
 
 /* .debug_aranges is not used: clang and Go do not write it. Of two units that claim an address, the linker
@@ -127,30 +128,6 @@ struct dwarf_unit *dwarf_unit_find(struct dwarf_reader *reader, uint64_t address
     return range ? &units[count - range->value] : NULL;
 }
 
-/* libdw opens whatever the name leads to, and would wait for ever on a FIFO. */
-static bool has_split_file(Dwarf_Die *skeleton)
-{
-    const char *name = die_string(skeleton, DW_AT_dwo_name);
-    if (!name)
-        name = die_string(skeleton, DW_AT_GNU_dwo_name);
-    const char *directory = die_string(skeleton, DW_AT_comp_dir);
-    if (!name)
-        return false;
-    g_autofree char *path = g_build_filename(directory && name[0] != '/' ? directory : "", name, NULL);
-    return g_file_test(path, G_FILE_TEST_IS_REGULAR);
-}
-
-static bool open_split_unit(struct dwarf_reader *reader, Dwarf_Die *skeleton, Dwarf_Die *split)
-{
-    void *usable;
-    if (!g_hash_table_lookup_extended(reader->split_files, skeleton->cu, NULL, &usable)) {
-        usable = GINT_TO_POINTER(has_split_file(skeleton));
-        g_hash_table_insert(reader->split_files, skeleton->cu, usable);
-    }
-    return usable && dwarf_cu_info(skeleton->cu, NULL, NULL, NULL, split, NULL, NULL, NULL) == 0 &&
-           split->addr;
-}
-
 static uint8_t unit_type(Dwarf_CU *unit)
 {
     uint8_t type = 0;
@@ -165,7 +142,7 @@ enum unit_root dwarf_unit_root(struct dwarf_reader *reader, const struct dwarf_u
     if (unit_type(root->cu) != DW_UT_skeleton)
         return ROOT_COMPLETE;
     Dwarf_Die split;
-    if (!open_split_unit(reader, root, &split))
+    if (!split_unit_find(reader, root, &split))
         return ROOT_SKELETON_ONLY;
     *root = split;
     return ROOT_COMPLETE;

@@ -85,6 +85,25 @@ BINARY_TEST(split_dwarf_is_followed)
     check_stone(fixture, "clang");
 }
 
+BINARY_TEST(a_dwo_file_is_found_from_the_folder_of_the_binary)
+{
+    static const char *const builds[] = {
+        "gcc -gdwarf-4 -ffile-prefix-map=$PWD=.", "gcc -gdwarf-5 -ffile-prefix-map=$PWD=.",
+        "clang -g -ffile-prefix-map=$PWD=.", "gcc -g -ffile-prefix-map=$PWD=/absent"};
+    for (size_t i = 0; i < G_N_ELEMENTS(builds); i++) {
+        toolchain_run(fixture->tools,
+                      "mkdir -p objects; %s -O2 -gsplit-dwarf -c $PROGRAMS/binary/mill.c -o objects/mill.o;"
+                      "gcc objects/mill.o -o program",
+                      builds[i]);
+        check_stone(fixture, builds[i]);
+    }
+    toolchain_run(fixture->tools, "objcopy --compress-debug-sections program");
+    check_stone(fixture, "compressed");
+    toolchain_run(fixture->tools, "rm objects/mill.dwo; mkfifo objects/mill.dwo");
+    assert_int_equal(binary_locate(fixture_open(fixture, "program"), fixture_stone(fixture, "program")).count,
+                     1);
+}
+
 BINARY_TEST(a_package_goes_through_llvm_addr2line)
 {
     toolchain_run(fixture->tools,
@@ -310,6 +329,7 @@ int main(void)
         binary_test(discarded_code_does_not_cover_live_code),
         binary_test(compressed_sections_are_inflated),
         binary_test(split_dwarf_is_followed),
+        binary_test(a_dwo_file_is_found_from_the_folder_of_the_binary),
         binary_test(a_package_goes_through_llvm_addr2line),
         binary_test(a_fifo_in_place_of_a_dwo_file_leaves_the_line),
         binary_test(paths_are_joined_to_the_compilation_directory),
