@@ -42,8 +42,13 @@ char *module_name_of_kernel_path(const char *path, enum code_kind *kind)
     return g_strdelimit(g_strdup_printf("[%.*s]", (int)(suffix - base), base), "-", '_');
 }
 
+/* Stricter than the above, where the path is known to be the kernel's. */
 bool module_path_is_kernel(const char *path)
 {
-    return is_kernel_image(path) || kernel_object_suffix(text_base_name(path)) ||
-           g_str_has_prefix(path, "bpf_prog_");
+    static const char *const MODULE_SUFFIXES[] = {".ko", ".ko.gz", ".ko.xz", ".ko.zst", NULL};
+    const char *base = text_base_name(path);
+    const char *suffix = kernel_object_suffix(base);
+    return g_str_has_prefix(path, "[kernel") || g_str_has_prefix(path, "bpf_prog_") ||
+           (suffix && g_strv_contains(MODULE_SUFFIXES, suffix)) || g_str_equal(base, "vmlinux") ||
+           (g_str_has_prefix(base, "vmlinux-") && g_ascii_isdigit(base[strlen("vmlinux-")]));
 }

@@ -8,6 +8,13 @@ NAMES = ("Web Content", "12", "pool 3", "a 1 [002] b", "kworker/u8:2-ev", "[x] 1
 
 
 class Written(ReaderTest):
+    def test_only_the_names_of_kernel_files_are_the_kernel(self):
+        modules = {"vmlinux-to-elf": "vmlinux-to-elf", "libhan.ko.so": "libhan.ko.so", "net.ko": "[net]",
+                   "snd-hda.ko.zst": "[snd_hda]", "vmlinux": "[kernel.kallsyms]", "vmlinux-6.1.0": "[kernel.kallsyms]"}
+        for file, module in modules.items():
+            text = f"app 1 1.000000: 1 cycles:\n\t401000 main (/lib/{file})\n\n"
+            self.assertEqual(self.self_weights("dso", self.put(text)), {module: 1})
+
     def test_odd_thread_names(self):
         for fields in ("42 5.000001:", "41/42 [003]     5.000000001:", "42 [003] U     5.000001:"):
             stacked = "".join(f"{name} {fields}     3 cycles:u: \n{FRAMES}" for name in NAMES)
