@@ -12,7 +12,7 @@ char *module_name_of_user_path(const char *path, enum code_kind *kind)
         return g_strdup_printf("[JIT] tid %.*s", (int)(strlen(base) - strlen("perf-.map")),
                                base + strlen("perf-"));
     }
-    *kind = g_str_equal(path, "[vdso]") ? CODE_VDSO : path[0] == '[' || !path[0] ? CODE_NONE : CODE_FILE;
+    *kind = g_str_has_prefix(path, "[vdso") ? CODE_VDSO : path[0] == '[' || !path[0] ? CODE_NONE : CODE_FILE;
     if (g_str_has_suffix(base, " (deleted)"))
         return g_strndup(base, strlen(base) - strlen(" (deleted)"));
     return g_strdup(path[0] ? base : "[unknown]");

@@ -77,12 +77,12 @@ class Processes(ReaderTest):
     def test_names_of_modules(self):
         recording = with_module().mmap("[kernel.kallsyms]_text", TEXT, offset=TEXT, mode=KERNEL, pid=-1)
         recording.mmap("/absent/snd-hda.ko.xz", MODULE + 0x1000, mode=KERNEL, pid=-1)
-        recording.mmap("//anon", 0x5000).mmap("[vdso]", 0x6000).mmap("/absent/gone.so (deleted)", 0x7000)
+        recording.mmap("//anon", 0x5000).mmap("[vdso]", 0x7FFF00006000).mmap("/absent/gone.so (deleted)", 0x7000)
         recording.kernel_symbol("bpf_prog_1_run", MODULE + 0x2000, 64)
         for address in (TEXT, MODULE, MODULE + 0x1000, MODULE + 0x2000):
             recording.sample(address, mode=KERNEL)
         recording.kernel_symbol("bpf_prog_1_run", MODULE + 0x2000, 64, gone=True).sample(MODULE + 0x2000, mode=KERNEL)
-        self.assertEqual(self.weights("dso", recording.sample(0x5000).sample(0x6000).sample(0x7000)),
+        self.assertEqual(self.weights("dso", recording.sample(0x5000).sample(0x7FFF00006000).sample(0x7000)),
                          {"[kernel.kallsyms]": 2, "[net]": 1, "[snd_hda]": 1, "bpf_prog_1_run": 1,
                           "[JIT] tid 100": 1, "[vdso]": 1, "gone.so": 1})
 
@@ -96,6 +96,14 @@ class Processes(ReaderTest):
     def test_off_cpu_sums_do_not_stretch_the_time_of_the_run(self):
         recording = app().sample(0x1010, time=1000).sample(0x1020, time=2000).sample(0x1030, time=0xFFFFFFFF << 32)
         self.assertEqual(self.stacks(self.put(recording.file()), "--time", "60%-100%"), {"app[0x20]": 1})
+
+    def test_a_32_bit_process_has_a_vdso_of_its_own(self):
+        for architecture, name in (("x86_64", "[vdso32]"), ("i686", "[vdso]")):
+            recording = Recording().mmap("[vdso]", 0xF7F4D000).sample(0xF7F4D500)
+            recording.features[perf.ARCHITECTURE] = recording.text(architecture)
+            recording.features[perf.BUILD_IDS] = recording.build_id(name, b"\xab" * 20)
+            modules = self.ask("info", self.put(recording.file()))["modules"]
+            self.assertEqual([(module["dso"], module["build_id"]) for module in modules], [(name, "ab" * 20)])
 
     def test_the_idle_thread_is_named(self):
         self.assertEqual(self.weights("comm", Recording().sample(TEXT, pid=0, mode=KERNEL)), {"swapper": 1})

@@ -213,9 +213,9 @@ static void try_vdso(struct search *search, const struct code_source *source)
 {
     try_cache(search, "vdso");
     try_cache(search, NULL);
-    /* A 32-bit process has a vdso of its own kind, which perf names differently. */
+    /* Ours is not the "[vdso32]" of the same kernel. */
     if (search->found ||
-        (!search->build_id.size && (strstr(source->path, "32") || !host_runs_kernel_of(source))))
+        (!search->build_id.size && !(g_str_equal(source->path, "[vdso]") && host_runs_kernel_of(source))))
         return;
     struct elf_file *own = host_copy_vdso();
     if (own && is_same_build(search, own))

@@ -99,7 +99,12 @@ static void map_user(struct recording *recording, const struct mmap_record *mmap
         g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", mmap->pid);
         mapping.object = plain_object(recording, path, ORIGIN_USER);
     } else if (is_code) {
-        mapping.object = code_objects_get(&recording->objects, mmap->path, ORIGIN_USER, mmap->build_id, 0);
+        /* A 32-bit process on a 64-bit kernel has another vdso, whose build id is listed by this name. */
+        const bool is_vdso32 = mmap->end <= (1ULL << 32) && g_str_equal(mmap->path, "[vdso]") &&
+                               (recording->architecture != ARCHITECTURE_OTHER ||
+                                recording->objects.reference_address > UINT32_MAX);
+        mapping.object = code_objects_get(&recording->objects, is_vdso32 ? "[vdso32]" : mmap->path,
+                                          ORIGIN_USER, mmap->build_id, 0);
         /* Old kernels give the vdso's address as its offset. */
         mapping.bias = (mmap->path[0] == '[' ? 0 : mmap->offset) - mmap->start;
     }

@@ -142,6 +142,16 @@ BINARY_TEST(a_module_file_gives_names_and_lines)
     assert_string_equal(fixture_locate(fixture, module, address), fixture_stone_frames(fixture));
 }
 
+BINARY_TEST(our_own_vdso_does_not_stand_in_for_the_32_bit_one)
+{
+    struct code_source source = {.kind = CODE_VDSO,
+                                 .path = "[vdso]",
+                                 .kernel_release = toolchain_run(fixture->tools, "printf %%s $(uname -r)")};
+    assert_int_equal(binary_get_status(fixture_add(fixture, source)).state, BINARY_USABLE);
+    source.path = "[vdso32]";
+    assert_int_equal(binary_get_status(fixture_add(fixture, source)).state, BINARY_MISSING);
+}
+
 BINARY_TEST(our_own_vdso_is_used_only_if_it_is_the_recorded_one)
 {
     struct elf_file *own = host_copy_vdso();
@@ -164,6 +174,7 @@ int main(void)
         binary_test(the_cache_has_kallsyms_by_build_id),
         binary_test(vmlinux_gives_lines_under_kaslr),
         binary_test(a_module_file_gives_names_and_lines),
+        binary_test(our_own_vdso_does_not_stand_in_for_the_32_bit_one),
         binary_test(our_own_vdso_is_used_only_if_it_is_the_recorded_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
