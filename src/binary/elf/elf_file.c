@@ -31,7 +31,7 @@ struct build_id elf_notes_build_id(struct cursor notes)
         const uint8_t *name = cursor_take(&notes, (name_size + 3) & ~3ULL);
         const uint8_t *content = cursor_take(&notes, size);
         if (!notes.failed && type == NT_GNU_BUILD_ID && name_size == 4 && memcmp(name, "GNU", 4) == 0)
-            return build_id_from_bytes(content, size);
+            return build_id_from_whole(content, size);
         cursor_take(&notes, -size & 3);
     }
     return (struct build_id){0};

@@ -13,7 +13,7 @@ static struct shared_link read_debug_sup(const struct elf_file *file, bool of_sh
     struct shared_link link = {.path = cursor_string(&fields), .is_dwarf_5 = true};
     const struct cursor checksum = cursor_slice(&fields, cursor_uleb(&fields));
     if (!fields.failed && version == VERSION && is_shared_file == of_shared_file)
-        link.id = build_id_from_bytes(checksum.at, cursor_left(&checksum));
+        link.id = build_id_from_whole(checksum.at, cursor_left(&checksum));
     return link;
 }
 
@@ -24,7 +24,7 @@ struct shared_link shared_link_read(const struct elf_file *file)
         return read_debug_sup(file, false);
     struct cursor fields = elf_section_cursor(file, section);
     const char *path = cursor_string(&fields);
-    return (struct shared_link){.path = path, .id = build_id_from_bytes(fields.at, cursor_left(&fields))};
+    return (struct shared_link){.path = path, .id = build_id_from_whole(fields.at, cursor_left(&fields))};
 }
 
 struct build_id shared_link_id_of(const struct elf_file *file)

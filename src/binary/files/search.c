@@ -57,7 +57,8 @@ char *search_cache_path(const struct build_id *id, const char *leaf)
 {
     const char *chosen = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
     g_autofree char *root = chosen ? g_strdup(chosen) : g_build_filename(home ? home : "/", ".debug", NULL);
-    g_autofree char *folder = build_id_path(root, id, "");
+    const struct build_id recorded = build_id_from_bytes(id->bytes, id->size);
+    g_autofree char *folder = build_id_path(root, &recorded, "");
     return g_build_filename(folder, leaf, NULL);
 }
 

@@ -115,6 +115,22 @@ BINARY_TEST(debug_files_are_found_in_each_place)
     }
 }
 
+BINARY_TEST(a_long_build_id_is_whole_in_debug_folders_and_cut_in_the_cache)
+{
+    const char *cut = "0123456789abcdef0123456789abcdef01234567";
+    struct recorded recorded =
+        record_stripped_mill(fixture, fixture_printf(fixture, "gcc -O2 -g -Wl,--build-id=0x%s89abcdef", cut));
+    recorded.source.build_id = build_id_from_text(cut);
+    const char *const folders[] = {toolchain_path(fixture->tools, "symbols"), NULL};
+    fixture->settings.debug_dirs = folders;
+    toolchain_run(fixture->tools, "install -D debug symbols/.build-id/01/%s89abcdef.debug", cut + 2);
+    assert_contains(assert_found(fixture, recorded).dwarf_from, "/symbols/");
+    toolchain_run(fixture->tools, "rm -r symbols; install -D debug cache/.build-id/01/%s/debug", cut + 2);
+    assert_contains(assert_found(fixture, recorded).dwarf_from, "/cache/");
+    fixture_build_mill(fixture, fixture_printf(fixture, "gcc -O2 -s -Wl,--build-id=0x%s00000001", cut));
+    assert_null(assert_nameless(fixture, recorded).dwarf_from);
+}
+
 BINARY_TEST(a_debug_link_is_checked_by_its_checksum)
 {
     const struct recorded recorded = record_stripped_mill(fixture, "gcc -O2 -g -Wl,--build-id=none");
@@ -228,6 +244,7 @@ int main(void)
         binary_test(an_intact_copy_goes_before_a_damaged_one),
         binary_test(symfs_replaces_the_root),
         binary_test(debug_files_are_found_in_each_place),
+        binary_test(a_long_build_id_is_whole_in_debug_folders_and_cut_in_the_cache),
         binary_test(a_debug_link_is_checked_by_its_checksum),
         binary_test(a_debug_file_alone_gives_names),
         binary_test(what_dwz_moved_out_is_found_and_checked),
