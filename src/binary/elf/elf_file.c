@@ -2,6 +2,9 @@
 
 #include <pthread.h>
 
+/* A process may have only some 65,000 mappings, and `perf inject --jit` writes a file for each method. */
+enum { LARGEST_COPIED_FILE = 64 << 10 };
+
 static void initialize_libelf(void)
 {
     elf_version(EV_CURRENT);
@@ -131,6 +134,12 @@ struct elf_file *elf_file_from_mapping(struct mapped_file *mapping)
     struct elf_file *file = g_new(struct elf_file, 1);
     *file = (struct elf_file){
         .path = g_strdup(mapping->path), .bytes = mapping->bytes, .size = mapping->size, .mapping = *mapping};
+    if (file->size <= LARGEST_COPIED_FILE) {
+        file->bytes = g_memdup2(mapping->bytes, mapping->size);
+        file->mapping =
+            (struct mapped_file){.path = g_steal_pointer(&mapping->path), .status = mapping->status};
+        mapped_file_close(mapping);
+    }
     *mapping = (struct mapped_file){0};
     return read_headers(file);
 }

@@ -23,7 +23,7 @@ struct elf_file {
     char *path; /* for a file in memory, a description */
     const uint8_t *bytes;
     size_t size;
-    struct mapped_file mapping; /* empty for a file in memory */
+    struct mapped_file mapping; /* has no bytes for a small file, and nothing for one in memory */
     GElf_Ehdr header;
     bool is_64_bit;
     bool swap;

@@ -79,12 +79,16 @@ BINARY_TEST(a_debug_file_that_is_cut_short_is_damaged)
 
 BINARY_TEST(a_file_that_shrinks_while_it_is_read_is_damaged)
 {
-    fixture_build_mill(fixture, "gcc -O2 -g");
-    const uint64_t stone = fixture_stone(fixture, "program");
-    struct binary *binary = fixture_open(fixture, "program");
-    assert_int_equal(binary_get_status(binary).state, BINARY_USABLE);
-    toolchain_run(fixture->tools, "truncate -s -1 program");
-    assert_contains(ask_everything(binary, stone).problem, "changed");
+    static const char *const paddings[] = {"0", "1M"}; /* copied, and mapped */
+    for (size_t i = 0; i < G_N_ELEMENTS(paddings); i++) {
+        fixture_build_mill(fixture, "gcc -O2 -g");
+        toolchain_run(fixture->tools, "truncate -s +%s program", paddings[i]);
+        const uint64_t stone = fixture_stone(fixture, "program");
+        struct binary *binary = fixture_open(fixture, "program");
+        assert_int_equal(binary_get_status(binary).state, BINARY_USABLE);
+        toolchain_run(fixture->tools, "truncate -s -1 program");
+        assert_contains(ask_everything(binary, stone).problem, "changed");
+    }
 }
 
 static void mutate_and_ask(struct binary_fixture *fixture, GRand *chance, int rounds)

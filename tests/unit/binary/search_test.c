@@ -223,6 +223,23 @@ BINARY_TEST(no_descriptor_stays_open)
     assert_int_equal(count_descriptors(), before);
 }
 
+static bool is_mapped(const char *path)
+{
+    g_autofree char *maps = NULL;
+    assert_true(g_file_get_contents("/proc/self/maps", &maps, NULL, NULL));
+    return strstr(maps, path);
+}
+
+BINARY_TEST(only_a_large_file_stays_mapped)
+{
+    const struct recorded recorded = record_mill(fixture, "gcc -O2 -g");
+    assert_found(fixture, recorded);
+    assert_false(is_mapped(recorded.source.path));
+    toolchain_run(fixture->tools, "truncate -s 1M program");
+    assert_found(fixture, recorded);
+    assert_true(is_mapped(recorded.source.path));
+}
+
 BINARY_TEST(a_file_that_is_no_program_is_refused)
 {
     const char *const paths[] = {toolchain_write(fixture->tools, "notes", "plain text\n"),
@@ -251,6 +268,7 @@ int main(void)
         binary_test(the_dwarf_5_link_of_dwz_is_followed_and_checked),
         binary_test(dwz_may_share_nothing_but_strings),
         binary_test(no_descriptor_stays_open),
+        binary_test(only_a_large_file_stays_mapped),
         binary_test(a_file_that_is_no_program_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
