@@ -7,7 +7,7 @@ static bool starts_like_elf(const char *path)
     struct mapped_file file;
     if (!mapped_file_open(&file, path, NULL))
         return false;
-    const bool is_elf = file.size >= SELFMAG && memcmp(file.bytes, ELFMAG, SELFMAG) == 0;
+    const bool is_elf = elf_has_magic(file.bytes, file.size);
     mapped_file_close(&file);
     return is_elf;
 }

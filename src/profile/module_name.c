@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+char *module_path_unmarked(const char *path)
+{
+    static const char MARK[] = " (deleted)";
+    return g_strndup(path, strlen(path) - (g_str_has_suffix(path, MARK) ? strlen(MARK) : 0));
+}
+
 char *module_name_of_user_path(const char *path, enum code_kind *kind)
 {
     const char *base = text_base_name(path);
@@ -13,9 +19,7 @@ char *module_name_of_user_path(const char *path, enum code_kind *kind)
                                base + strlen("perf-"));
     }
     *kind = g_str_has_prefix(path, "[vdso") ? CODE_VDSO : path[0] == '[' || !path[0] ? CODE_NONE : CODE_FILE;
-    if (g_str_has_suffix(base, " (deleted)"))
-        return g_strndup(base, strlen(base) - strlen(" (deleted)"));
-    return g_strdup(path[0] ? base : "[unknown]");
+    return module_path_unmarked(path[0] ? base : "[unknown]");
 }
 
 /* The ".ko" of "name.ko" or "name.ko.xz". */

@@ -3,6 +3,9 @@
 
 #include "base/code_source.h"
 
+/* Without the " (deleted)" that the kernel adds to an unlinked file. The caller frees it. */
+char *module_path_unmarked(const char *path);
+
 /* Both return a name that the caller frees. */
 char *module_name_of_user_path(const char *path, enum code_kind *kind);
 char *module_name_of_kernel_path(const char *path, enum code_kind *kind);

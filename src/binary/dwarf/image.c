@@ -1,5 +1,6 @@
 #include "binary/dwarf/image.h"
 
+#include "base/bulk.h"
 #include "binary/elf/inflate.h"
 
 #include <pthread.h>
@@ -32,8 +33,6 @@ enum {
     CONTENTS_OFFSET = 4096,
     SECTION_GAP = 64,
 };
-
-enum { HUGE_PAGE_SIZE = 2 << 20 };
 
 struct image_section {
     const struct elf_section *source;

@@ -17,6 +17,11 @@ Elf *elf_begin_in_memory(const uint8_t *bytes, size_t size)
     return elf_memory((char *)bytes, size);
 }
 
+bool elf_has_magic(const uint8_t *bytes, size_t size)
+{
+    return size >= SELFMAG && memcmp(bytes, ELFMAG, SELFMAG) == 0;
+}
+
 static const uint8_t *bytes_at(struct elf_file *file, uint64_t offset, uint64_t size)
 {
     if (offset <= file->size && size <= file->size - offset)
@@ -115,8 +120,7 @@ static void read_segments(struct elf_file *file, Elf *elf)
 
 static struct elf_file *read_headers(struct elf_file *file)
 {
-    const bool has_magic = file->size >= SELFMAG && memcmp(file->bytes, ELFMAG, SELFMAG) == 0;
-    Elf *elf = has_magic ? elf_begin_in_memory(file->bytes, file->size) : NULL;
+    Elf *elf = elf_has_magic(file->bytes, file->size) ? elf_begin_in_memory(file->bytes, file->size) : NULL;
     if (elf && gelf_getehdr(elf, &file->header)) {
         file->is_64_bit = file->header.e_ident[EI_CLASS] == ELFCLASS64;
         file->swap = (file->header.e_ident[EI_DATA] == ELFDATA2MSB) != (G_BYTE_ORDER == G_BIG_ENDIAN);

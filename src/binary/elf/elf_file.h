@@ -43,6 +43,8 @@ struct elf_file *elf_file_from_memory(const char *description, void *bytes, size
 struct elf_file *elf_file_open(const char *path);
 void elf_file_free(struct elf_file *file);
 
+bool elf_has_magic(const uint8_t *bytes, size_t size);
+
 /* A libelf handle for one thread, which ends it. */
 Elf *elf_begin_in_memory(const uint8_t *bytes, size_t size);
 

@@ -4,6 +4,7 @@
 #include "binary/elf/shared_link.h"
 #include "binary/files/debuginfod.h"
 #include "binary/files/host.h"
+#include "profile/module_name.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>
@@ -34,15 +35,9 @@ void search_miss_record(struct search_miss *miss, enum binary_state state, const
     va_end(arguments);
 }
 
-static char *without_deleted_mark(const char *path)
-{
-    static const char MARK[] = " (deleted)";
-    return g_strndup(path, strlen(path) - (g_str_has_suffix(path, MARK) ? strlen(MARK) : 0));
-}
-
 char *search_recorded_path(const struct binary_settings *settings, const char *path)
 {
-    g_autofree char *plain = without_deleted_mark(path);
+    g_autofree char *plain = module_path_unmarked(path);
     return settings->symfs ? g_build_filename(settings->symfs, plain, NULL) : g_steal_pointer(&plain);
 }
 
@@ -55,8 +50,8 @@ static char *build_id_path(const char *root, const struct build_id *id, const ch
 
 char *search_cache_path(const struct build_id *id, const char *leaf)
 {
-    const char *chosen = getenv("PERF_BUILDID_DIR"), *home = getenv("HOME");
-    g_autofree char *root = chosen ? g_strdup(chosen) : g_build_filename(home ? home : "/", ".debug", NULL);
+    const char *chosen = getenv("PERF_BUILDID_DIR");
+    g_autofree char *root = chosen ? g_strdup(chosen) : g_build_filename(g_get_home_dir(), ".debug", NULL);
     const struct build_id recorded = build_id_from_bytes(id->bytes, id->size);
     g_autofree char *folder = build_id_path(root, &recorded, "");
     return g_build_filename(folder, leaf, NULL);
@@ -234,7 +229,7 @@ static void try_module(struct search *search, const struct code_source *source)
         try_path(search, search_recorded_path(search->settings, source->path));
     if (!search->build_id.size)
         return;
-    g_autofree char *name = without_deleted_mark(text_base_name(source->path));
+    g_autofree char *name = module_path_unmarked(text_base_name(source->path));
     if (search->settings->symfs)
         try_path(search, search_recorded_path(search->settings, name));
     try_cache(search, "elf");
@@ -311,7 +306,7 @@ struct elf_file *search_debug_file(const struct binary_settings *settings, const
                             .wanted = WANT_DEBUG_INFO,
                             .build_id = code ? code->build_id : source->build_id,
                             .miss = miss};
-    g_autofree char *path = without_deleted_mark(source->path);
+    g_autofree char *path = module_path_unmarked(source->path);
     try_build_id_links(&search, ".debug");
     try_cache(&search, "debug");
     try_debug_link(&search, path, code);
