@@ -3,6 +3,7 @@
 #include "base/key_map.h"
 
 #include <dwarf.h>
+#include <elfutils/libdw.h>
 
 enum { ENCODING_FORMAT = 0x0f, ENCODING_BASE = 0x70 };
 
@@ -35,55 +36,51 @@ static uint64_t read_number(const struct elf_file *file, struct cursor *cursor, 
     }
 }
 
-static uint8_t read_address_encoding(const struct elf_file *file, struct cursor *cie)
+static uint8_t read_address_encoding(const struct elf_file *file, const Dwarf_CIE *cie)
 {
-    const uint8_t version = cursor_u8(cie);
-    const char *augmentation = cursor_string(cie);
-    if (*augmentation != 'z')
+    if (cie->augmentation[0] != 'z')
         return DW_EH_PE_absptr;
-    cursor_uleb(cie); /* code alignment */
-    cursor_sleb(cie); /* data alignment */
-    if (version == 1) /* return address register */
-        cursor_u8(cie);
-    else
-        cursor_uleb(cie);
-    cursor_uleb(cie); /* size of the augmentation data */
-    for (const char *letter = augmentation + 1; *letter; letter++) {
+    struct cursor data = cursor_over(cie->augmentation_data, cie->augmentation_data_size, file->swap);
+    for (const char *letter = cie->augmentation + 1; *letter; letter++) {
         if (*letter == 'R')
-            return cursor_u8(cie);
+            return cursor_u8(&data);
         if (*letter == 'P')
-            read_number(file, cie, cursor_u8(cie));
+            read_number(file, &data, cursor_u8(&data));
         else if (*letter == 'L')
-            cursor_u8(cie);
+            cursor_u8(&data);
     }
     return DW_EH_PE_absptr;
 }
 
-static void read_fde(struct frame_scan *scan, struct cursor *fde, uint64_t cie_offset)
+static void read_fde(struct frame_scan *scan, const Dwarf_FDE *fde)
 {
-    const uint32_t encoding = key_map_get(&scan->encodings, cie_offset);
+    const uint32_t encoding = key_map_get(&scan->encodings, fde->CIE_pointer);
     const uint32_t base = encoding & ENCODING_BASE;
     if (encoding == KEY_MAP_ABSENT || (base != DW_EH_PE_absptr && base != DW_EH_PE_pcrel))
         return;
-    uint64_t start = base ? scan->section->address + (uint64_t)(fde->at - scan->section->bytes) : 0;
-    start += read_number(scan->file, fde, encoding);
-    const uint64_t size = read_number(scan->file, fde, encoding);
-    if (!fde->failed && start)
+    struct cursor fields = cursor_over(fde->start, (size_t)(fde->end - fde->start), scan->file->swap);
+    uint64_t start = base ? scan->section->address + (uint64_t)(fde->start - scan->section->bytes) : 0;
+    start += read_number(scan->file, &fields, encoding);
+    const uint64_t size = read_number(scan->file, &fields, encoding);
+    if (!fields.failed && start)
         range_map_add(scan->ranges, start, start + size, (uint32_t)scan->ranges->count);
 }
 
 void frame_index_read(const struct elf_file *file, struct range_map *ranges)
 {
     struct frame_scan scan = {file, elf_file_section(file, ".eh_frame"), {0}, ranges};
-    struct cursor entries = elf_section_cursor(file, scan.section);
-    while (scan.section && cursor_left(&entries)) {
-        const uint64_t offset = (uint64_t)(entries.at - scan.section->bytes);
-        struct cursor entry = cursor_slice(&entries, cursor_u32(&entries));
-        const uint32_t distance_to_cie = cursor_u32(&entry);
-        if (distance_to_cie)
-            read_fde(&scan, &entry, offset + sizeof(uint32_t) - distance_to_cie);
-        else if (!entry.failed)
-            key_map_set(&scan.encodings, offset, read_address_encoding(file, &entry));
+    const struct cursor entries = elf_section_cursor(file, scan.section);
+    Elf_Data data = {.d_buf = (void *)entries.at, .d_size = cursor_left(&entries)};
+    /* libdw steps over an entry that it cannot read, unless its length is at fault. */
+    for (Dwarf_Off offset = 0, next; scan.section && offset < data.d_size; offset = next) {
+        Dwarf_CFI_Entry entry;
+        next = data.d_size;
+        if (dwarf_next_cfi(file->header.e_ident, &data, true, offset, &next, &entry) != 0)
+            continue;
+        if (dwarf_cfi_cie_p(&entry))
+            key_map_set(&scan.encodings, offset, read_address_encoding(file, &entry.cie));
+        else
+            read_fde(&scan, &entry.fde);
     }
     key_map_deinit(&scan.encodings);
     range_map_finish(ranges);

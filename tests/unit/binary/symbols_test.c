@@ -117,6 +117,23 @@ BINARY_TEST(stripped_code_is_grouped_by_its_unwind_entry)
     assert_memory_equal(&unnamed.range, &named.range, sizeof named.range);
 }
 
+BINARY_TEST(an_unwind_entry_may_have_a_64_bit_length)
+{
+    assemble(fixture, "code: .skip 24\n"
+                      ".section .frames, \"a\"\n"
+                      "cie: .long -1; .quad fde - 1f; 1: .quad 0\n"
+                      ".byte 1; .asciz \"zR\"; .byte 1, 0x78, 16, 1, 0x1b; .balign 4\n"
+                      "fde: .long -1; .quad 2f - 1f; 1: .quad 1b - cie\n"
+                      ".long code - ., 24, 0; 2:\n");
+    toolchain_run(fixture->tools,
+                  "objcopy -S -R .eh_frame program bare; objcopy --rename-section .frames=.eh_frame bare");
+    const uint64_t start = fixture_address(fixture, "program", "code");
+    struct symbol symbol;
+    assert_true(binary_find_symbol(fixture_open(fixture, "bare"), start + 5, &symbol));
+    assert_int_equal(symbol.range.start, start);
+    assert_int_equal(symbol.range.end, start + 24);
+}
+
 BINARY_TEST(mini_debug_info_adds_to_the_dynamic_symbols)
 {
     fixture_build_mill(fixture, "gcc -O2 -Wl,--export-dynamic-symbol=shift");
@@ -227,6 +244,7 @@ int main(void)
         binary_test(files_of_one_name_are_numbered_among_those_with_the_function),
         binary_test(clones_in_several_link_time_partitions_are_one_function),
         binary_test(stripped_code_is_grouped_by_its_unwind_entry),
+        binary_test(an_unwind_entry_may_have_a_64_bit_length),
         binary_test(mini_debug_info_adds_to_the_dynamic_symbols),
         binary_test(arm_marks_are_not_names),
         binary_test(stubs_are_named_under_every_linker),
