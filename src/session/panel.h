@@ -38,7 +38,7 @@ struct panel {
 };
 
 /* These read files. `line` is an index into the page. */
-struct panel *panel_of_variables(const struct page *page, uint32_t line, struct source_cache *sources);
+struct panel *panel_of_variables(const struct page *page, uint32_t index, struct source_cache *sources);
 struct panel *panel_of_calls(const struct page *page, uint32_t line);
 /* The annotation is of the whole profile, inlined copies included. */
 struct panel *panel_of_instances(const struct annotation *annotation, struct source_cache *sources,

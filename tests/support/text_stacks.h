@@ -49,7 +49,7 @@ const char *text_stacks_tree(struct text_stacks *stacks);
 /* The rows as the program draws them. */
 const char *text_stacks_drawing(struct text_stacks *stacks);
 /* The titles from the root down to a row, joined by `;`. */
-const char *text_stacks_route(struct text_stacks *stacks, uint32_t row);
+const char *text_stacks_route(struct text_stacks *stacks, uint32_t index);
 
 /* Fails the test if no row has that route. */
 const struct row *text_stacks_find(struct text_stacks *stacks, const char *route);

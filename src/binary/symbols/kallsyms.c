@@ -3,7 +3,7 @@
 #include "binary/symbols/text_line.h"
 
 /* The list has no sizes, so the last function before a gap would take in all that lies beyond it. */
-enum { KERNEL_PAGE_SIZE = 4096, LONGEST_FUNCTION = 1 << 18 };
+enum { LONGEST_FUNCTION = 1 << 18 };
 
 struct kallsyms_line {
     uint64_t address;

@@ -3,6 +3,8 @@
 
 #include "binary/symbols/symbol_table.h"
 
+enum { KERNEL_PAGE_SIZE = 4096 };
+
 struct kallsyms {
     struct symbol_table functions; /* of the kernel and of all modules */
     GHashTable *extents;           /* from "[module]", or "" for the kernel, to a struct address_range */

@@ -2,8 +2,6 @@
 
 #include "binary/files/host.h"
 
-enum { KERNEL_PAGE_SIZE = 4096 };
-
 static const char RUNNING_KALLSYMS[] = "/proc/kallsyms";
 
 struct kernel_search {
