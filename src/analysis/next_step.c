@@ -53,16 +53,6 @@ static uint32_t add_child(struct nursery *nursery, struct node_rule rule, uint64
     return nursery->count++;
 }
 
-/* Members are in the order of their entries, but far apart below the root. */
-static inline void prefetch_members(const struct entry *entries, const struct member *members, uint32_t left)
-{
-    enum { DISTANCE = 16, FAR = 2 * DISTANCE };
-    if (left <= FAR)
-        return;
-    prefetch(&entries[members[FAR].entry]);
-    prefetch(&entries[members[DISTANCE].entry].frames[members[DISTANCE].step.position]);
-}
-
 static ALWAYS_INLINE void route(const struct partition *partition, struct nursery *nursery, struct span span,
                                 struct lens lens, struct node_rule rule)
 {
@@ -71,7 +61,7 @@ static ALWAYS_INLINE void route(const struct partition *partition, struct nurser
     struct routed_member *routed = partition->tree->routed;
     uint32_t routed_end = span.start;
     for (uint32_t i = span.start; i < span.end; i++) {
-        prefetch_members(entries, &members[i], span.end - i);
+        members_prefetch(entries, &members[i], span.end - i);
         const struct entry *entry = &entries[members[i].entry];
         struct step step = members[i].step;
         struct edge edge;

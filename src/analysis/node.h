@@ -42,6 +42,16 @@ struct node {
     struct member *child_members;
 };
 
+/* Members are in the order of their entries, but far apart below the root. */
+static inline void members_prefetch(const struct entry *entries, const struct member *members, uint32_t left)
+{
+    enum { DISTANCE = 16, FAR = 2 * DISTANCE };
+    if (left <= FAR)
+        return;
+    prefetch(&entries[members[FAR].entry]);
+    prefetch(&entries[members[DISTANCE].entry].frames[members[DISTANCE].step.position]);
+}
+
 /* The way from a node to one of its children. */
 struct edge {
     uint32_t key;

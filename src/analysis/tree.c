@@ -5,7 +5,6 @@
 #include "analysis/next_step.h"
 #include "analysis/split.h"
 #include "base/bulk.h"
-#include "base/key_map.h"
 
 static enum direction direction_of(const struct shape *shape)
 {
@@ -87,6 +86,7 @@ static bool want_members(struct tree *tree, const struct node *node)
 {
     bool are_known = true;
     for (uint32_t i = 0; i < node->member_count; i++) {
+        members_prefetch(tree->selection->entries, &node->members[i], node->member_count - i);
         const struct member member = node->members[i];
         are_known &=
             catalog_want(tree->catalog, tree->selection->entries[member.entry].frames[member.step.position]);
@@ -123,42 +123,4 @@ bool tree_split(struct tree *tree, struct node *node, unsigned expansions)
 const struct tally *tree_basis(const struct tree *tree, const struct node *node)
 {
     return node->is_hotspot && !hotspot_starts_from_total(tree, node) ? node->cost.self : node->cost.total;
-}
-
-static site_id weigh_lines(const struct tree *tree, const struct node *node)
-{
-    struct key_map numbers = {0};
-    g_autoptr(GArray) weights = g_array_new(FALSE, TRUE, sizeof(uint64_t));
-    site_id best = catalog_site_of(tree->catalog, tree->catalog->sites[node->site.index].frame,
-                                   tree->catalog->sites[node->site.index].level);
-    uint64_t best_weight = 0;
-    for (uint32_t i = 0; i < node->member_count; i++) {
-        const struct entry *entry = &tree->selection->entries[node->members[i].entry];
-        /* Lines of the old build mean nothing in today's source. */
-        if (entry->side == SIDE_BASE && node->cost.total[SIDE_NEW].samples)
-            continue;
-        const site_id site = lens_site(&tree->lens, entry, node->members[i].step);
-        const uint32_t number = key_map_number(&numbers, tree->catalog->sites[site.index].line.index);
-        if (number == weights->len)
-            g_array_set_size(weights, number + 1);
-        if ((g_array_index(weights, uint64_t, number) += entry->weight) > best_weight) {
-            best_weight = g_array_index(weights, uint64_t, number);
-            best = site;
-        }
-    }
-    key_map_deinit(&numbers);
-    return best;
-}
-
-bool tree_find_hottest_site(struct tree *tree, struct node *node, site_id *site)
-{
-    if (!node->has_hottest_site) {
-        const bool has_example = catalog_want(tree->catalog, tree->catalog->sites[node->site.index].frame);
-        if (!want_members(tree, node) || !has_example)
-            return false;
-        node->hottest_site = weigh_lines(tree, node);
-        node->has_hottest_site = true;
-    }
-    *site = node->hottest_site;
-    return true;
 }
