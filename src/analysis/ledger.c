@@ -40,9 +40,9 @@ static inline uint32_t number_of(struct ledger *ledger, uint32_t group, uint32_t
     return ledger->is_grouped ? key_map_number(&ledger->index_of_pair, (uint64_t)group << 32 | code) : code;
 }
 
-static ALWAYS_INLINE uint32_t code_at(struct ledger *ledger, const struct lens *lens,
-                                      const struct entry *entry, struct step step)
+static uint32_t code_at(struct ledger *ledger, const struct entry *entry, struct step step)
 {
+    const struct lens *lens = &ledger->lens;
     uint32_t *code_plus_one = &ledger->code_plus_one_of_key[lens_key(lens, entry, step)];
     if (G_UNLIKELY(!*code_plus_one))
         *code_plus_one = intern_code(ledger, lens_site(lens, entry, step)) + 1;
@@ -53,7 +53,7 @@ uint32_t ledger_find(struct ledger *ledger, const struct entry *entry, struct st
 {
     if (lens_key(&ledger->lens, entry, step) >= ledger->key_count)
         return NO_INDEX;
-    return number_of(ledger, entry->group, code_at(ledger, &ledger->lens, entry, step));
+    return number_of(ledger, entry->group, code_at(ledger, entry, step));
 }
 
 /* Whether a row is about code at all, and not only about threads or CPUs. */
@@ -67,7 +67,9 @@ static bool sort_keys_have_code(const struct sort_keys *sort)
 
 static void add_spot(struct ledger *ledger, site_id site, uint32_t group, uint32_t code)
 {
-    g_array_append_vals(ledger->spots, &(struct hotspot){.site = site, .group = group, .code = code}, 1);
+    const struct hotspot spot = {
+        .is_compiled = !ledger->lens.inline_frames, .site = site, .group = group, .code = code};
+    g_array_append_val(ledger->spots, spot);
 }
 
 static inline struct hotspot *spot_at(const struct ledger *ledger, uint32_t index)
@@ -75,15 +77,26 @@ static inline struct hotspot *spot_at(const struct ledger *ledger, uint32_t inde
     return &g_array_index(ledger->spots, struct hotspot, index);
 }
 
-static ALWAYS_INLINE uint32_t count_step(struct ledger *ledger, const struct lens *lens,
+static uint32_t find_or_add(struct ledger *ledger, const struct entry *entry, struct step step)
+{
+    const uint32_t code = code_at(ledger, entry, step);
+    const uint32_t index = number_of(ledger, entry->group, code);
+    if (index == ledger->spots->len)
+        add_spot(ledger, lens_site(&ledger->lens, entry, step), entry->group, code);
+    return index;
+}
+
+/* With one group, a hotspot's number is its code's. */
+static ALWAYS_INLINE uint32_t count_step(struct ledger *ledger, const struct lens *lens, bool is_grouped,
                                          const struct entry *entry, uint32_t entry_plus_one, struct step step)
 {
-    const uint32_t code = code_at(ledger, lens, entry, step);
-    const uint32_t index = number_of(ledger, entry->group, code);
-    if (G_UNLIKELY(index == ledger->spots->len))
-        add_spot(ledger, lens_site(lens, entry, step), entry->group, code);
+    const uint32_t known = is_grouped ? 0 : ledger->code_plus_one_of_key[lens_key(lens, entry, step)];
+    const uint32_t index =
+        G_LIKELY(known) ? known - 1
+                        : find_or_add(ledger, &ledger->tree->selection->entries[entry_plus_one - 1], step);
     struct hotspot *spot = spot_at(ledger, index);
-    spot->is_compiled |= step.level == 0;
+    if (lens->inline_frames)
+        spot->is_compiled |= step.level == 0;
     /* A mask, because the processor cannot predict where a stack recurs. */
     const uint64_t unless_counted = -(uint64_t)(spot->last_entry_plus_one != entry_plus_one);
     spot->last_entry_plus_one = entry_plus_one;
@@ -111,8 +124,8 @@ static ALWAYS_INLINE void prefetch_leaves(const struct lens *lens, const struct 
     }
 }
 
-static ALWAYS_INLINE void count_entries(struct ledger *ledger, struct lens lens, struct span span,
-                                        const atomic_bool *cancel)
+static ALWAYS_INLINE void count_entries(struct ledger *ledger, struct lens lens, bool is_grouped,
+                                        struct span span, const atomic_bool *cancel)
 {
     const struct selection *selection = ledger->tree->selection;
     const bool has_code = sort_keys_have_code(&selection->scope.sort);
@@ -122,12 +135,12 @@ static ALWAYS_INLINE void count_entries(struct ledger *ledger, struct lens lens,
         struct step step;
         if (!lens_first(&lens, &entry, TOWARD_CALLERS, &step))
             continue;
-        const uint32_t leaf = count_step(ledger, &lens, &entry, i + 1, step);
+        const uint32_t leaf = count_step(ledger, &lens, is_grouped, &entry, i + 1, step);
         tally_add(&spot_at(ledger, leaf)->cost.self[entry.side], entry_tally(&entry));
         spot_at(ledger, leaf)->self_count++;
         ledger->tree->routed[ledger->routed.end++] = (struct routed_member){{i, step}, leaf};
         while (has_code && lens_next(&lens, &entry, TOWARD_CALLERS, &step))
-            count_step(ledger, &lens, &entry, i + 1, step);
+            count_step(ledger, &lens, is_grouped, &entry, i + 1, step);
     }
 }
 
@@ -149,12 +162,12 @@ static void count_span(void *data, unsigned part, struct span span)
         .routed = {span.start, span.start},
     };
     tuple_table_init(&ledger.codes, sizeof(struct code_key), sizeof(struct code_key));
-    if (!lens_is_plain(&lens))
-        count_entries(&ledger, lens, span, audit->cancel);
+    if (!lens_is_plain(&lens) || ledger.is_grouped)
+        count_entries(&ledger, lens, ledger.is_grouped, span, audit->cancel);
     else if (lens.inline_frames)
-        count_entries(&ledger, lens_plain(lens.catalog, true), span, audit->cancel);
+        count_entries(&ledger, lens_plain(lens.catalog, true), false, span, audit->cancel);
     else
-        count_entries(&ledger, lens_plain(lens.catalog, false), span, audit->cancel);
+        count_entries(&ledger, lens_plain(lens.catalog, false), false, span, audit->cancel);
     audit->ledgers[part] = ledger;
 }
 
