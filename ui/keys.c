@@ -20,26 +20,25 @@ static const struct action *action_of(const struct app *app, const struct queued
                                              : NULL;
 }
 
-/* Whether a key typed now would be text, once those before it have acted. */
-static bool will_be_in_prompt(const struct app *app)
+/* Whether a key typed now might be text. Only acting on an Enter shows whether its prompt closes. */
+static bool may_be_in_prompt(const struct app *app)
 {
-    bool in_prompt = app->prompt.kind != NULL;
     for (const GList *link = app->keys.head; link; link = link->next) {
-        const struct queued_key *queued = link->data;
-        const struct action *action = action_of(app, queued);
-        in_prompt = in_prompt ? queued->input.key != KEY_CODE_ENTER && queued->input.key != KEY_CODE_ESCAPE
-                              : action && action->traits & OPENS_PROMPT;
+        const struct action *action = action_of(app, link->data);
+        if (action && action->traits & OPENS_PROMPT)
+            return true;
     }
-    return in_prompt;
+    return app->prompt.kind != NULL;
 }
 
 void keys_read(struct app *app)
 {
     struct queued_key queued = {.time = g_get_monotonic_time()};
     while (terminal_read(&queued.input)) {
-        if (action_of(app, &queued) == action_named("quit") && !will_be_in_prompt(app))
-            app->is_quitting = true;
-        g_queue_push_tail(&app->keys, g_memdup2(&queued, sizeof queued));
+        if (action_of(app, &queued) == action_named("quit") && !may_be_in_prompt(app))
+            g_queue_push_head(&app->keys, g_memdup2(&queued, sizeof queued));
+        else
+            g_queue_push_tail(&app->keys, g_memdup2(&queued, sizeof queued));
     }
 }
 
@@ -56,12 +55,16 @@ static bool is_impatient(const struct app *app)
            newest->time > app->last_key_time + TYPED_AHEAD_MICROSECONDS;
 }
 
+static bool acts_at_once(const struct action *action)
+{
+    return action == action_named("help") || action == action_named("quit");
+}
+
 static bool is_its_turn(const struct app *app, const struct queued_key *queued)
 {
     const struct result *result = app->result;
     const struct action *action = action_of(app, queued);
-    if (app->prompt.kind ? queued->input.key != KEY_CODE_ENTER
-                         : app->overlay.lines || action == action_named("help"))
+    if (app->prompt.kind ? queued->input.key != KEY_CODE_ENTER : app->overlay.lines || acts_at_once(action))
         return true;
     if (!result || result->serial < app->rows_serial || app->taken_seek != app->request.seek.serial)
         return false;

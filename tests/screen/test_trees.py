@@ -118,6 +118,11 @@ class Finding(ScreenTest):
         self.find("queue")
         self.see_selected("queue")
 
+    def test_q_is_text_in_a_prompt_that_refused_its_enter(self):
+        self.browse("main;qsort 1\nmain;other 3\n")
+        self.press(":", "foo", "Enter", "C-u", "focus qsort", "Enter")
+        self.see(r"25\.0% left: focus qsort")
+
     def test_switching_views_keeps_the_function(self):
         self.browse()
         self.find("rinse")
