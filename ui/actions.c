@@ -71,7 +71,12 @@ static void repaint(struct app *app G_GNUC_UNUSED)
 
 static void quit(struct app *app)
 {
-    app->is_quitting = true;
+    app->quit_count++;
+    if (!sharing_is_exporting(app))
+        return;
+    app->has_awaited_export = true;
+    g_autofree char *key = keymap_describe(app->settings->keymap, action_named("quit"), 1);
+    app_say(app, "quitting once %s is written; %s again abandons it", app->request.task.argument, key);
 }
 
 const struct action actions[] = {

@@ -65,7 +65,8 @@ struct app {
     struct terminal terminal;
     struct canvas canvas;
     struct layout layout;
-    bool is_quitting;
+    unsigned quit_count; /* presses of q */
+    bool has_awaited_export;
 
     struct request request;
     bool must_ask;

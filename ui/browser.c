@@ -3,6 +3,7 @@
 #include "ui/header.h"
 #include "ui/keys.h"
 #include "ui/screen.h"
+#include "ui/sharing.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -22,12 +23,18 @@ static int choose_timeout(const struct app *app, bool is_drawn)
                : (int)((SLOW_ANSWER_MICROSECONDS - waited) / 1000 + 1);
 }
 
+/* The first q waits for an export, and the second does not. */
+static bool is_over(const struct app *app)
+{
+    return app->quit_count > (sharing_is_exporting(app) ? 1U : 0U);
+}
+
 static void act_on_keys(struct app *app)
 {
     do {
         screen_lay_out(app, canvas_size());
         app_send_request(app);
-    } while (!app->is_quitting && keys_act(app));
+    } while (!is_over(app) && keys_act(app));
 }
 
 static bool draw_unless_outdated(struct app *app)
@@ -51,7 +58,7 @@ static int run_loop(struct app *app)
                               {session_descriptor(session), POLLIN, 0}};
     for (;;) {
         act_on_keys(app);
-        if (app->is_quitting || (app->result && app->result->error))
+        if (is_over(app) || (app->result && app->result->error))
             return 0;
         poll(events, G_N_ELEMENTS(events), choose_timeout(app, draw_unless_outdated(app)));
         const int ending = events[SIGNALS].revents ? terminal_handle_signals(&app->terminal) : 0;
@@ -65,7 +72,22 @@ static int run_loop(struct app *app)
     }
 }
 
-bool browser_run(const struct browser_settings *settings, GError **error)
+static bool conclude(const struct app *app, char **last_words, GError **error)
+{
+    const struct result *result = app->result;
+    if (result && result->error)
+        return error_set(error, "%s", result->error);
+    if (sharing_is_exporting(app))
+        return error_set(error, "the export to %s was abandoned", app->request.task.argument);
+    if (!result || !app->has_awaited_export)
+        return true;
+    if (result->has_task_failed)
+        return error_set(error, "%s", result->task_message);
+    *last_words = g_strdup(result->task_message);
+    return true;
+}
+
+bool browser_run(const struct browser_settings *settings, char **last_words, GError **error)
 {
     g_autofree struct app *app = g_new(struct app, 1);
     app_init(app, settings);
@@ -73,10 +95,11 @@ bool browser_run(const struct browser_settings *settings, GError **error)
     if (succeeded) {
         app->canvas = (struct canvas){settings->theme, app->terminal.colours, g_get_charset(NULL)};
         const int ending = run_loop(app);
+        settings->exporter.give_up();
         terminal_close(&app->terminal);
         if (ending)
             raise(ending);
-        succeeded = !app->result || !app->result->error || error_set(error, "%s", app->result->error);
+        succeeded = conclude(app, last_words, error);
     }
     app_deinit(app);
     return succeeded;

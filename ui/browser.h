@@ -5,6 +5,12 @@
 #include "ui/keymap.h"
 #include "ui/theme.h"
 
+struct exporter {
+    /* A task; see request.h. */
+    char *(*write)(struct workspace *workspace, const struct query *query, const char *path, GError **error);
+    void (*give_up)(void); /* the program is ending, and must leave nothing half written */
+};
+
 struct browser_settings {
     struct session *session;
     const char *name; /* for the header, until the profile gives one */
@@ -17,8 +23,9 @@ struct browser_settings {
     const struct theme *theme;
     const GPtrArray *mistakes; /* in the config file */
     GPtrArray *filters;        /* takes those that the browser makes, and outlives the session */
-    char *(*export_to)(struct workspace *workspace, const struct query *query, const char *path);
+    struct exporter exporter;
 };
 
-/* Fails, with the terminal restored, when the profile cannot be read. */
-bool browser_run(const struct browser_settings *settings, GError **error);
+/* Fails, with the terminal restored, when the profile cannot be read or an export is lost by quitting.
+ * `last_words` may get a message that came too late for the screen, for the caller to free. */
+bool browser_run(const struct browser_settings *settings, char **last_words, GError **error);

@@ -121,6 +121,9 @@ static void act(struct app *app, const struct queued_key *queued)
 
 bool keys_act(struct app *app)
 {
+    /* While quitting waits for an export, only quitting again means anything. */
+    while (app->quit_count && app->keys.head && action_of(app, app->keys.head->data) != action_named("quit"))
+        g_free(g_queue_pop_head(&app->keys));
     if (!app->keys.head || !is_its_turn(app, app->keys.head->data))
         return false;
     g_autofree struct queued_key *queued = g_queue_pop_head(&app->keys);

@@ -49,7 +49,8 @@ static bool export_to(struct app *app, const char *path, GError **error)
     if (!path[0])
         return true;
     g_free(task->argument);
-    *task = (struct task){task->serial + 1, app->settings->export_to, g_strdup(path)};
+    *task =
+        (struct task){task->serial + 1, app->settings->exporter.write, app->request.query, g_strdup(path)};
     app_say(app, "writing %s", path);
     app_ask_rows(app);
     return true;
@@ -61,4 +62,9 @@ void sharing_ask_export(struct app *app)
         "export to: ", "a name that ends in .svg, .folded, .pb.gz (pprof) or .json (speedscope)",
         .accept = export_to};
     prompt_open(&app->prompt, &kind);
+}
+
+bool sharing_is_exporting(const struct app *app)
+{
+    return app->request.task.serial != app->taken_task;
 }

@@ -1,21 +1,24 @@
 #include "cli/commands.h"
 
 #include "output/export.h"
+#include "output/output_file.h"
 #include "ui/browser.h"
 
 #include <unistd.h>
 
 /* On the analyst thread. */
-static char *export_from_browser(struct workspace *workspace, const struct query *shown, const char *path)
+static char *export_from_browser(struct workspace *workspace, const struct query *shown, const char *path,
+                                 GError **error)
 {
     const struct export_format *format = export_format_of_path(path);
-    if (!format)
-        return g_strdup("to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+    if (!format) {
+        error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+        return NULL;
+    }
     struct query query = *shown;
     query.threshold = 0;
-    g_autoptr(GError) error = NULL;
-    if (!export_profile(workspace, &query, format, VALUE_PERIOD, path, &error))
-        return g_strdup(error->message);
+    if (!export_profile(workspace, &query, format, VALUE_PERIOD, path, error))
+        return NULL;
     return g_strdup_printf("wrote %s%s", path,
                            workspace->is_loaded || workspace->settings.is_live ? ""
                                                                                : ", as far as it has loaded");
@@ -39,9 +42,13 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
         .theme = &invocation->config.theme,
         .mistakes = invocation->config.mistakes,
         .filters = options->filters,
-        .export_to = export_from_browser,
+        .exporter = {export_from_browser, output_file_give_up},
     };
-    return browser_run(&browser, error);
+    g_autofree char *last_words = NULL;
+    const bool succeeded = browser_run(&browser, &last_words, error);
+    if (last_words)
+        complain("%s", last_words);
+    return succeeded;
 }
 
 bool command_browse(struct invocation *invocation, GError **error)

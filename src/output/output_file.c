@@ -1,10 +1,27 @@
 #include "output/output_file.h"
 
+#include "base/lock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+/* The program can end while another thread is writing. */
+static struct {
+    pthread_mutex_t lock;
+    const char *temporary; /* or NULL */
+    bool is_given_up;
+} unfinished = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void output_file_give_up(void)
+{
+    HOLD_LOCK(&unfinished.lock);
+    unfinished.is_given_up = true;
+    if (unfinished.temporary)
+        unlink(unfinished.temporary);
+}
 
 static bool is_same_file(const char *input, const char *path)
 {
@@ -17,8 +34,32 @@ static bool is_same_file(const char *input, const char *path)
 
 static int open_beside(struct output_file *file)
 {
+    HOLD_LOCK(&unfinished.lock);
+    if (unfinished.is_given_up) {
+        errno = ECANCELED;
+        return -1;
+    }
     file->temporary = g_strconcat(file->target, ".XXXXXX", NULL);
-    return g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, 0666);
+    const int descriptor = g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, 0666);
+    unfinished.temporary = descriptor < 0 ? NULL : file->temporary;
+    return descriptor;
+}
+
+static void forget_temporary(struct output_file *file, bool removes_it)
+{
+    HOLD_LOCK(&unfinished.lock);
+    if (removes_it && unfinished.temporary)
+        unlink(unfinished.temporary);
+    unfinished.temporary = NULL;
+    g_clear_pointer(&file->temporary, g_free);
+}
+
+static void close_file(struct output_file *file)
+{
+    forget_temporary(file, true);
+    g_clear_pointer(&file->stream, fclose);
+    g_free(file->path);
+    g_free(file->target);
 }
 
 bool output_file_open(struct output_file *file, const char *path, const char *const *inputs, GError **error)
@@ -40,25 +81,15 @@ bool output_file_open(struct output_file *file, const char *path, const char *co
     if (file->stream)
         return true;
     error_set(error, "%s: %s", path, g_strerror(errno));
-    output_file_abandon(file);
+    close_file(file);
     return false;
-}
-
-void output_file_abandon(struct output_file *file)
-{
-    if (file->stream && file->temporary)
-        unlink(file->temporary);
-    g_clear_pointer(&file->stream, fclose);
-    g_free(file->path);
-    g_free(file->target);
-    g_free(file->temporary);
 }
 
 static bool move_into_place(struct output_file *file)
 {
     if (fsync(fileno(file->stream)) != 0 || rename(file->temporary, file->target) != 0)
         return false;
-    g_clear_pointer(&file->temporary, g_free);
+    forget_temporary(file, false);
     return true;
 }
 
@@ -68,6 +99,6 @@ bool output_file_commit(struct output_file *file, GError **error)
         fflush(file->stream) == 0 && !ferror(file->stream) && (!file->target || move_into_place(file));
     if (!is_written)
         error_set(error, "%s: %s", file->path, g_strerror(errno));
-    output_file_abandon(file);
+    close_file(file);
     return is_written;
 }

@@ -1,4 +1,5 @@
-/* A file that appears whole or not at all: it is written beside its place, and then moved there. */
+/* A file that appears whole or not at all: it is written beside its place, and then moved there. One
+ * is open at a time. */
 #pragma once
 
 #include "base/error.h"
@@ -14,6 +15,9 @@ struct output_file {
 
 /* Refuses a path that is one of the NULL-terminated `inputs`, or inside one. */
 bool output_file_open(struct output_file *file, const char *path, const char *const *inputs, GError **error);
-/* Each ends the file's life. */
+/* Ends the file's life. */
 bool output_file_commit(struct output_file *file, GError **error);
-void output_file_abandon(struct output_file *file);
+
+/* For a program that is ending, from any thread: removes what is half written, and lets nothing more start.
+ */
+void output_file_give_up(void);

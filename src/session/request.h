@@ -24,10 +24,13 @@ struct pane_request {
 
 struct workspace;
 
-/* Runs on the analyst thread, once for each serial, and returns a message that the session frees. */
+/* Runs on the analyst thread, once for each serial. It returns a message that the session frees, or NULL
+ * and an error. */
 struct task {
     uint64_t serial;
-    char *(*run)(struct workspace *workspace, const struct query *query, const char *argument);
+    char *(*run)(struct workspace *workspace, const struct query *query, const char *argument,
+                 GError **error);
+    struct query query; /* as it was when the task was asked for */
     char *argument;
 };
 

@@ -41,6 +41,7 @@ struct result {
     struct seek_outcome seek;
     uint64_t task_serial;
     char *task_message;
+    bool has_task_failed;
 
     bool is_loaded;
     bool awaits_names;

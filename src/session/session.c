@@ -25,6 +25,7 @@ struct session {
     struct seek_outcome seek;
     uint64_t task_serial;
     char *task_message;
+    bool has_task_failed;
     uint64_t answered;    /* the last request's serial */
     uint64_t last_answer; /* a hash of what the last result held */
 };
@@ -90,6 +91,7 @@ static struct result *answer(struct session *session, bool may_locate)
     trail_copy(&result->seek.trail, &session->seek.trail);
     result->task_serial = session->task_serial;
     result->task_message = g_strdup(session->task_message);
+    result->has_task_failed = session->has_task_failed;
     result->timeline = viewer_timeline(viewer, request);
     if (may_locate)
         viewer_locate(viewer, request, result);
@@ -133,7 +135,10 @@ static void run_task(struct session *session)
         return;
     session->task_serial = task->serial;
     g_free(session->task_message);
-    session->task_message = task->run(session->workspace, &session->request.query, task->argument);
+    g_autoptr(GError) error = NULL;
+    char *message = task->run(session->workspace, &task->query, task->argument, &error);
+    session->has_task_failed = !message;
+    session->task_message = message ? message : g_strdup(error->message);
 }
 
 static void serve(struct session *session)

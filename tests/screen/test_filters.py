@@ -1,4 +1,6 @@
 """Filters, the flame graph, the timeline, comparisons and exports, by their keys."""
+import os
+
 from tests.support.terminal import SHOP, ScreenTest
 
 
@@ -123,3 +125,37 @@ class Comparing(ScreenTest):
         self.assertEqual((self.folder / "out.folded").read_text(), "main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
         self.press("W", "shop.folded", "Enter", "Enter")
         self.see("is an input")
+
+
+class Exporting(ScreenTest):
+    def start_stuck_export(self, *keys):
+        """Nobody reads the pipe yet, so the export holds up all other work."""
+        self.browse()
+        os.mkfifo(self.folder / "pipe.folded")
+        self.press(*keys, "W", "pipe.folded", "Enter", "Enter")
+        self.see("writing pipe.folded")
+
+    def release_export(self):
+        reader = os.open(self.folder / "pipe.folded", os.O_RDONLY | os.O_NONBLOCK)
+        self.addCleanup(os.close, reader)
+        return reader
+
+    def test_q_waits_for_an_export_that_was_typed_ahead(self):
+        self.browse()
+        self.press("f", "W", "out.folded", "Enter", "q")
+        self.see(r"(?s)wrote out\.folded.*exit 0, modes restored")
+        self.assertEqual((self.folder / "out.folded").read_text(), "main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
+
+    def test_an_export_that_fails_after_q_is_a_failure(self):
+        self.browse()
+        self.press("W", "absent/out.svg", "Enter", "q")
+        self.see(r"(?s)absent/out\.svg: No such file.*exit 1, modes restored")
+
+    def test_a_second_q_abandons_it(self):
+        self.start_stuck_export()
+        self.press("q")
+        self.see("q again abandons it")
+        self.press("/", "q")
+        self.see(r"callgrove: the export to pipe\.folded was abandoned")
+        self.release_export()
+        self.see("exit 1, modes restored")
