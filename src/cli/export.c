@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 
 #include "output/export.h"
+#include "output/output_file.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -8,9 +9,10 @@
 bool command_export(struct invocation *invocation, GError **error)
 {
     const struct options *options = &invocation->options;
-    const char *path = g_strcmp0(options->output, "-") == 0 ? NULL : options->output;
+    const char *name = g_strcmp0(options->output, "-") == 0 ? NULL : options->output;
+    const char *path = name && !path_is_open_as(name, STDOUT_FILENO) ? name : NULL;
     const struct export_format *format = options->format ? export_format_named(options->format)
-                                         : path          ? export_format_of_path(path)
+                                         : name          ? export_format_of_path(name)
                                                          : NULL;
     if (!format)
         return error_set_usage(error, "export needs --format folded, pprof, speedscope or svg");

@@ -32,6 +32,14 @@ static bool is_same_file(const char *input, const char *path)
            (S_ISREG(read.st_mode) || S_ISDIR(read.st_mode));
 }
 
+bool path_is_open_as(const char *path, int descriptor)
+{
+    struct stat named;
+    struct stat opened;
+    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
+           named.st_ino == opened.st_ino;
+}
+
 static int open_beside(struct output_file *file)
 {
     HOLD_LOCK(&unfinished.lock);
@@ -71,10 +79,14 @@ bool output_file_open(struct output_file *file, const char *path, const char *co
             return error_set(error, "%s: is an input, and will not be overwritten", path);
     struct stat status;
     const bool exists = stat(path, &status) == 0;
-    const bool is_special = exists && !S_ISREG(status.st_mode);
+    /* Replacing the file that errors are redirected to would lose what it holds. */
+    const bool is_error_stream = path_is_open_as(path, STDERR_FILENO);
+    const bool is_special = is_error_stream || (exists && !S_ISREG(status.st_mode));
     *file = (struct output_file){.path = g_strdup(path),
                                  .target = is_special ? NULL : g_strdup(resolved ? resolved : path)};
-    const int descriptor = is_special ? open(path, O_WRONLY | O_CLOEXEC) : open_beside(file);
+    const int descriptor = is_error_stream ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
+                           : is_special    ? open(path, O_WRONLY | O_CLOEXEC)
+                                           : open_beside(file);
     if (descriptor >= 0 && exists && !is_special)
         fchmod(descriptor, status.st_mode & ACCESSPERMS);
     file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");

@@ -13,6 +13,9 @@ struct output_file {
     char *temporary;
 };
 
+/* Whether the path leads to what the descriptor has open, as /dev/stdout does. */
+bool path_is_open_as(const char *path, int descriptor);
+
 /* Refuses a path that is one of the NULL-terminated `inputs`, or inside one. */
 bool output_file_open(struct output_file *file, const char *path, const char *const *inputs, GError **error);
 /* Ends the file's life. */

@@ -69,6 +69,14 @@ class CommandsTest(ProgramTest):
         title = minidom.parse(str(self.folder / "out.svg")).getElementsByTagName("title")[0]
         self.assertTrue(title.firstChild.data.startswith("<b>&]]>\n"))
 
+    def test_an_export_to_a_redirected_stream_adds_to_its_file(self):
+        export = ("export", "--format", "folded", self.new)
+        for stream in ("stdout", "stderr"):
+            with open(self.folder / self.write("log", "kept\n"), "a") as log:
+                subprocess.run([CALLGROVE, *export, "-o", f"/dev/{stream}"], cwd=self.folder, env=self.environment,
+                               check=True, **{stream: log})
+            self.assertEqual((self.folder / "log").read_text(), "kept\n" + self.output(*export))
+
     def test_output_that_fails(self):
         export = ("export", "--format", "folded", self.shop, "-o")
         self.assertIn("is an input", self.failure(*export, self.shop))
