@@ -52,7 +52,7 @@ static void add_pass(struct annotator *annotator, uint32_t entry_index, struct s
 }
 
 struct annotation *annotation_of_members(const struct selection *selection, function_id function,
-                                         const struct member *members, uint32_t count)
+                                         const struct member *members, uint32_t count, bool normalize)
 {
     bool are_known = true;
     bool has_new = false;
@@ -73,6 +73,10 @@ struct annotation *annotation_of_members(const struct selection *selection, func
         .passes = g_array_sized_new(FALSE, FALSE, sizeof(struct pass), count),
     };
     annotation->scale.whole[SIDE_NEW] = selection->scale.whole[annotation->is_of_base ? SIDE_BASE : SIDE_NEW];
+    /* Percentages are of the same whole as a row's. */
+    if (!normalize)
+        annotation->scale.whole[SIDE_NEW].weight =
+            MAX(selection->scale.whole[SIDE_NEW].weight, selection->scale.whole[SIDE_BASE].weight);
     annotation->scale.whole[SIDE_BASE] = (struct tally){0};
     annotation->scale.compares = false;
     struct annotator annotator = {
@@ -103,7 +107,7 @@ static void add_levels(GArray *members, const struct catalog *catalog, function_
 }
 
 struct annotation *annotation_of_function(const struct selection *selection, function_id function,
-                                          bool inlined_too, uint32_t group)
+                                          bool inlined_too, uint32_t group, bool normalize)
 {
     struct catalog *catalog = selection->catalog;
     if (inlined_too && !want_module(catalog, catalog_function(catalog, function)->identity.module))
@@ -120,7 +124,8 @@ struct annotation *annotation_of_function(const struct selection *selection, fun
                 add_levels(members, catalog, function, (struct member){i, {(uint16_t)position, 0}},
                            entry->frames[position], inlined_too);
     }
-    return annotation_of_members(selection, function, (const struct member *)members->data, members->len);
+    return annotation_of_members(selection, function, (const struct member *)members->data, members->len,
+                                 normalize);
 }
 
 void annotation_free(struct annotation *annotation)

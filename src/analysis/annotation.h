@@ -40,10 +40,10 @@ struct annotation {
 
 /* Both return NULL, after asking, while details are still to come. */
 struct annotation *annotation_of_members(const struct selection *selection, function_id function,
-                                         const struct member *members, uint32_t count);
+                                         const struct member *members, uint32_t count, bool normalize);
 /* In every stack of `group`, or of all with NO_INDEX. */
 struct annotation *annotation_of_function(const struct selection *selection, function_id function,
-                                          bool inlined_too, uint32_t group);
+                                          bool inlined_too, uint32_t group, bool normalize);
 void annotation_free(struct annotation *annotation);
 
 static inline const struct annotated_site *annotation_site(const struct annotation *annotation,

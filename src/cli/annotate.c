@@ -2,10 +2,12 @@
 
 #include "output/annotate.h"
 
-static struct page *make_page(struct workspace *workspace, const struct selection *selection,
+static struct page *make_page(const struct invocation *invocation, const struct selection *selection,
                               function_id function, struct page_options options)
 {
-    return page_new(annotation_of_function(selection, function, true, NO_INDEX), options, NULL, 0,
+    const struct workspace *workspace = invocation->workspace;
+    const bool normalize = invocation->options.query.shape.normalize;
+    return page_new(annotation_of_function(selection, function, true, NO_INDEX, normalize), options, NULL, 0,
                     workspace->sources, workspace->settings.binaries.keep_mangled);
 }
 
@@ -16,9 +18,9 @@ static struct annotated_function annotate(struct invocation *invocation, const s
     struct workspace *workspace = invocation->workspace;
     struct page_options source = options->page;
     source.shows_instructions = false;
-    struct annotated_function parts = {.source = make_page(workspace, selection, function, source)};
+    struct annotated_function parts = {.source = make_page(invocation, selection, function, source)};
     if (options->page.shows_instructions)
-        parts.instructions = make_page(workspace, selection, function, options->page);
+        parts.instructions = make_page(invocation, selection, function, options->page);
     const struct page *shown = parts.instructions ? parts.instructions : parts.source;
     if (options->shows_variables)
         parts.variables = panel_of_variables(shown, shown->landing, workspace->sources);

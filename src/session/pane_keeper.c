@@ -72,10 +72,12 @@ static struct annotation *annotate_row(const struct viewer *viewer, const struct
     const struct node *node =
         g_ptr_array_index(viewer->nodes, row->kind == ROW_LINE ? row->parent : viewer->cursor);
     const bool inlined_too = covers_whole_profile || viewer->selection->scope.inline_frames;
+    const bool normalize = viewer->tree->shape.normalize;
     if (covers_whole_profile || node->is_hotspot)
         return annotation_of_function(viewer->selection, row->function, inlined_too,
-                                      covers_whole_profile ? NO_INDEX : node->group);
-    return annotation_of_members(viewer->selection, row->function, node->members, node->member_count);
+                                      covers_whole_profile ? NO_INDEX : node->group, normalize);
+    return annotation_of_members(viewer->selection, row->function, node->members, node->member_count,
+                                 normalize);
 }
 
 static void start_page(struct pane_keeper *keeper, const struct row *row, struct pane_request request)
@@ -87,10 +89,6 @@ static void start_page(struct pane_keeper *keeper, const struct row *row, struct
     struct annotation *annotation = has_site ? annotate_row(viewer, row, request.covers_whole_profile) : NULL;
     if (!annotation)
         return;
-    /* Percentages are of the same whole as the row's. */
-    if (viewer->tree->scale.compares && !viewer->tree->shape.normalize)
-        annotation->scale.whole[SIDE_NEW].weight =
-            MAX(viewer->tree->scale.whole[SIDE_NEW].weight, viewer->tree->scale.whole[SIDE_BASE].weight);
     if (!request.landing_file) {
         const struct code_line *line =
             catalog_line(viewer->tree->catalog, viewer->tree->catalog->sites[site.index].line);
@@ -107,7 +105,8 @@ static void start_panel(struct pane_keeper *keeper, const struct row *row, const
 {
     struct pane_job job = {.request = *request};
     if (request->panel == PANEL_INSTANCES &&
-        !(job.annotation = annotation_of_function(keeper->viewer->selection, row->function, true, NO_INDEX)))
+        !(job.annotation = annotation_of_function(keeper->viewer->selection, row->function, true, NO_INDEX,
+                                                  keeper->viewer->tree->shape.normalize)))
         return;
     job.page = page_retain(keeper->page);
     keeper->panel_started = keeper->panel_wanted;

@@ -61,6 +61,12 @@ class CommandsTest(ProgramTest):
         self.assertIn("main;a;leaf 20 47\n", self.output(*export, "--normalize"))
         self.assertEqual(self.output(*export[:3], self.write("both.txt", self.output(*export))), self.output(*export))
 
+    def test_annotate_in_a_comparison_has_the_percentages_of_the_rows(self):
+        old, new = (self.write(name, f"app 1 1.0: {period} e:\n\t1 work (/absent)\n  work.c:3\n\n")
+                    for name, period in (("old", 40), ("new", 10)))
+        self.assertRegex(self.output("annotate", "work", "--base", old, new), r"25\.0% +25\.0% +3")
+        self.assertRegex(self.output("annotate", "work", "--base", old, new, "--normalize"), r"100\.0% +100\.0% +3")
+
     def test_exports(self):
         for name in ("out.folded", "out.pb.gz"):
             self.output("export", "-o", name, self.shop)
