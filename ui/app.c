@@ -36,10 +36,11 @@ void app_init(struct app *app, const struct browser_settings *settings)
 {
     *app = (struct app){
         .settings = settings,
-        .request = {.query = settings->query, .pane.options.syntax = settings->syntax},
+        .request = {.query = settings->query,
+                    .sought_name = settings->around,
+                    .pane.options.syntax = settings->syntax},
         .values = settings->values,
         .decays = true,
-        .sought_around = settings->around,
         .pane = {.percent = FIRST_PANE_PERCENT,
                  .open_items = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)},
         .history = history_new(),

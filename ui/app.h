@@ -88,7 +88,6 @@ struct app {
     struct view_memory memories[VIEW_COUNT];
     function_id memory_functions[VIEW_COUNT]; /* selected when each was left */
     enum view view_before_around;
-    const char *sought_around; /* by --around, until the profile has loaded */
     enum value_style values;
     bool decays;
     double threshold_before; /* while another is being typed */

@@ -27,6 +27,18 @@ static void need_inline_frames(struct app *app)
     app->request.query.scope.inline_frames = true;
 }
 
+static void show_around(struct app *app, function_id function, enum direction side)
+{
+    struct shape *shape = &app->request.query.shape;
+    if (shape->view != VIEW_AROUND)
+        app->view_before_around = shape->view;
+    app->has_function = true;
+    shape->around = app->function = function;
+    app_show_view(app, VIEW_AROUND);
+    view_memory_restore(&(struct view_memory){.cursor.length = 0}, &app->request);
+    trail_append(&app->request.cursor, path_extend(ROOT_PATH, side));
+}
+
 void navigation_go_around(struct app *app)
 {
     const struct row *row = app_function_row(app);
@@ -34,16 +46,10 @@ void navigation_go_around(struct app *app)
         return;
     app_select_row(app, app->rows.cursor);
     history_before_jump(app);
-    struct shape *shape = &app->request.query.shape;
-    const enum direction side = shape->view == VIEW_AROUND ? row->direction : TOWARD_CALLERS;
-    if (shape->view != VIEW_AROUND)
-        app->view_before_around = shape->view;
     if (row->is_inlined)
         need_inline_frames(app);
-    shape->around = app->function = row->function;
-    app_show_view(app, VIEW_AROUND);
-    view_memory_restore(&(struct view_memory){.cursor.length = 0}, &app->request);
-    trail_append(&app->request.cursor, path_extend(ROOT_PATH, side));
+    show_around(app, row->function,
+                app->request.query.shape.view == VIEW_AROUND ? row->direction : TOWARD_CALLERS);
 }
 
 void navigation_toggle_around(struct app *app)
@@ -57,23 +63,16 @@ void navigation_toggle_around(struct app *app)
 
 void navigation_start_around(struct app *app)
 {
-    const struct result *result = app->result;
-    const bool is_complete = result->is_loaded && !result->awaits_names && !result->awaits_rows;
-    if (!app->sought_around || !is_complete || app->must_ask)
+    const struct lookup_outcome *lookup = &app->result->lookup;
+    if (!app->request.sought_name || !lookup->is_done)
         return;
-    g_autofree char *escaped = g_regex_escape_string(app->sought_around, -1);
-    g_autofree char *pattern = g_strdup_printf("(?-i)^%s($|\\()", escaped);
-    if (g_strcmp0(app->request.seek.pattern, pattern) != 0) {
-        g_free(app->request.seek.pattern);
-        app->request.seek = (struct seek){app->request.seek.serial + 1, .pattern = g_steal_pointer(&pattern)};
-        app_ask_rows(app);
+    app->request.sought_name = NULL;
+    if (lookup->failure) {
+        app_say(app, "%s", lookup->failure);
         return;
     }
-    if (result->seek.count)
-        navigation_go_around(app);
-    else
-        app_say(app, "no function named %s has samples", app->sought_around);
-    app->sought_around = NULL;
+    history_before_jump(app);
+    show_around(app, lookup->function, TOWARD_CALLERS);
 }
 
 /* Where the callee is a child of the cursor's node, the cursor stays on the same call path. */

@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "analysis/function_lookup.h"
 #include "output/annotate.h"
 
 static struct page *make_page(const struct invocation *invocation, const struct selection *selection,

@@ -33,9 +33,5 @@ void invocation_print_notes(struct invocation *invocation, const struct selectio
 /* Call it right after writing, while errno still tells a closed pipe from a full disk. */
 void invocation_flush(struct invocation *invocation);
 
-/* function_id: those that have the name and any sample. Without one, the error lists the closest names. */
-GArray *functions_named(const struct selection *selection, const char *name, bool inlined_too,
-                        GError **error);
-
 /* "callgrove: " and the message, made printable, on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);

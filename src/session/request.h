@@ -47,6 +47,7 @@ struct request {
     uint32_t timeline_buckets; /* 0 for no timeline */
     bool is_paused;
     struct seek seek;
+    const char *sought_name; /* of a function to look up once all names are known, or NULL; not copied */
     struct pane_request pane;
     struct task task;
 };

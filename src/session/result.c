@@ -11,6 +11,7 @@ void result_free(struct result *result)
     notes_release(result->notes);
     trail_deinit(&result->seek.trail);
     g_free(result->task_message);
+    g_free(result->lookup.failure);
     g_free(result->download);
     g_free(result->error);
     g_free(result);

@@ -27,6 +27,12 @@ struct seek_outcome {
     struct trail trail;
 };
 
+struct lookup_outcome {
+    bool is_done;
+    function_id function;
+    char *failure; /* or NULL */
+};
+
 struct result {
     uint64_t serial;           /* of the request */
     struct snapshot *snapshot; /* NULL until something has been read, as is the listing */
@@ -39,6 +45,7 @@ struct result {
     struct panel *panel;
     struct notes *notes;
     struct seek_outcome seek;
+    struct lookup_outcome lookup; /* of the request's sought name */
     uint64_t task_serial;
     char *task_message;
     bool has_task_failed;

@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "analysis/function_lookup.h"
 #include "base/lock.h"
 #include "base/thread.h"
 #include "session/pane_keeper.h"
@@ -76,6 +77,14 @@ static void describe_state(struct session *session, struct result *result)
         result->error = g_strdup(error->message);
 }
 
+static struct lookup_outcome look_up(const struct selection *selection, const char *name)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GArray) functions = functions_named(selection, name, selection->scope.inline_frames, &error);
+    return functions ? (struct lookup_outcome){true, .function = g_array_index(functions, function_id, 0)}
+                     : (struct lookup_outcome){true, .failure = g_strdup(error->message)};
+}
+
 static struct result *answer(struct session *session, bool may_locate)
 {
     const struct request *request = &session->request;
@@ -97,6 +106,9 @@ static struct result *answer(struct session *session, bool may_locate)
         viewer_locate(viewer, request, result);
     pane_keeper_update(&session->pane, &request->pane, result);
     describe_state(session, result);
+    if (request->sought_name && result->is_loaded && !result->awaits_names && !result->awaits_rows &&
+        viewer->selection)
+        result->lookup = look_up(viewer->selection, request->sought_name);
     return result;
 }
 

@@ -145,6 +145,19 @@ class Finding(ScreenTest):
         self.browse(SHOP, "--around", "wash")
         self.see(r"(?s)Callers of wash.*Callees of wash")
 
+    def test_around_needs_no_row_of_the_function(self):
+        self.browse(SHOP, "--around", "wash", "-s", "comm", "--percent-limit", "50")
+        self.see(r"(?s)Callers of wash.*Callees of wash")
+
+    def test_around_from_the_timeline(self):
+        self.browse(SHOP, "--around", "wash", "--view", "timeline")
+        self.see("Callers of wash")
+
+    def test_around_an_unknown_name_says_what_report_says(self):
+        self.browse(SHOP, "--around", "wahs")
+        self.see(r"wahs has samples \(inlined ones count with --inline\); the closest are wash")
+        self.assertIn("--inline); the closest are wash", self.failure("report", "--around", "wahs", "shop.folded"))
+
     def test_the_whole_name_is_a_key_away_and_can_be_copied(self):
         name = "space::" + "very<long>::" * 12 + "end"
         self.browse(f"main;{name} 1\n", size=(80, 24))

@@ -1,4 +1,4 @@
-#include "cli/commands.h"
+#include "analysis/function_lookup.h"
 
 #include "analysis/lens.h"
 #include "base/compare.h"
@@ -75,6 +75,7 @@ GArray *functions_named(const struct selection *selection, const char *name, boo
     g_autoptr(GString) closest = g_string_new(NULL);
     for (guint i = 0; i < MIN(all->len, SUGGESTIONS); i++)
         g_string_append_printf(closest, "%s%s", i ? ", " : "; the closest are ", candidates[i].name);
-    error_set(error, "no function named %s has samples%s", name, closest->str);
+    error_set(error, "no function named %s has samples%s%s", name,
+              inlined_too ? "" : " (inlined ones count with --inline)", closest->str);
     return NULL;
 }
