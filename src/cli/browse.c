@@ -51,14 +51,29 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
     return succeeded;
 }
 
+static bool is_the_terminal(const char *path)
+{
+    return g_str_equal(path, "/dev/tty") ||
+           (isatty(STDIN_FILENO) && (g_str_equal(path, "-") || path_is_open_as(path, STDIN_FILENO)));
+}
+
+/* The loader would take the keys. */
+static bool reads_the_terminal(const struct session_settings *settings)
+{
+    for (const char *const *path = settings->paths; *path; path++)
+        if (is_the_terminal(*path))
+            return true;
+    return settings->base_path && is_the_terminal(settings->base_path);
+}
+
 bool command_browse(struct invocation *invocation, GError **error)
 {
     struct options *options = &invocation->options;
     if (options->wants_text || options->wants_json || !isatty(STDOUT_FILENO))
         return command_report(invocation, error);
     const struct session_settings *settings = options_session(options, 0);
-    if (g_strv_contains(settings->paths, "-") && isatty(STDIN_FILENO))
-        return error_set_usage(error, "standard input is the terminal; pipe a profile into it");
+    if (reads_the_terminal(settings))
+        return error_set_usage(error, "a profile cannot be read from the terminal; pipe it in");
     return invocation_browse(invocation, settings, error);
 }
 

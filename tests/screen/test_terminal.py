@@ -30,6 +30,12 @@ class Endings(ScreenTest):
         self.start(self.write("letter.txt", "Dear all,\nhere it is.\n"))
         self.see(r"(?s)callgrove: letter\.txt: is not a profile.*exit 1, modes restored")
 
+    def test_the_terminal_is_refused_as_any_input(self):
+        self.write("shop.folded", SHOP)
+        uses = ("-", "/dev/stdin", "--base - shop.folded", "diff - shop.folded")
+        self.start_shell("".join(f"{shlex.quote(CALLGROVE)} {words}; echo exit $?; " for words in uses) + "exec cat")
+        self.see(r"(callgrove: a profile cannot be read from the terminal.*\nexit 2\n){4}")
+
     def test_ctrl_z_and_back(self):
         self.write("shop.folded", SHOP)
         self.start_shell("PS1='ready> ' exec sh -i")
