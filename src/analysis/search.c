@@ -1,5 +1,7 @@
 #include "analysis/search.h"
 
+#include "analysis/columns.h"
+#include "analysis/hotspots.h"
 #include "base/compare.h"
 
 #include <stdlib.h>
@@ -21,6 +23,7 @@ struct search {
     GArray *matches;
     bool is_sorted;
     struct key_map index_of_path;
+    bool *entry_matches; /* while searching; a sample counts once, however many matches it is under */
     struct tally matched[SIDES];
 };
 
@@ -32,9 +35,14 @@ struct descent {
     uint32_t depth;
 };
 
+static bool root_has_members(const struct tree *tree)
+{
+    return tree->shape.view != VIEW_AROUND && tree->shape.view != VIEW_HOTSPOTS;
+}
+
 static const struct node *origin_at(const struct tree *tree, uint32_t origin)
 {
-    return tree->shape.view == VIEW_AROUND ? &tree->root.children[origin] : &tree->root;
+    return root_has_members(tree) ? &tree->root : &tree->root.children[origin];
 }
 
 static struct descent begin_descent(const struct search *search, uint32_t origin, uint32_t member)
@@ -82,8 +90,7 @@ static void search_member(struct search *search, uint32_t origin, uint32_t membe
         g_array_index(search->matches, struct match, index).weights[entry->side] += entry->weight;
         has_matched = true;
     }
-    if (has_matched && origin == 0)
-        tally_add(&search->matched[entry->side], entry_tally(entry));
+    search->entry_matches[origin_at(search->tree, origin)->members[member].entry] |= has_matched;
 }
 
 static void search_stacks(struct search *search, const atomic_bool *cancel)
@@ -94,7 +101,7 @@ static void search_stacks(struct search *search, const atomic_bool *cancel)
     for (uint32_t i = 0; i < catalog->site_count; i++)
         frame_matches[catalog->sites[i].frame.index] |=
             search->function_matches[catalog->sites[i].function.index];
-    const uint32_t origins = tree->shape.view == VIEW_AROUND ? tree->root.child_count : 1;
+    const uint32_t origins = root_has_members(tree) ? 1 : tree->root.child_count;
     for (uint32_t origin = 0; origin < origins; origin++) {
         const struct node *node = origin_at(tree, origin);
         for (uint32_t i = 0; i < node->member_count && (i % CANCEL_INTERVAL || !is_cancelled(cancel)); i++) {
@@ -105,25 +112,105 @@ static void search_stacks(struct search *search, const atomic_bool *cancel)
     }
 }
 
-static void search_rows(struct search *search, uint32_t count, struct search_target target)
+/* Where hotspots are modules or threads, the functions are inside them. */
+static bool has_functions_inside(const struct tree *tree)
 {
+    return tree->shape.view == VIEW_HOTSPOTS && tree->shape.mode <= GRAPH_ABSOLUTE &&
+           tree->root.child_count && tree->root.children->rule.kind == NODE_GROUP;
+}
+
+static bool row_matches(const struct search *search, const struct row *row, const GRegex *pattern)
+{
+    if (row->kind == ROW_LINE || row->kind == ROW_MORE)
+        return false;
+    if (row->has_function && search->function_matches[row->function.index])
+        return true;
+    const bool is_named_by_function = row->has_function && (!row->fields || row->fields->texts[SORT_SYMBOL]);
+    return pattern && !is_named_by_function && pattern_matches(pattern, row->name);
+}
+
+static void search_rows(struct search *search, uint32_t count, const GRegex *pattern)
+{
+    const bool skips_frames = pattern && has_functions_inside(search->tree); /* the stacks will yield them */
     for (uint32_t i = 0; i < count; i++) {
         const struct row *row = &search->rows[i];
-        const bool is_function =
-            row->has_function && (!row->fields || row->fields->texts[SORT_SYMBOL] || !target.pattern);
-        if (row->kind == ROW_LINE || row->kind == ROW_MORE ||
-            !(is_function ? search->function_matches[row->function.index]
-                          : target.pattern && pattern_matches(target.pattern, row->name)))
+        if ((skips_frames && row->depth) || !row_matches(search, row, pattern))
             continue;
-        const struct tally *sides =
-            row->kind == ROW_HOTSPOT && !search->tree->shape.by_total ? row->cost.self : row->cost.total;
+        const struct tally *sides = row_measure(row, &search->tree->shape);
         /* A function's own hotspot comes before its rows among the callers of others. */
         const uint64_t bonus = row->kind == ROW_HOTSPOT ? 1ULL << 63 : 0;
         const struct match match = {
             {sides[SIDE_NEW].weight | bonus, sides[SIDE_BASE].weight | bonus}, row->depth, NO_INDEX, i};
         g_array_append_val(search->matches, match);
-        for (int side = 0; side < SIDES && row->depth == 0; side++)
-            tally_add(&search->matched[side], row->cost.self[side]);
+        /* Both sides around a function have the same samples. */
+        const bool counts = row->depth == 0 && (search->tree->shape.view != VIEW_AROUND || i == 0);
+        for (int side = 0; side < SIDES && counts; side++)
+            tally_add(&search->matched[side], sides[side]);
+    }
+}
+
+static void mark_entries_through_functions(struct search *search)
+{
+    const struct tree *tree = search->tree;
+    for (uint32_t i = 0; i < tree->selection->entry_count; i++) {
+        const struct entry *entry = &tree->selection->entries[i];
+        struct step step;
+        for (bool more = lens_first(&tree->lens, entry, TOWARD_CALLERS, &step);
+             more && !search->entry_matches[i]; more = lens_next(&tree->lens, entry, TOWARD_CALLERS, &step))
+            search->entry_matches[i] =
+                search->function_matches[lens_function(&tree->lens, entry, step).index];
+    }
+}
+
+/* For the hotspots that matched by something other than a function. Rows are in the order of their nodes. */
+static void mark_entries_of_hotspots(struct search *search)
+{
+    struct node *node = search->tree->root.children;
+    for (guint i = 0; i < search->matches->len; i++) {
+        const struct match *match = &g_array_index(search->matches, struct match, i);
+        const struct row *row = match->origin == NO_INDEX ? &search->rows[match->member] : NULL;
+        if (!row || row->kind != ROW_HOTSPOT ||
+            (row->has_function && search->function_matches[row->function.index]))
+            continue;
+        while (path_extend(ROOT_PATH, node->identity) != row->path)
+            node++;
+        hotspots_prepare(search->tree, node);
+        for (uint32_t member = 0; member < node->member_count; member++)
+            search->entry_matches[node->members[member].entry] = true;
+    }
+}
+
+static void sum_marked_entries(struct search *search)
+{
+    const struct selection *selection = search->tree->selection;
+    memset(search->matched, 0, sizeof search->matched);
+    for (uint32_t i = 0; i < selection->entry_count; i++)
+        if (search->entry_matches[i])
+            tally_add(&search->matched[selection->entries[i].side], entry_tally(&selection->entries[i]));
+}
+
+static void search_inside_hotspots(struct search *search, const atomic_bool *cancel)
+{
+    struct tree *tree = search->tree;
+    for (uint32_t i = 0; i < tree->root.child_count; i++)
+        hotspots_prepare(tree, &tree->root.children[i]);
+    search_stacks(search, cancel);
+}
+
+static void search_hotspots(struct search *search, uint32_t row_count, const GRegex *pattern,
+                            const atomic_bool *cancel)
+{
+    const bool by_total = search->tree->shape.by_total;
+    search_rows(search, row_count, pattern);
+    const guint found_in_rows = search->matches->len;
+    if (has_functions_inside(search->tree))
+        search_inside_hotspots(search, cancel);
+    else if (by_total && found_in_rows)
+        mark_entries_through_functions(search);
+    /* Self times add up, but other matches can share samples. */
+    if (by_total || search->matches->len > found_in_rows) {
+        mark_entries_of_hotspots(search);
+        sum_marked_entries(search);
     }
 }
 
@@ -139,10 +226,16 @@ struct search *search_new(struct tree *tree, const struct folds *folds, const st
             target.pattern
                 ? pattern_matches(target.pattern, catalog_function(tree->catalog, (function_id){i})->name)
                 : i == target.function.index;
-    if (search_is_of_rows(search))
-        search_rows(search, row_count, target);
-    else
+    search->entry_matches = g_new0(bool, tree->selection->entry_count);
+    if (tree->shape.view == VIEW_HOTSPOTS && target.pattern) {
+        search_hotspots(search, row_count, target.pattern, cancel);
+    } else if (search_is_of_rows(search)) {
+        search_rows(search, row_count, target.pattern);
+    } else {
         search_stacks(search, cancel);
+        sum_marked_entries(search);
+    }
+    g_clear_pointer(&search->entry_matches, g_free);
     key_map_deinit(&search->index_of_path);
     if (is_cancelled(cancel))
         g_clear_pointer(&search, search_free);

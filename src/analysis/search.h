@@ -19,7 +19,8 @@ void search_free(struct search *search);
 
 bool search_is_of_rows(const struct search *search);
 uint32_t search_count(const struct search *search);
-/* The share of the whole that passes through any match. */
+/* The share of the whole that is in any match. Among hotspots that are ordered by self, that is their self.
+ */
 double search_percent(const struct search *search);
 /* Rank 0 is the hottest. The tree, folds and rows must be as they were. */
 void search_trail(struct search *search, uint32_t rank, struct trail *trail);

@@ -95,6 +95,20 @@ class Finding(ScreenTest):
         self.press("N")
         self.see(r"cook › stir$")
 
+    def test_search_goes_into_hotspots_that_are_not_functions(self):
+        self.browse(SHOP, "-s", "dso")
+        self.find("cook")
+        self.see(r"match 1 of 2, 50\.0% of all")
+        self.see_selected(r"40\.0%.*cook")
+        self.press("n")
+        self.see(r"match 2 of 2")
+        self.see_selected(r"10\.0%.*cook")
+
+    def test_hotspots_by_total_count_each_matching_sample_once(self):
+        self.browse(SHOP, "--children")
+        self.find("serve|cook")
+        self.see(r"match 1 of 2, 65\.0% of all")
+
     def test_search_finds_a_row_under_the_threshold(self):
         self.browse("a;b 100000\na;c;needle 1\n", "--view", "top-down")
         self.find("needle")
