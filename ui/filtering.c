@@ -36,11 +36,9 @@ static void filter_by_function(struct app *app, enum filter_kind kind)
         return;
     begin_change(app);
     add(app, filter_new_function(kind, row->function, row->name));
-    struct scope *scope = &app->request.query.scope;
-    if (row->is_inlined && !scope->inline_frames && kind != FILTER_HIDE) {
-        scope->inline_frames = true;
+    if (row->is_inlined && kind != FILTER_HIDE) {
+        history_need_inline_frames(app);
         app->function = row->function;
-        app_say(app, "inline frames are now on everywhere, since that function is inlined");
     }
 }
 

@@ -1,13 +1,23 @@
 #include "ui/history.h"
 
+#include "ui/search.h"
+
 enum { MOST_STEPS = 200 };
 
+enum step_kind {
+    STEP_FILTER, /* undoing it leaves the user in the view where they are */
+    STEP_JUMP,
+    STEP_SEARCH_JUMP,
+    STEP_SEARCH, /* one that moved no row's cursor */
+};
+
 struct history_step {
-    bool is_jump; /* else it is a filter, whose undoing leaves the user in the view where they are */
+    enum step_kind kind;
     struct query query;
     struct view_memory place;
     enum focus focus;
     struct scroller lines;
+    bool has_turned_inlines_on;
 };
 
 static void clear_step(void *step)
@@ -22,9 +32,9 @@ GArray *history_new(void)
     return history;
 }
 
-static void push(struct app *app, bool is_jump, const struct request *from)
+static void push(struct app *app, enum step_kind kind, const struct request *from)
 {
-    struct history_step step = {is_jump, app->request.query, .focus = MIN(app->focus, FOCUS_SOURCE),
+    struct history_step step = {kind, app->request.query, .focus = MIN(app->focus, FOCUS_SOURCE),
                                 .lines = app->pane.lines};
     view_memory_save(&step.place, from);
     if (app->history->len == MOST_STEPS)
@@ -34,18 +44,51 @@ static void push(struct app *app, bool is_jump, const struct request *from)
 
 void history_before_filter(struct app *app)
 {
-    push(app, false, &app->request);
+    push(app, STEP_FILTER, &app->request);
 }
 
 void history_before_jump(struct app *app)
 {
-    push(app, true, &app->request);
+    push(app, STEP_JUMP, &app->request);
 }
 
-void history_after_jump(struct app *app, const struct view_memory *origin)
+static struct history_step *last_step(const struct app *app)
 {
-    push(app, true,
-         &(struct request){.folds = origin->folds, .cursor = origin->cursor, .zoom = origin->zoom});
+    return app->history->len ? &g_array_index(app->history, struct history_step, app->history->len - 1)
+                             : NULL;
+}
+
+/* A search replaces the last one, which may leave that one's step with nothing to undo. */
+static void drop_spent_searches(struct app *app)
+{
+    while (last_step(app) && last_step(app)->kind == STEP_SEARCH)
+        g_array_set_size(app->history, app->history->len - 1);
+}
+
+void history_after_search(struct app *app, const struct view_memory *origin)
+{
+    drop_spent_searches(app);
+    if (origin)
+        push(app, STEP_SEARCH_JUMP,
+             &(struct request){.folds = origin->folds, .cursor = origin->cursor, .zoom = origin->zoom});
+    else
+        push(app, STEP_SEARCH, &app->request);
+}
+
+void history_need_inline_frames(struct app *app)
+{
+    if (app->request.query.scope.inline_frames)
+        return;
+    app->request.query.scope.inline_frames = last_step(app)->has_turned_inlines_on = true;
+    app_say(app, "inline frames are now on everywhere, since that function is inlined");
+}
+
+static void restore_place(struct app *app, const struct history_step *step)
+{
+    view_memory_restore(&step->place, &app->request);
+    /* The paths are of another tree. The cursor can follow its function, but a zoom cannot. */
+    if (app->request.query.scope.inline_frames != step->query.scope.inline_frames)
+        trail_deinit(&app->request.zoom);
 }
 
 static void undo_jump(struct app *app, const struct history_step *step)
@@ -54,8 +97,7 @@ static void undo_jump(struct app *app, const struct history_step *step)
     if (query->shape.view != step->query.shape.view)
         app_show_view(app, step->query.shape.view);
     query->shape.around = step->query.shape.around;
-    query->scope.inline_frames = step->query.scope.inline_frames;
-    view_memory_restore(&step->place, &app->request);
+    restore_place(app, step);
     app->request.pane.landing_file = NULL;
     app->focus = app->request.pane.is_open ? step->focus : FOCUS_VIEW;
     app->pane.keeps_cursor = app->focus == FOCUS_SOURCE;
@@ -69,18 +111,29 @@ static void undo_filter(struct app *app, const struct history_step *step)
     query->scope.filter_count = step->query.scope.filter_count;
     memcpy(query->scope.filters, step->query.scope.filters, sizeof query->scope.filters);
     query->scope.fold_recursion = step->query.scope.fold_recursion;
-    query->scope.inline_frames = step->query.scope.inline_frames;
     if (shape_equal(&query->shape, &step->query.shape))
-        view_memory_restore(&step->place, &app->request);
+        restore_place(app, step);
+}
+
+static void undo_step(struct app *app, const struct history_step *step)
+{
+    if (step->has_turned_inlines_on)
+        app->request.query.scope.inline_frames = false;
+    if (step->kind == STEP_SEARCH || step->kind == STEP_SEARCH_JUMP)
+        search_clear(app);
+    if (step->kind == STEP_FILTER)
+        undo_filter(app, step);
+    else if (step->kind != STEP_SEARCH)
+        undo_jump(app, step);
 }
 
 bool history_undo(struct app *app)
 {
     struct scope *scope = &app->request.query.scope;
-    if (app->history->len) {
-        const struct history_step *step =
-            &g_array_index(app->history, struct history_step, app->history->len - 1);
-        (step->is_jump ? undo_jump : undo_filter)(app, step);
+    if (!app->search.text && !app->pane.pattern)
+        drop_spent_searches(app);
+    if (last_step(app)) {
+        undo_step(app, last_step(app));
         g_array_set_size(app->history, app->history->len - 1);
     } else if (scope->filter_count) {
         scope->filter_count--; /* one from the command line */

@@ -2,7 +2,6 @@
 
 #include "analysis/node.h"
 #include "ui/history.h"
-#include "ui/search.h"
 #include "ui/source_pane.h"
 
 void navigation_switch_view(struct app *app, enum view view)
@@ -18,13 +17,6 @@ void navigation_switch_view(struct app *app, enum view view)
     app_show_view(app, view);
     if (app->has_function && view != VIEW_TIMELINE && !was_left_here)
         app_seek_function(app, app->function);
-}
-
-static void need_inline_frames(struct app *app)
-{
-    if (!app->request.query.scope.inline_frames)
-        app_say(app, "inline frames are now on everywhere, since that function is inlined");
-    app->request.query.scope.inline_frames = true;
 }
 
 static void show_around(struct app *app, function_id function, enum direction side)
@@ -47,7 +39,7 @@ void navigation_go_around(struct app *app)
     app_select_row(app, app->rows.cursor);
     history_before_jump(app);
     if (row->is_inlined)
-        need_inline_frames(app);
+        history_need_inline_frames(app);
     show_around(app, row->function,
                 app->request.query.shape.view == VIEW_AROUND ? row->direction : TOWARD_CALLERS);
 }
@@ -103,7 +95,7 @@ void navigation_go_to(struct app *app, const struct destination *destination, bo
     history_before_jump(app);
     if (!is_callee || !step_to_child(app, row, destination)) {
         if (destination->is_inlined)
-            need_inline_frames(app);
+            history_need_inline_frames(app);
         if (app->request.query.shape.view == VIEW_AROUND) {
             app->request.query.shape.around = destination->function.id;
             app->request.cursor.length = 1;
@@ -126,8 +118,8 @@ void navigation_back(struct app *app)
         app_show_view(app, app->timeline.return_view);
     } else if (app->request.pane.panel != PANEL_NONE) {
         source_pane_show_panel(app, PANEL_NONE);
-    } else if (history_undo(app) || app->search.text || app->pane.pattern) {
-        search_clear(app);
+    } else if (history_undo(app)) {
+        return;
     } else if (app->request.pane.is_open) {
         source_pane_close(app);
     } else {

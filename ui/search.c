@@ -52,11 +52,14 @@ static bool accept_pattern(struct app *app, const char *text, GError **error)
 {
     if (text[0] && !app->search.pattern)
         return try_pattern(app, text, error);
+    if (!text[0])
+        return true;
+    history_after_search(app, app->search.count ? &app->search.origin : NULL);
     if (app->search.count)
-        history_after_jump(app, &app->search.origin);
-    else if (text[0] && app->request.query.shape.view == VIEW_AROUND)
+        return true;
+    if (app->request.query.shape.view == VIEW_AROUND)
         app_say(app, "nothing among these callers and callees matches %s", text);
-    else if (text[0])
+    else
         app_say(app, "no function matches %s%s", text,
                 app->request.query.scope.inline_frames ? ""
                                                        : "; inlined ones count once inline frames are on");
@@ -102,11 +105,12 @@ static bool try_pattern_here(struct app *app, const char *text, GError **error)
 static bool accept_pattern_here(struct app *app, const char *text, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    if (try_pattern_here(app, text, &cause))
-        return true;
+    const bool is_found = try_pattern_here(app, text, &cause);
     if (!app->pane.pattern)
-        return error_set(error, "%s", cause->message);
-    app_say(app, "%s", cause->message);
+        return is_found || error_set(error, "%s", cause->message);
+    history_after_search(app, NULL);
+    if (!is_found)
+        app_say(app, "%s", cause->message);
     return true;
 }
 

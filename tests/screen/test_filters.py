@@ -32,6 +32,20 @@ class Filters(ScreenTest):
         self.press("BSpace")
         self.see_no("left:")
 
+    def test_undoing_a_failed_search_keeps_the_filter(self):
+        self.browse()
+        self.press("f", "/", "yy", "Enter", "/", "zz", "Enter", "BSpace", "u")
+        self.see("costs are weights")
+        self.assertIn("focus stir", self.screen())
+        self.press("BSpace")
+        self.see_no("focus stir")
+
+    def test_undoing_a_filter_keeps_inline_frames_that_were_turned_on_since(self):
+        self.browse()
+        self.press("f", "I", "BSpace", "i")
+        self.see("inline frames are on everywhere already")
+        self.assertNotIn("focus stir", self.screen())
+
     def test_an_empty_result_names_the_filter_that_emptied_it(self):
         self.browse(SHOP, "--focus", "stir")
         self.press(":", "ignore main", "Enter")

@@ -46,6 +46,13 @@ class Source(ScreenTest):
         self.press("1", "I", "g")
         self.see_selected(r"pluck +inlined")
 
+    def test_undo_turns_off_the_inline_frames_that_a_focus_needed(self):
+        self.browse_orchard()
+        self.press("i", "j", "f")
+        self.see("inline frames are now on")
+        self.press("BSpace", "C", "g")
+        self.see_no("climb|pluck")
+
     def test_enter_lists_what_a_line_leads_to_and_the_tree_follows(self):
         self.browse_orchard()
         self.press("Tab", "Enter")
