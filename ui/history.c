@@ -98,6 +98,7 @@ static void undo_jump(struct app *app, const struct history_step *step)
         app_show_view(app, step->query.shape.view);
     query->shape.around = step->query.shape.around;
     restore_place(app, step);
+    app->taken_seek = app->request.seek.serial; /* the jump may not have landed yet */
     app->request.pane.landing_file = NULL;
     app->focus = app->request.pane.is_open ? step->focus : FOCUS_VIEW;
     app->pane.keeps_cursor = app->focus == FOCUS_SOURCE;

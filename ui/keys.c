@@ -57,7 +57,7 @@ static bool is_impatient(const struct app *app)
 
 static bool acts_at_once(const struct action *action)
 {
-    return action == action_named("help") || action == action_named("quit");
+    return action == action_named("help") || action == action_named("quit") || action == action_named("undo");
 }
 
 static bool is_its_turn(const struct app *app, const struct queued_key *queued)

@@ -130,7 +130,7 @@ static struct row place_row(const struct walker *walker, const struct visit *par
 static bool emit(struct walker *walker, const struct row *row, struct node *node)
 {
     walker->row_count++;
-    return walker->walk->emit(walker->walk->data, row, node) && !is_cancelled(walker->walk->cancel);
+    return walker->walk->emit(walker->walk->data, row, node);
 }
 
 static bool can_open(const struct walker *walker, const struct node *node)
@@ -319,13 +319,13 @@ static bool take_step(struct walker *walker)
 struct walk_outcome walk_tree(struct tree *tree, const struct walk *walk)
 {
     g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(struct visit));
-    struct walker walker = {tree, walk, visits, .outcome = {.is_complete = true}};
+    struct walker walker = {tree, walk, .visits = visits};
     const struct fold_state state = folds_get(walk->folds, ROOT_PATH);
     tree_split(tree, &tree->root, 0);
     push_visit(&walker,
                (struct visit){&tree->root, ROOT_PATH, NO_INDEX, .shows_all = state.flags & FOLD_SHOWS_ALL,
                               .inherited = state, .width = 1});
-    while (visits->len && walker.outcome.is_complete)
-        walker.outcome.is_complete = take_step(&walker);
+    while (visits->len && take_step(&walker))
+        continue;
     return walker.outcome;
 }

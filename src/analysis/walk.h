@@ -20,7 +20,6 @@ struct walk {
     uint32_t most_rows;       /* after these, nothing more is opened; 0 for no limit */
     bool opens_chains;
     bool is_final; /* nodes are freed once they are passed */
-    const atomic_bool *cancel;
 
     struct arena *arena; /* for what rows refer to; NULL if they need not outlast the call of `emit` */
     /* `node` is NULL for ROW_MORE. False stops the walk. */
@@ -29,7 +28,6 @@ struct walk {
 };
 
 struct walk_outcome {
-    bool is_complete;
     bool is_pending; /* some expansion waits for details */
     bool hit_limit;
 };

@@ -160,7 +160,8 @@ static void serve(struct session *session)
     run_task(session);
     workspace_update(workspace);
     const uint64_t generation = session->viewer.generation;
-    viewer_update(&session->viewer, &session->request, &session->has_request);
+    if (!viewer_update(&session->viewer, &session->request, &session->has_request))
+        return;
     /* A new tree's locations take a pass over its members, so the rows of a new view go first. */
     if (session->viewer.generation != generation && session->request.serial != session->answered &&
         session->request.wants_locations)

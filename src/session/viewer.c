@@ -73,7 +73,14 @@ static void select_again(struct viewer *viewer, const struct query *query, const
                                                       SHORTEST_REFRESH_MICROSECONDS);
 }
 
-static void update_tree(struct viewer *viewer, const struct query *query, const atomic_bool *cancel)
+static void arrange_again(struct viewer *viewer, const struct shape *shape, const atomic_bool *cancel)
+{
+    struct tree *tree = tree_new(viewer->selection, shape, cancel);
+    if (tree)
+        replace_tree(viewer, viewer->selection, tree);
+}
+
+static bool update_tree(struct viewer *viewer, const struct query *query, const atomic_bool *cancel)
 {
     struct workspace *workspace = viewer->workspace;
     viewer->needs_details = query_needs_details(query);
@@ -86,11 +93,12 @@ static void update_tree(struct viewer *viewer, const struct query *query, const 
     const bool is_due = viewer_is_stale(viewer) && (now >= viewer->next_refresh || is_final);
     const bool has_scope = viewer->selection && scope_equal(&viewer->selection->scope, &query->scope);
     const bool has_shape = has_scope && shape_equal(&viewer->tree->shape, &query->shape);
+    const bool is_starved = has_shape && now >= viewer->last_refresh + STARVED_MICROSECONDS;
     if (!has_scope || is_due)
-        select_again(viewer, query,
-                     has_shape && now < viewer->last_refresh + STARVED_MICROSECONDS ? cancel : NULL);
+        select_again(viewer, query, is_starved ? NULL : cancel);
     else if (!has_shape)
-        replace_tree(viewer, viewer->selection, tree_new(viewer->selection, &query->shape, NULL));
+        arrange_again(viewer, &query->shape, cancel);
+    return has_shape || !is_cancelled(cancel);
 }
 
 static bool keep_row(void *data, const struct row *row, struct node *node)
@@ -152,15 +160,17 @@ static bool has_rows_for(const struct viewer *viewer, const struct request *requ
            (found != NO_INDEX && listing_row(viewer->listing, found)->path == trail_end(&request->cursor));
 }
 
-void viewer_update(struct viewer *viewer, const struct request *request, const atomic_bool *cancel)
+bool viewer_update(struct viewer *viewer, const struct request *request, const atomic_bool *cancel)
 {
-    update_tree(viewer, &request->query, cancel);
+    if (!update_tree(viewer, &request->query, cancel))
+        return false;
     if (!viewer->tree)
-        return;
+        return true;
     if (!has_rows_for(viewer, request))
         walk_again(viewer, request);
     const uint32_t found = listing_find(viewer->listing, &request->cursor, viewer->cursor);
     viewer->cursor = found == NO_INDEX ? 0 : found;
+    return true;
 }
 
 void viewer_seek(struct viewer *viewer, const struct request *request, struct seek_outcome *outcome,

@@ -32,8 +32,9 @@ struct viewer {
 void viewer_init(struct viewer *viewer, struct workspace *workspace);
 void viewer_deinit(struct viewer *viewer);
 
-/* Brings the rows up to the request. New data is taken in only now and then, and `cancel` can stop that. */
-void viewer_update(struct viewer *viewer, const struct request *request, const atomic_bool *cancel);
+/* Brings the rows up to the request. New data is taken in only now and then. False if `cancel` was set
+ * before there were rows for this request. */
+bool viewer_update(struct viewer *viewer, const struct request *request, const atomic_bool *cancel);
 /* Whether there is data that the tree lacks. */
 bool viewer_is_stale(const struct viewer *viewer);
 

@@ -173,3 +173,13 @@ class Exporting(ScreenTest):
         self.see(r"callgrove: the export to pipe\.folded was abandoned")
         self.release_export()
         self.see("exit 1, modes restored")
+
+    def test_escape_does_not_wait_for_work_and_does_not_change_the_export(self):
+        self.start_stuck_export("f")
+        self.see("focus stir")
+        self.press("Escape")
+        self.see_no("focus stir")
+        reader = self.release_export()
+        self.see("wrote pipe.folded")
+        self.assertEqual(os.read(reader, 999), b"main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
+        self.see("plate")
