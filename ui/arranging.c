@@ -75,6 +75,9 @@ void arranging_toggle_inline_frames(struct app *app)
     const struct row *row = app_row(app);
     if (row && row->has_function)
         app->function = scope->inline_frames ? row->function : row->compiled_function;
+    /* Self time moves between a function and what is inlined into it, and with it the hottest row. */
+    if (app->request.query.shape.view == VIEW_HOTSPOTS && app->rows.cursor == 0)
+        trail_deinit(&app->request.cursor);
     trail_deinit(&app->request.zoom);
 }
 

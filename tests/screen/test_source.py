@@ -46,6 +46,13 @@ class Source(ScreenTest):
         self.press("1", "I", "g")
         self.see_selected(r"pluck +inlined")
 
+    def test_inline_frames_keep_the_cursor_on_the_hottest_row(self):
+        self.browse_orchard()
+        self.press("I")
+        self.see_selected(r"pluck +inlined")
+        self.press("I")
+        self.see_selected(r"harvest +.*orchard\.c")
+
     def test_undo_turns_off_the_inline_frames_that_a_focus_needed(self):
         self.browse_orchard()
         self.press("i", "j", "f")
