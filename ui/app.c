@@ -241,8 +241,13 @@ static void find_cursor(struct app *app, const struct listing *listing)
 void app_take_result(struct app *app, struct result *result)
 {
     const bool has_new_rows = result->listing != app_listing(app);
+    const bool has_just_loaded = result->is_loaded && !(app->result && app->result->is_loaded);
     g_clear_pointer(&app->result, result_free);
     app->result = result;
+    if (has_just_loaded && app->settings->comparison_option && result->listing &&
+        !result->listing->scale.compares)
+        app_say(app, "--%s has no effect without a comparison; give --base",
+                app->settings->comparison_option);
     if (result->task_serial != app->taken_task)
         app_say(app, "%s", result->task_message);
     app->taken_task = result->task_serial;

@@ -12,11 +12,22 @@ static struct query *rearrange(struct app *app)
     return &app->request.query;
 }
 
+static bool has_rows_for(struct app *app, const char *setting)
+{
+    const enum view view = app->request.query.shape.view;
+    if (view != VIEW_FLAME && view != VIEW_TIMELINE)
+        return true;
+    app_say(app, "the %s does not apply to the %s", setting, view == VIEW_FLAME ? "flame graph" : "timeline");
+    return false;
+}
+
 void arranging_next_mode(struct app *app)
 {
     static const char *const meanings[GRAPH_MODE_COUNT] = {
         "each row is a share of its parent", "each row is a share of the whole",
         "each whole chain, with its own weight", "each whole chain on one line", "no call graph"};
+    if (!has_rows_for(app, "mode"))
+        return;
     struct shape *shape = &rearrange(app)->shape;
     shape->mode = (shape->mode + 1) % GRAPH_MODE_COUNT;
     app_say(app, "%s: %s", graph_mode_name(shape->mode), meanings[shape->mode]);
@@ -161,6 +172,8 @@ void arranging_ask_threshold(struct app *app)
     static const struct prompt_kind kind = {
         "threshold: ", "a percentage; lighter rows of a tree are summed into one", set_threshold,
         set_threshold, restore_threshold};
+    if (!has_rows_for(app, "threshold"))
+        return;
     app->threshold_before = app->request.query.threshold;
     prompt_open(&app->prompt, &kind);
 }

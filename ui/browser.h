@@ -16,7 +16,8 @@ struct browser_settings {
     const char *name; /* for the header, until the profile gives one */
     bool is_live;
     struct query query;
-    const char *around; /* a function to start with, or NULL */
+    const char *around;            /* a function to start with, or NULL */
+    const char *comparison_option; /* the name of one that was given, or NULL */
     enum value_style values;
     enum assembly_syntax syntax;
     const struct keymap *keymap;

@@ -36,6 +36,7 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
         .is_live = settings->is_live,
         .query = options->query,
         .around = options->around,
+        .comparison_option = options_needing_comparison(options),
         .values = options->values,
         .syntax = options->page.syntax,
         .keymap = &invocation->config.keymap,

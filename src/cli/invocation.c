@@ -78,4 +78,7 @@ void invocation_print_notes(struct invocation *invocation, const struct selectio
     for (guint i = 0; i < notes->items->len; i++)
         complain("note (%s): %s", notes_at(notes, i)->kind, notes_at(notes, i)->message);
     explain_gaps(selection);
+    const char *unused = selection->scale.compares ? NULL : options_needing_comparison(&invocation->options);
+    if (unused)
+        complain("--%s has no effect without a comparison; give --base", unused);
 }

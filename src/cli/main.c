@@ -15,28 +15,35 @@ enum { EXIT_USAGE = 2 };
 #define VIEWING (OPTIONS_GENERAL | OPTIONS_INPUT | OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES)
 #define RECORDING (OPTIONS_GENERAL | OPTIONS_RECORD | OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES)
 
+#define OF_ROWS "around sort children no-children percent-limit show-nr-samples"
+#define OF_SAMPLES "event comms pid tid cpu time dsos user-only focus ignore hide hide-dsos no-kernel"
+#define OF_STACKS "view call-graph inverted inline no-inline fold-recursion normalize by-change"
+
 struct command {
     const char *name;
     const char *operands;
     const char *help;
     unsigned groups;
     bool (*run)(struct invocation *invocation, GError **error);
+    /* Options that it takes, so that one set of them serves every command, but that change nothing. */
+    const char *unused;
 };
 
 static const struct command commands[] = {
     {"", "[FILE...]", "browse perf.data, perf script text, folded stacks or pprof", VIEWING | OPTIONS_PRINT,
-     command_browse},
-    {"report", "[FILE...]", "print the browser's rows", VIEWING | OPTIONS_PRINT, command_report},
+     command_browse, ""},
+    {"report", "[FILE...]", "print the browser's rows", VIEWING | OPTIONS_PRINT, command_report, ""},
     {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs",
-     VIEWING | OPTIONS_PRINT | OPTIONS_ANNOTATE, command_annotate},
-    {"info", "[FILE...]", "print events, threads, modules and notes", VIEWING | OPTIONS_PRINT, command_info},
+     VIEWING | OPTIONS_PRINT | OPTIONS_ANNOTATE, command_annotate, OF_ROWS " view by-change"},
+    {"info", "[FILE...]", "print events, threads, modules and notes", VIEWING | OPTIONS_PRINT, command_info,
+     OF_ROWS " " OF_SAMPLES " " OF_STACKS},
     {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools",
-     VIEWING | OPTIONS_EXPORT, command_export},
-    {"diff", "OLD NEW", "compare two profiles", VIEWING | OPTIONS_PRINT, command_diff},
+     VIEWING | OPTIONS_EXPORT, command_export, OF_ROWS},
+    {"diff", "OLD NEW", "compare two profiles", VIEWING | OPTIONS_PRINT, command_diff, ""},
     {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses",
-     OPTIONS_GENERAL | OPTIONS_FILES | OPTIONS_PRINT, command_resolve},
-    {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", RECORDING, command_record},
-    {"top", "[-p PID] [-- COMMAND]", "browse live", RECORDING, command_top},
+     OPTIONS_GENERAL | OPTIONS_FILES | OPTIONS_PRINT, command_resolve, ""},
+    {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", RECORDING, command_record, ""},
+    {"top", "[-p PID] [-- COMMAND]", "browse live", RECORDING, command_top, ""},
 };
 
 static const struct command *find_command(const char *word)
@@ -82,6 +89,14 @@ static void end_on_fatal_error(const char *domain G_GNUC_UNUSED, GLogLevelFlags 
     _exit(EXIT_FAILURE);
 }
 
+static void note_unused_options(const struct command *command, const struct options *options)
+{
+    g_auto(GStrv) names = g_strsplit(command->unused, " ", -1);
+    for (char **name = names; *name; name++)
+        if (options_were_given(options, *name))
+            complain("--%s has no effect on %s", *name, command->name);
+}
+
 static bool run(struct invocation *invocation, int count, char **arguments, GError **error)
 {
     const struct command *command = find_command(arguments[1]);
@@ -91,6 +106,7 @@ static bool run(struct invocation *invocation, int count, char **arguments, GErr
         config_load(&invocation->config, options);
     if (!options_parse(options, command->groups, count - skipped, arguments + skipped, error))
         return false;
+    note_unused_options(command, options);
     if (options->wants_help)
         write_help(command);
     else if (options->wants_version)

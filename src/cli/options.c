@@ -11,6 +11,7 @@ void options_init(struct options *options)
 {
     *options = (struct options){
         .operands = g_ptr_array_new(),
+        .given = g_ptr_array_new(),
         .inputs = g_ptr_array_new(),
         .debug_dirs = g_ptr_array_new(),
         .source_maps = g_ptr_array_new(),
@@ -22,8 +23,9 @@ void options_init(struct options *options)
 
 void options_deinit(struct options *options)
 {
-    GPtrArray *arrays[] = {options->operands,    options->inputs,  options->debug_dirs,
-                           options->source_maps, options->filters, options->record.arguments};
+    GPtrArray *arrays[] = {options->operands,        options->given,       options->inputs,
+                           options->debug_dirs,      options->source_maps, options->filters,
+                           options->record.arguments};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_ptr_array_unref(arrays[i]);
 }
@@ -94,6 +96,7 @@ static bool apply_code(struct options *options, unsigned groups, int code, char 
     const char *value = !optarg && has_optional_value(spec) && is_call_graph_value(arguments[optind])
                             ? arguments[optind++]
                             : optarg;
+    g_ptr_array_add(options->given, (void *)spec);
     return spec->apply(options, spec, value, error);
 }
 
@@ -110,6 +113,21 @@ bool options_parse(struct options *options, unsigned groups, int count, char **a
     for (int i = optind; i < count; i++)
         g_ptr_array_add(options->operands, arguments[i]);
     return true;
+}
+
+bool options_were_given(const struct options *options, const char *name)
+{
+    for (guint i = 0; i < options->given->len; i++)
+        if (g_str_equal(((const struct option_spec *)g_ptr_array_index(options->given, i))->name, name))
+            return true;
+    return false;
+}
+
+const char *options_needing_comparison(const struct options *options)
+{
+    return options_were_given(options, "normalize")   ? "normalize"
+           : options_were_given(options, "by-change") ? "by-change"
+                                                      : NULL;
 }
 
 void options_write_help(FILE *out, unsigned groups)

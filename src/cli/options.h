@@ -32,6 +32,7 @@ struct record_options {
 
 struct options {
     GPtrArray *operands;
+    GPtrArray *given;  /* the specs of the options on the command line, as against defaults */
     GPtrArray *inputs; /* from -i */
     struct session_settings session;
     GPtrArray *debug_dirs;
@@ -79,6 +80,9 @@ void options_deinit(struct options *options);
 /* `arguments[0]` is the command's name. */
 bool options_parse(struct options *options, unsigned groups, int count, char **arguments, GError **error);
 const struct option_spec *options_find(const char *name, unsigned groups);
+bool options_were_given(const struct options *options, const char *name);
+/* The name of a given option that means something only in a comparison, or NULL. */
+const char *options_needing_comparison(const struct options *options);
 void options_write_help(FILE *out, unsigned groups);
 
 /* The settings for reading the -i files and the operands from `first` on, or else ./perf.data. */

@@ -10,6 +10,8 @@ bool command_top(struct invocation *invocation, GError **error)
     struct options *options = &invocation->options;
     if (options->record.output || options->session.base_path)
         return error_set_usage(error, "top keeps no file and compares with none; use record for that");
+    if (options_were_given(options, "stdio") || options_were_given(options, "show-nr-samples"))
+        return error_set_usage(error, "top prints no text; use record to get a report");
     if (!isatty(STDOUT_FILENO))
         return error_set(error, "top needs a terminal; use record to get a report");
     /* The command would otherwise share perf's standard error, which is kept to explain a failure. */

@@ -27,6 +27,18 @@ class CommandsTest(ProgramTest):
         self.assertIn("closest are leaf", self.failure("annotate", "laef", self.shop))
         self.assertIn("no event", self.failure("-e", "5", self.shop))
 
+    def test_an_option_without_effect_gets_a_note_unless_it_is_a_default(self):
+        def errors(words):
+            return self.execute(CALLGROVE, *words.split(), self.shop).stderr.decode()
+        for words, name in (("info -e nope", "event"), ("info --comms a", "comms"), ("info --time 1,2", "time"),
+                            ("annotate leaf --around a", "around"), ("export --format svg --around a", "around"),
+                            ("report --normalize", "normalize"), ("report --by-change", "by-change")):
+            self.assertIn(f"--{name} has no effect", errors(words))
+        self.assertIn("top prints no text", self.failure("top", "--stdio", "--", "true", status=2))
+        self.assertEqual(errors(f"report --normalize --base {self.new}"), "")
+        self.write(".config/callgrove/config", "[defaults]\nnormalize = true\nsort = symbol\n")
+        self.assertEqual(errors("info") + errors("report"), "")
+
     def test_row_fields(self):
         self.assertEqual(set(self.rows()[0]), COUNTS | {"dso", "symbol", "percent"})
         tree = self.rows("--view", "top-down", "-g", "graph,5")

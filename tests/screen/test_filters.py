@@ -111,6 +111,14 @@ class Flame(ScreenTest):
         self.press("BSpace")
         self.see("serve")
 
+    def test_settings_that_do_not_apply_say_so(self):
+        self.browse(SHOP, "--view", "flame", "--normalize")
+        self.see("--normalize has no effect")
+        self.press("m")
+        self.see("the mode does not apply to the flame graph")
+        self.press("%")
+        self.see("the threshold does not apply")
+
     def test_inverted_and_searched(self):
         self.browse(SHOP, "--view", "flame")
         self.press("O")
