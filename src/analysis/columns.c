@@ -34,7 +34,8 @@ struct columns columns_choose(const struct scale *scale, const struct shape *sha
         const bool by_self = shape->view == VIEW_HOTSPOTS && !shape->by_total;
         add(&columns, COLUMN_OLD, by_self ? "Old self" : "Old total", width);
         add(&columns, COLUMN_NEW, by_self ? "New self" : "New total", width);
-        add(&columns, COLUMN_CHANGE, "Change", width + 2);
+        add(&columns, COLUMN_CHANGE, "Change",
+            value_width(scale, scale_change_style(scale, choices.style)) + 2);
     } else if (choices.is_table && !shape->by_total) {
         add(&columns, COLUMN_SELF, "Self", width);
         add(&columns, COLUMN_TOTAL, "Total", width);

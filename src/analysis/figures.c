@@ -129,6 +129,7 @@ struct figure figure_change(const struct scale *scale, enum value_style style,
     const struct tally base = sides[SIDE_BASE];
     double change = scale_change(scale, sides);
     struct figure size = figure_percent(percent_of(fabs(change), scale_weigh(scale, scale->whole)));
+    style = scale_change_style(scale, style);
     if (style == VALUE_COUNT) {
         change = (double)now.samples - (double)base.samples;
         size = figure_count(distance(now.samples, base.samples));

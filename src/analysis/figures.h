@@ -38,6 +38,12 @@ static inline double percent_of(double part, double whole)
     return whole > 0 ? 100 * part / whole : 0;
 }
 
+/* Between normalized sides, only shares can be subtracted. */
+static inline enum value_style scale_change_style(const struct scale *scale, enum value_style style)
+{
+    return scale->base_factor == 1 ? style : VALUE_PERCENT;
+}
+
 double scale_percent(const struct scale *scale, const struct tally sides[SIDES]);
 double scale_change(const struct scale *scale, const struct tally sides[SIDES]);
 /* Whether the change is within two standard deviations of what sampling alone would cause. */

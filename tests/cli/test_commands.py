@@ -73,6 +73,13 @@ class CommandsTest(ProgramTest):
         self.assertIn("main;a;leaf 20 47\n", self.output(*export, "--normalize"))
         self.assertEqual(self.output(*export[:3], self.write("both.txt", self.output(*export))), self.output(*export))
 
+    def test_a_normalized_change_is_of_shares_in_any_unit(self):
+        sides = self.write("old", "same 100\ngone 100\n"), self.write("new", "same 200\nborn 200\n")
+        for unit in ("period", "count"):
+            text = self.output("diff", *sides, "--normalize", "-g", f"none,{unit}")
+            self.assertRegex(text, r" = .*same")
+            self.assertRegex(text, r"\+50\.0% .*born")
+
     def test_annotate_in_a_comparison_has_the_percentages_of_the_rows(self):
         old, new = (self.write(name, f"app 1 1.0: {period} e:\n\t1 work (/absent)\n  work.c:3\n\n")
                     for name, period in (("old", 40), ("new", 10)))
