@@ -35,7 +35,7 @@ static void filter_by_function(struct app *app, enum filter_kind kind)
     if (!row)
         return;
     begin_change(app);
-    add(app, filter_new_function(kind, row->function, row->name));
+    add(app, filter_new_function(kind, row->function, row->function_name));
     if (row->is_inlined && kind != FILTER_HIDE) {
         history_need_inline_frames(app);
         app->function = row->function;
@@ -60,9 +60,10 @@ void filtering_hide(struct app *app)
 static const char *selected_module(struct app *app)
 {
     const struct row *row = app_row(app);
-    if (!row || !row->module)
+    const char *module = !row ? NULL : row->has_function ? row->function_module : row->module;
+    if (!module)
         app_say(app, "this row is not in one module");
-    return row ? row->module : NULL;
+    return module;
 }
 
 void filtering_hide_module(struct app *app)

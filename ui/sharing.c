@@ -12,7 +12,7 @@ static void copy(struct app *app, const char *text)
 void sharing_copy_name(struct app *app)
 {
     if (app_function_row(app))
-        copy(app, app_row(app)->name);
+        copy(app, app_row(app)->function_name);
 }
 
 void sharing_copy_path(struct app *app)

@@ -10,8 +10,8 @@ static void describe_function(struct tree *tree, const struct node *node, struct
     row->has_function = true;
     row->function = site->function;
     row->compiled_function = tree->catalog->function_of_frame[site->frame.index];
-    row->name = function->name;
-    row->module = function->identity.module;
+    row->name = row->function_name = function->name;
+    row->module = row->function_module = function->identity.module;
     row->is_kernel = function->is_kernel;
     row->is_inlined = node->is_inlined;
 }

@@ -62,6 +62,8 @@ struct row {
 
     function_id function;
     function_id compiled_function; /* the one that it is inlined into, or itself */
+    const char *function_name;     /* these two are the function's, even where the sort keys leave them out */
+    const char *function_module;
     const char *name;
     const char *place;  /* its location, where that is part of what the row is; or NULL */
     const char *module; /* or NULL */

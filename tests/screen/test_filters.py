@@ -69,6 +69,13 @@ class Filters(ScreenTest):
         self.press("d", "X")
         self.see(r"28\.6% +▸ write")
 
+    def test_filters_name_the_function_and_module_whatever_the_rows_are(self):
+        self.browse("app 1 1.0: 1 e:\n\t1 work (/lib/one)\n  work.c:3\n\t2 main (/app)\n  main.c:9\n\n", "-s", "srcline")
+        self.press("f")
+        self.see(r"left: focus work +percentages")
+        self.press("S", "symbol", "Enter", "X")
+        self.see("hide-dsos one")
+
     def test_events_and_sort_keys(self):
         self.browse(TWO_THREADS)
         self.press("]")
