@@ -155,9 +155,10 @@ void arranging_toggle_normalize(struct app *app)
 
 static bool set_threshold(struct app *app, const char *text, GError **error)
 {
+    app->request.query.threshold = app->threshold_before;
+    app_ask_rows(app);
     if (text[0] && !percent_parse(text, &app->request.query.threshold))
         return error_set(error, "a number from 0 to 100");
-    app_ask_rows(app);
     return true;
 }
 

@@ -53,6 +53,12 @@ class Folding(ScreenTest):
         self.press("Enter", "G", "Enter")
         self.see_rows("a", "b", "c", "d")
 
+    def test_a_threshold_that_is_rubbed_out_is_not_kept(self):
+        self.browse(SHOP, "--view", "top-down")
+        self.press("%", "5", "BSpace", "Enter", "u")
+        self.see("costs are weights")
+        self.assertIn("≥0.5%", self.screen())
+
     def test_modes_and_units(self):
         self.browse("a;b;c 1000\na;b;d 1000\na;e 2000\n", "--view", "top-down")
         self.see(r"^ +50\.0% .* 25\.0% .* c$")
