@@ -119,7 +119,7 @@ static bool accept_filter(struct app *app, const char *text, GError **error)
     const bool is_singular = g_str_equal(words[0], "comm") || g_str_equal(words[0], "dso");
     g_autofree char *name = g_strconcat(words[0], is_singular ? "s" : "", NULL);
     struct filter *filter = filter_parse(name, words[1], error);
-    if (filter && filter->kind <= FILTER_TIME) {
+    if (filter && filter_kind_replaces(filter->kind)) {
         filtering_replace(app, filter->kind, filter);
     } else if (filter) {
         begin_change(app);

@@ -24,6 +24,12 @@ enum filter_kind {
     FILTER_HIDE_KERNEL,
 };
 
+/* A new list or span replaces the last of its kind. Other filters add up. */
+static inline bool filter_kind_replaces(enum filter_kind kind)
+{
+    return kind <= FILTER_MODULES;
+}
+
 /* Both ends are inside. */
 struct number_range {
     uint64_t first;

@@ -97,6 +97,13 @@ static void note_unused_options(const struct command *command, const struct opti
             complain("--%s has no effect on %s", *name, command->name);
 }
 
+static bool check_command_is_first(const struct options *options, GError **error)
+{
+    const char *word = options->operands->len ? g_ptr_array_index(options->operands, 0) : NULL;
+    return find_command(word) == commands || g_file_test(word, G_FILE_TEST_EXISTS) ||
+           error_set_usage(error, "the command comes before its options: callgrove %s ...", word);
+}
+
 static bool run(struct invocation *invocation, int count, char **arguments, GError **error)
 {
     const struct command *command = find_command(arguments[1]);
@@ -104,7 +111,8 @@ static bool run(struct invocation *invocation, int count, char **arguments, GErr
     struct options *options = &invocation->options;
     if (command->groups & OPTIONS_VIEW)
         config_load(&invocation->config, options);
-    if (!options_parse(options, command->groups, count - skipped, arguments + skipped, error))
+    if (!options_parse(options, command->groups, count - skipped, arguments + skipped, error) ||
+        (command == commands && !check_command_is_first(options, error)))
         return false;
     note_unused_options(command, options);
     if (options->wants_help)

@@ -52,6 +52,22 @@ HANDLER(append_text)
     return true;
 }
 
+static bool check_directory(const struct option_spec *spec, const char *path, GError **error)
+{
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ||
+           error_set(error, "--%s: %s is not a directory", spec->name, path);
+}
+
+HANDLER(set_directory)
+{
+    return check_directory(spec, value, error) && set_text(options, spec, value, error);
+}
+
+HANDLER(append_directory)
+{
+    return check_directory(spec, value, error) && append_text(options, spec, value, error);
+}
+
 HANDLER(add_source_map)
 {
     return strchr(value, '=') ? append_text(options, spec, value, error)
@@ -121,6 +137,8 @@ HANDLER(add_filter)
         return false;
     }
     g_ptr_array_add(options->filters, filter);
+    if (filter_kind_replaces(filter->kind))
+        scope_remove_filters(&options->query.scope, filter->kind);
     return scope_add_filter(&options->query.scope, filter) ||
            error_set_usage(error, "at most %d filters can be given", MAX_FILTERS);
 }
@@ -193,9 +211,9 @@ const struct option_spec option_specs[] = {
     {"hide-dsos", 0, OPTIONS_FILTER, "MODULE,...", "the same for all frames of these modules", add_filter, 0},
     {"no-kernel", 0, OPTIONS_FILTER, NULL, "the same for the kernel's frames", add_filter, 0},
 
-    {"symfs", 0, OPTIONS_FILES, "DIR", "look for recorded paths under DIR", set_path,
+    {"symfs", 0, OPTIONS_FILES, "DIR", "look for recorded paths under DIR", set_directory,
      FIELD(session.binaries.symfs)},
-    {"debug-dir", 0, OPTIONS_FILES, "DIR", "also look for debug files in DIR", append_text,
+    {"debug-dir", 0, OPTIONS_FILES, "DIR", "also look for debug files in DIR", append_directory,
      FIELD(debug_dirs)},
     {"kallsyms", 0, OPTIONS_FILES, "FILE", "the recorded machine's /proc/kallsyms", set_path,
      FIELD(session.binaries.kallsyms)},

@@ -33,6 +33,7 @@ bool command_top(struct invocation *invocation, GError **error)
     invocation_browse(invocation, &settings, &failure);
     g_autofree char *messages = supervisor_messages(&supervisor);
     supervisor_stop(&supervisor);
-    return !failure ||
-           error_set(error, "%s%s%s", failure->message, messages[0] ? "; perf said: " : "", messages);
+    if (failure && messages[0])
+        return error_set(error, "perf said: %s (%s)", messages, failure->message);
+    return !failure || error_set(error, "%s", failure->message);
 }

@@ -39,6 +39,12 @@ class CommandsTest(ProgramTest):
         self.write(".config/callgrove/config", "[defaults]\nnormalize = true\nsort = symbol\n")
         self.assertEqual(errors("info") + errors("report"), "")
 
+    def test_mistakes_on_the_command_line_are_named(self):
+        self.assertIn("comes before its options", self.failure("--json", "report", status=2))
+        self.assertEqual(self.ask("--stdio", self.write("report", "main 1\n"))["rows"][0]["symbol"], "main")
+        for option in ("--symfs", "--debug-dir"):
+            self.assertIn("shop.txt is not a directory", self.failure(option, self.shop, self.shop))
+
     def test_row_fields(self):
         self.assertEqual(set(self.rows()[0]), COUNTS | {"dso", "symbol", "percent"})
         tree = self.rows("--view", "top-down", "-g", "graph,5")

@@ -88,6 +88,11 @@ class Filters(ReaderTest):
     def test_comms(self):
         self.assert_keeps("--comms", {"app": range(4), "aide,tool": range(4, 11), "ap": []})
 
+    def test_a_later_list_replaces_an_earlier_one(self):
+        self.write("perf.data", two_processes())
+        for option, first, second in (("--comms", "app", "tool"), ("--tid", 1, 2), ("--dsos", "app", "lib.so")):
+            self.assertEqual(self.stacks(option, first, option, second), self.stacks(option, second))
+
     def test_pid(self):
         self.assert_keeps("--pid", {"1": range(8), "2": [], "1,5": range(11), "2-5": range(8, 11)})
 

@@ -83,4 +83,4 @@ class Top(ScreenTest):
 
     def test_a_failure_of_perf_is_passed_on(self):
         self.start("top", "-e", "no-such-event", "--", self.program)
-        self.see(r"(?s)perf said:.*exit 1, modes restored")
+        self.see(r"(?s)callgrove: perf said:.*exit 1, modes restored")
