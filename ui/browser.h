@@ -6,6 +6,7 @@
 #include "ui/theme.h"
 
 struct exporter {
+    bool (*check_name)(const char *path, GError **error);
     /* A task; see request.h. */
     char *(*write)(struct workspace *workspace, const struct query *query, const char *path, GError **error);
     void (*give_up)(void); /* the program is ending, and must leave nothing half written */

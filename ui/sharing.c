@@ -37,8 +37,18 @@ void sharing_copy_path(struct app *app)
     copy(app, path->str);
 }
 
-static bool export_to(struct app *app, const char *path, GError **error)
+static char *expand_home(const char *path)
 {
+    return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 1, NULL) : g_strdup(path);
+}
+
+static bool export_to(struct app *app, const char *text, GError **error)
+{
+    if (!text[0])
+        return true;
+    g_autofree char *path = expand_home(text);
+    if (!app->settings->exporter.check_name(path, error))
+        return false;
     struct task *task = &app->request.task;
     /* The first Enter on a name that is taken only warns. */
     const bool is_confirmed = g_strcmp0(app->overwritten, path) == 0;
@@ -46,8 +56,6 @@ static bool export_to(struct app *app, const char *path, GError **error)
     app->overwritten = g_file_test(path, G_FILE_TEST_EXISTS) && !is_confirmed ? g_strdup(path) : NULL;
     if (app->overwritten)
         return error_set(error, "it exists; Enter again replaces it");
-    if (!path[0])
-        return true;
     g_free(task->argument);
     *task =
         (struct task){task->serial + 1, app->settings->exporter.write, app->request.query, g_strdup(path)};

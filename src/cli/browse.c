@@ -6,15 +6,17 @@
 
 #include <unistd.h>
 
-/* On the analyst thread. */
+static bool check_export_name(const char *path, GError **error)
+{
+    return export_format_of_path(path) ||
+           error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+}
+
+/* On the analyst thread, with a name that has been checked. */
 static char *export_from_browser(struct workspace *workspace, const struct query *shown, const char *path,
                                  GError **error)
 {
     const struct export_format *format = export_format_of_path(path);
-    if (!format) {
-        error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
-        return NULL;
-    }
     struct query query = *shown;
     query.threshold = 0;
     if (!export_profile(workspace, &query, format, VALUE_PERIOD, path, error))
@@ -43,7 +45,7 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
         .theme = &invocation->config.theme,
         .mistakes = invocation->config.mistakes,
         .filters = options->filters,
-        .exporter = {export_from_browser, output_file_give_up},
+        .exporter = {check_export_name, export_from_browser, output_file_give_up},
     };
     g_autofree char *last_words = NULL;
     const bool succeeded = browser_run(&browser, &last_words, error);

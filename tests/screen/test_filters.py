@@ -175,6 +175,14 @@ class Exporting(ScreenTest):
         self.see(r"(?s)wrote out\.folded.*exit 0, modes restored")
         self.assertEqual((self.folder / "out.folded").read_text(), "main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
 
+    def test_the_prompt_asks_for_a_suffix_and_knows_the_home_folder(self):
+        self.browse()
+        self.press("W", "~/out", "Enter")
+        self.see(r"export to: ~/out .*end the name in")
+        self.press(".folded", "Enter")
+        self.see("wrote ")
+        self.assertIn("main;idle 1", (self.folder / "out.folded").read_text())
+
     def test_an_export_that_fails_after_q_is_a_failure(self):
         self.browse()
         self.press("W", "absent/out.svg", "Enter", "q")
