@@ -28,6 +28,7 @@ static void replace_tree(struct viewer *viewer, struct selection *selection, str
     if (selection != viewer->selection) {
         g_clear_pointer(&viewer->selection, selection_free);
         g_clear_pointer(&viewer->timeline, timeline_release);
+        viewer->emptier = selection && !selection->entry_count ? selection_find_emptier(selection) : NULL;
     }
     viewer->selection = selection;
     viewer->tree = tree;
@@ -123,7 +124,7 @@ static void walk_again(struct viewer *viewer, const struct request *request)
     listing->event = viewer->selection->event;
     listing->scale = viewer->tree->scale;
     memcpy(listing->unfiltered, viewer->selection->unfiltered, sizeof listing->unfiltered);
-    listing->emptier = viewer->selection->entry_count ? NULL : selection_find_emptier(viewer->selection);
+    listing->emptier = viewer->emptier;
     const struct walk walk = {
         .folds = &request->folds,
         .threshold = request->query.threshold,

@@ -8,7 +8,8 @@
 
 struct viewer {
     struct workspace *workspace;
-    struct selection *selection; /* NULL until there is an event to show */
+    struct selection *selection;  /* NULL until there is an event to show */
+    const struct filter *emptier; /* of the selection, or NULL; slow to find */
     struct tree *tree;
     uint64_t generation; /* changes with the tree */
     uint64_t naming_version;

@@ -50,6 +50,8 @@ class Filters(ScreenTest):
         self.browse(SHOP, "--focus", "stir")
         self.press(":", "ignore main", "Enter")
         self.see("No sample is left after the filter: ignore main")
+        self.press("2")
+        self.see(r"(?s)\[2 Top-down\].*No sample is left after the filter: ignore main")
 
     def test_fold_recursion(self):
         self.browse("a;r;r;r;z 1\n", "--view", "top-down")
