@@ -43,8 +43,9 @@ static json_t *json_panel_item(const struct panel *panel, const struct panel_ite
         return json_pack("{si so so so}", "depth", (int)item->depth, "name", json_text(item->columns[0]),
                          "type", json_text(item->columns[1]), "location", json_text(item->columns[2]));
     const bool is_inlined = item->columns[2][0] != '\0';
-    json_t *object = json_pack("{so so sb}", "caller", json_text(is_inlined ? item->columns[0] : NULL),
-                               "srcline", json_text(item->columns[1]), "inlined", is_inlined);
+    json_t *object =
+        json_pack("{so so sb so}", "caller", json_text(is_inlined ? item->columns[0] : NULL), "srcline",
+                  json_text(item->columns[1]), "inlined", is_inlined, "within", json_text(item->within));
     json_set_cost(object, &item->cost, &panel->scale);
     return object;
 }

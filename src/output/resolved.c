@@ -1,9 +1,9 @@
 #include "output/resolved.h"
 
 #include "base/text.h"
-#include "binary/function_name.h"
 #include "output/json.h"
 #include "output/print.h"
+#include "session/brief_name.h"
 
 #include <inttypes.h>
 
@@ -34,13 +34,9 @@ static const char *name_of(struct resolved_writer *writer, const char *linkage_n
     char *name = g_hash_table_lookup(writer->names, linkage_name);
     if (name)
         return name;
-    if (!linkage_name || is_literal) {
-        name = encode(writer, linkage_name);
-    } else {
-        struct function_name parsed = function_name_parse(linkage_name, writer->style.keep_mangled);
-        name = encode(writer, parsed.brief);
-        function_name_deinit(&parsed);
-    }
+    g_autofree char *brief =
+        linkage_name ? brief_name_new(linkage_name, is_literal, writer->style.keep_mangled) : NULL;
+    name = encode(writer, brief);
     g_hash_table_insert(writer->names, (void *)linkage_name, name);
     return name;
 }

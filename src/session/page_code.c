@@ -2,7 +2,7 @@
 
 #include "base/key_map.h"
 #include "binary/addr2line.h"
-#include "binary/function_name.h"
+#include "session/brief_name.h"
 
 struct code_lister {
     struct page_builder *builder;
@@ -13,13 +13,13 @@ struct code_lister {
 
 static const char *name_of(struct code_lister *lister, const struct source_level *level)
 {
-    if (!level->linkage_name || level->literal_name)
-        return level->linkage_name ? level->linkage_name : "[unknown]";
+    if (!level->linkage_name)
+        return "[unknown]";
     const char *name = g_hash_table_lookup(lister->names, level->linkage_name);
     if (!name) {
-        struct function_name parsed = function_name_parse(level->linkage_name, lister->builder->keep_mangled);
-        name = arena_string(&lister->builder->page->storage, parsed.brief);
-        function_name_deinit(&parsed);
+        g_autofree char *brief =
+            brief_name_new(level->linkage_name, level->literal_name, lister->builder->keep_mangled);
+        name = arena_string(&lister->builder->page->storage, brief);
         g_hash_table_insert(lister->names, (void *)level->linkage_name, (void *)name);
     }
     return name;

@@ -22,6 +22,7 @@ enum { PANEL_COLUMNS = 3 };
 struct panel_item {
     uint32_t depth; /* of a variable, 1; its members and live ranges are deeper, and its scope is 0 */
     const char *columns[PANEL_COLUMNS];
+    const char *within; /* the compiled function around a copy whose caller is inlined too, or NULL */
     bool is_faint;
     struct cost cost;
     struct destination destination;

@@ -4,7 +4,7 @@
 #include "base/compare.h"
 #include "base/key_map.h"
 #include "base/text.h"
-#include "binary/function_name.h"
+#include "session/brief_name.h"
 
 static int compare_costs(const void *left, const void *right)
 {
@@ -50,23 +50,20 @@ struct panel *panel_of_calls(const struct page *page, uint32_t line)
 static const char *brief_name(struct panel *panel, const char *linkage_name, bool is_literal,
                               bool keep_mangled)
 {
-    struct function_name name = function_name_parse(linkage_name, keep_mangled);
-    const char *brief = arena_string(&panel->storage, is_literal ? linkage_name : name.brief);
-    function_name_deinit(&name);
-    return brief;
+    g_autofree char *brief = brief_name_new(linkage_name, is_literal, keep_mangled);
+    return arena_string(&panel->storage, brief);
 }
 
 /* A caller that is itself inlined has as many copies, which only the compiled function tells apart. */
-static const char *describe_nesting(struct panel *panel, struct binary *binary,
-                                    const struct instance *instance, bool keep_mangled)
+static const char *find_host(struct panel *panel, struct binary *binary, const struct instance *instance,
+                             bool keep_mangled)
 {
     struct symbol host;
     if (instance->level < 2 || !instance->ranges->len ||
         !binary_find_symbol(binary, g_array_index(instance->ranges, struct address_range, 0).start, &host) ||
         !host.linkage_name)
-        return "inlined";
-    return arena_printf(&panel->storage, "inlined, within %s",
-                        brief_name(panel, host.linkage_name, host.literal_name, keep_mangled));
+        return NULL;
+    return brief_name(panel, host.linkage_name, host.literal_name, keep_mangled);
 }
 
 static struct panel_item describe_instance(struct panel *panel, struct binary *binary,
@@ -75,7 +72,9 @@ static struct panel_item describe_instance(struct panel *panel, struct binary *b
     struct panel_item item = {.columns = {"out-of-line copy", "", ""}, .is_faint = true};
     if (instance->caller) {
         item.columns[0] = brief_name(panel, instance->caller, instance->literal_name, keep_mangled);
-        item.columns[2] = describe_nesting(panel, binary, instance, keep_mangled);
+        item.within = find_host(panel, binary, instance, keep_mangled);
+        item.columns[2] =
+            item.within ? arena_printf(&panel->storage, "inlined, within %s", item.within) : "inlined";
     }
     if (instance->place.file)
         item.columns[1] = arena_printf(&panel->storage, "%s:%u", text_base_name(instance->place.file),

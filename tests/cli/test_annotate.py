@@ -38,6 +38,9 @@ class Annotate(RecordedTest):
         self.assertEqual((copy["caller"], copy["inlined"], copy["total_weight"]),
                          (None, False, rows["weave"]["total_weight"]))
         self.assertRegex(self.output("annotate", "pick", "--instances"), r"% row +loom\.c:\d+ +inlined, within weave")
+        self.assertEqual([copy["within"] for copy in self.ask("annotate", "pick", "--instances")["instances"]],
+                         ["weave", "hem"])
+        self.assertEqual([copy["within"] for copy in copies], [None, None])
 
     def test_the_whole_file_adds_lines_and_no_cost(self):
         whole = self.ask("annotate", "pick", "--whole-file")["lines"]
