@@ -1,10 +1,11 @@
 #include "ui/terminal.h"
 
+#include "base/spawn.h"
+
 #include <curses.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
-#include <spawn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -223,32 +224,14 @@ int terminal_handle_signals(struct terminal *terminal)
     return 0;
 }
 
-static int spawn(const struct terminal *terminal, char **arguments, pid_t *child)
-{
-    sigset_t restored;
-    sigemptyset(&restored);
-    sigaddset(&restored, SIGPIPE);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &terminal->state->signals_before);
-    posix_spawnattr_setsigdefault(&attributes, &restored);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-    posix_spawn_file_actions_t files;
-    posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, terminal->keys, STDIN_FILENO);
-    const int status = posix_spawnp(child, arguments[0], &files, &attributes, arguments, environ);
-    posix_spawn_file_actions_destroy(&files);
-    posix_spawnattr_destroy(&attributes);
-    return status;
-}
-
 bool terminal_run(struct terminal *terminal, char **arguments, GError **error)
 {
     leave_screen(terminal);
     pid_t child;
-    const int status = spawn(terminal, arguments, &child);
+    const bool has_started =
+        spawn_program(arguments, &terminal->state->signals_before, terminal->keys, &child, error);
     /* Ctrl-Z stops the child; the shell gets the terminal back only if this program stops too. */
-    for (int ending; status == 0 && waitpid(child, &ending, WUNTRACED) == child && WIFSTOPPED(ending);) {
+    for (int ending; has_started && waitpid(child, &ending, WUNTRACED) == child && WIFSTOPPED(ending);) {
         suspend(terminal);
         kill(child, SIGCONT);
     }
@@ -261,7 +244,7 @@ bool terminal_run(struct terminal *terminal, char **arguments, GError **error)
     while (sigtimedwait(&typed, NULL, &(struct timespec){0}) > 0)
         continue;
     take_screen(terminal);
-    return status == 0 || error_set(error, "%s: %s", arguments[0], g_strerror(status));
+    return has_started;
 }
 
 void terminal_copy_to_clipboard(const char *text)

@@ -19,8 +19,10 @@ static char *export_from_browser(struct workspace *workspace, const struct query
     const struct export_format *format = export_format_of_path(path);
     struct query query = *shown;
     query.threshold = 0;
-    if (!export_profile(workspace, &query, format, VALUE_PERIOD, path, error))
+    struct selection *selection = export_profile(workspace, &query, format, VALUE_PERIOD, path, error);
+    if (!selection)
         return NULL;
+    selection_free(selection);
     return g_strdup_printf("wrote %s%s", path,
                            workspace->is_loaded || workspace->settings.is_live ? ""
                                                                                : ", as far as it has loaded");

@@ -3,7 +3,6 @@
 #include "output/export.h"
 #include "output/output_file.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 bool command_export(struct invocation *invocation, GError **error)
@@ -20,17 +19,13 @@ bool command_export(struct invocation *invocation, GError **error)
         return error_set_usage(error, "%s is binary; give -o FILE, or redirect the output", format->name);
     struct query query = options->query;
     query.threshold = options->has_threshold ? query.threshold : 0;
-    /* A file size limit is then an error like a full disk, and leaves no temporary file behind. */
-    signal(SIGXFSZ, SIG_IGN);
+    if (!invocation_load(invocation, 0, format->needs_details || query_needs_details(&query), error))
+        return false;
     struct selection *selection =
-        invocation_load(invocation, 0, format->needs_details || query_needs_details(&query), error)
-            ? workspace_select(invocation->workspace, &query, error)
-            : NULL;
-    const struct export_job job = {selection, &query, options->values, stdout};
-    const bool is_written =
-        selection && export_selection(&invocation->workspace->settings, job, format, path, error);
-    if (is_written)
-        invocation_print_notes(invocation, selection);
-    g_clear_pointer(&selection, selection_free);
-    return is_written;
+        export_profile(invocation->workspace, &query, format, options->values, path, error);
+    if (!selection)
+        return false;
+    invocation_print_notes(invocation, selection);
+    selection_free(selection);
+    return true;
 }

@@ -148,6 +148,8 @@ int main(int count, char **arguments)
 {
     setlocale(LC_CTYPE, "");
     signal(SIGPIPE, SIG_IGN);
+    /* A file size limit is then an error like a full disk, and leaves no temporary file behind. */
+    signal(SIGXFSZ, SIG_IGN);
     g_log_set_default_handler(end_on_fatal_error, NULL);
     struct invocation invocation = {0};
     options_init(&invocation.options);

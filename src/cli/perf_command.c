@@ -42,14 +42,14 @@ static bool check_programs(const GPtrArray *command, GError **error)
            error_set(error, "%s: no such program", (const char *)g_ptr_array_index(command, 0));
 }
 
-static void add_words(GPtrArray *words, const char *const *added, guint count)
+static void add_all(GStrvBuilder *words, const GPtrArray *added)
 {
-    for (guint i = 0; i < count && added[i]; i++)
-        g_ptr_array_add(words, g_strdup(added[i]));
+    for (guint i = 0; i < added->len; i++)
+        g_strv_builder_add(words, g_ptr_array_index(added, i));
 }
 
-GPtrArray *perf_command_new(const struct options *options, const char *output, const char *const *flags,
-                            const char *const *wrapper, GError **error)
+GStrv perf_command_new(const struct options *options, const char *output, const char *const *flags,
+                       const char *const *wrapper, GError **error)
 {
     const struct record_options *record = &options->record;
     const GPtrArray *command = options->operands;
@@ -59,17 +59,21 @@ GPtrArray *perf_command_new(const struct options *options, const char *output, c
     }
     if (!check_programs(command, error) || !check_permission(record, record->all_cpus, error))
         return NULL;
-    GPtrArray *words = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     /* Without an event, perf takes cycles where the machine has them, and else cpu-clock. */
-    add_words(words, (const char *const[]){"perf", "record", "-o", output}, 4);
-    add_words(words, flags, G_MAXUINT);
-    add_words(words, (const char *const[]){"--freq=999"}, !record->has_frequency);
-    add_words(words, (const char *const[]){"--call-graph=dwarf,16384"}, !record->has_call_graph);
-    add_words(words, (const char *const[]){"-p", record->pid}, record->pid ? 2 : 0);
-    add_words(words, (const char *const *)record->arguments->pdata, record->arguments->len);
-    add_words(words, (const char *const[]){"--"}, command->len > 0);
-    add_words(words, wrapper, command->len ? G_MAXUINT : 0);
-    add_words(words, (const char *const *)command->pdata, command->len);
-    g_ptr_array_add(words, NULL);
-    return words;
+    g_strv_builder_add_many(words, "perf", "record", "-o", output, NULL);
+    g_strv_builder_addv(words, (const char **)flags);
+    if (!record->has_frequency)
+        g_strv_builder_add(words, "--freq=999");
+    if (!record->has_call_graph)
+        g_strv_builder_add(words, "--call-graph=dwarf,16384");
+    if (record->pid)
+        g_strv_builder_add_many(words, "-p", record->pid, NULL);
+    add_all(words, record->arguments);
+    if (command->len) {
+        g_strv_builder_add(words, "--");
+        g_strv_builder_addv(words, (const char **)wrapper);
+        add_all(words, command);
+    }
+    return g_strv_builder_end(words);
 }

@@ -1,10 +1,9 @@
 #include "cli/commands.h"
 
+#include "base/spawn.h"
 #include "cli/perf_command.h"
 
-#include <errno.h>
 #include <signal.h>
-#include <spawn.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -36,22 +35,13 @@ static bool run_perf(char *const *words, GError **error)
         sigaddset(&signals, awaited[i]);
     sigprocmask(SIG_BLOCK, &signals, &before);
 
-    sigset_t restored;
-    sigemptyset(&restored);
-    sigaddset(&restored, SIGPIPE);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setsigmask(&attributes, &before);
-    posix_spawnattr_setsigdefault(&attributes, &restored);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
     pid_t perf;
-    const int status = posix_spawnp(&perf, words[0], NULL, &attributes, words, environ);
-    posix_spawnattr_destroy(&attributes);
-    const int ending = status == 0 ? await_perf(perf, &signals) : 0;
+    const bool has_started = spawn_program(words, &before, STDIN_FILENO, &perf, error);
+    const int ending = has_started ? await_perf(perf, &signals) : 0;
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (ending)
         raise(ending);
-    return status == 0 || error_set(error, "perf: %s", g_strerror(status));
+    return has_started;
 }
 
 /* perf exits with the status of the command, so only its file says whether it recorded. */
@@ -70,10 +60,10 @@ bool command_record(struct invocation *invocation, GError **error)
     if (g_str_equal(output, "-"))
         return error_set_usage(error, "record writes a file; to browse a pipe, use top");
     const char *const none[] = {NULL};
-    g_autoptr(GPtrArray) words = perf_command_new(options, output, none, none, error);
+    g_auto(GStrv) words = perf_command_new(options, output, none, none, error);
     struct stat before = {0};
     stat(output, &before);
-    if (!words || !run_perf((char *const *)words->pdata, error))
+    if (!words || !run_perf(words, error))
         return false;
     if (!was_written(output, &before))
         return error_set(error, "perf recorded nothing; its message is above");

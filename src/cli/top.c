@@ -16,10 +16,10 @@ bool command_top(struct invocation *invocation, GError **error)
         return error_set(error, "top needs a terminal; use record to get a report");
     /* The command would otherwise share perf's standard error, which is kept to explain a failure. */
     const char *const silently[] = {"/bin/sh", "-c", "exec \"$@\" >/dev/null 2>&1", "sh", NULL};
-    g_autoptr(GPtrArray) words =
+    g_auto(GStrv) words =
         perf_command_new(options, "-", (const char *const[]){"--no-buffering", NULL}, silently, error);
     struct supervisor supervisor;
-    if (!words || !supervisor_start(&supervisor, (char *const *)words->pdata, error))
+    if (!words || !supervisor_start(&supervisor, words, error))
         return false;
 
     const char *name = options->operands->len ? g_ptr_array_index(options->operands, 0)

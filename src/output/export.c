@@ -42,8 +42,8 @@ static bool write_to_path(const struct session_settings *settings, const struct 
     return output_file_commit(&file, error);
 }
 
-bool export_selection(const struct session_settings *settings, struct export_job job,
-                      const struct export_format *format, const char *path, GError **error)
+static bool export_selection(const struct session_settings *settings, struct export_job job,
+                             const struct export_format *format, const char *path, GError **error)
 {
     if (job.selection->scale.compares && !format->can_compare)
         return error_set(error, "%s cannot hold a comparison; export it as folded or svg, or export one side",
@@ -54,16 +54,16 @@ bool export_selection(const struct session_settings *settings, struct export_job
     return true;
 }
 
-bool export_profile(struct workspace *workspace, const struct query *query,
-                    const struct export_format *format, enum value_style values, const char *path,
-                    GError **error)
+struct selection *export_profile(struct workspace *workspace, const struct query *query,
+                                 const struct export_format *format, enum value_style values,
+                                 const char *path, GError **error)
 {
     workspace_resolve(workspace, format->needs_details);
     struct selection *selection = workspace_select(workspace, query, error);
     const struct export_job job = {selection, query, values, stdout};
-    const bool is_written = selection && export_selection(&workspace->settings, job, format, path, error);
-    g_clear_pointer(&selection, selection_free);
-    return is_written;
+    if (selection && !export_selection(&workspace->settings, job, format, path, error))
+        g_clear_pointer(&selection, selection_free);
+    return selection;
 }
 
 void export_chains_init(struct export_chains *all, const struct export_job *job)
