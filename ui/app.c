@@ -130,6 +130,13 @@ const struct page *app_page(const struct app *app)
     return app->result && app->request.pane.is_open ? app->result->page : NULL;
 }
 
+const struct page_line *app_page_line(const struct app *app)
+{
+    const struct page *page = app_page(app);
+    return page && app->pane.lines.cursor < page->lines->len ? page_line_at(page, app->pane.lines.cursor)
+                                                             : NULL;
+}
+
 const struct event *app_event(const struct app *app)
 {
     const struct listing *listing = app_listing(app);

@@ -120,6 +120,7 @@ void app_say(struct app *app, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const struct listing *app_listing(const struct app *app);
 const struct row *app_row(const struct app *app);
 const struct page *app_page(const struct app *app);
+const struct page_line *app_page_line(const struct app *app); /* under the pane's cursor */
 const struct event *app_event(const struct app *app);
 /* The cursor's row if it is of a function. If not, it tells the user so. */
 const struct row *app_function_row(struct app *app);

@@ -1,6 +1,7 @@
 #include "ui/breadcrumb.h"
 
 #include "analysis/guides.h"
+#include "base/text.h"
 
 enum { WIDEST_CRUMB = 28, SEPARATOR_WIDTH = 3 };
 
@@ -19,11 +20,12 @@ void breadcrumb_draw(const struct app *app, struct pen *pen)
     const struct guide_style *guides = guide_style(app->canvas.unicode);
     g_autofree char *own = row_title(row, guides);
     g_autoptr(GPtrArray) ancestors = g_ptr_array_new();
-    int room = pen_room(pen) - printable_width(own) - printable_width(guides->ellipsis) - SEPARATOR_WIDTH;
+    int room =
+        pen_room(pen) - text_printable_width(own) - text_printable_width(guides->ellipsis) - SEPARATOR_WIDTH;
     while (row->parent != NO_INDEX) {
         const struct row *parent = listing_row(app_listing(app), row->parent);
         g_autofree char *title = row_title(parent, guides);
-        if ((room -= MIN(printable_width(title), WIDEST_CRUMB) + SEPARATOR_WIDTH) < 0)
+        if ((room -= MIN(text_printable_width(title), WIDEST_CRUMB) + SEPARATOR_WIDTH) < 0)
             break;
         g_ptr_array_add(ancestors, (void *)(row = parent));
     }

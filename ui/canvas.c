@@ -118,7 +118,7 @@ void pen_put_field(struct pen *pen, enum style style, const char *text, int widt
 
 void pen_put_last(struct pen *pen, enum style style, const char *text)
 {
-    const int width = printable_width(text);
+    const int width = text_printable_width(text);
     if (width > pen_room(pen))
         return;
     struct pen tail = *pen;
@@ -142,12 +142,6 @@ void pen_put_bar(struct pen *pen, enum style style, double share, int width)
     pen_fill_to(pen, style, canvas_glyph(pen->canvas, "█", "#"), pen->x + length / 8);
     pen_put(pen, style, canvas_glyph(pen->canvas, eighths[length % 8], length % 8 >= 4 ? "=" : ""));
     pen_fill_to(pen, STYLE_PLAIN, " ", end);
-}
-
-int printable_width(const char *text)
-{
-    g_autofree char *printable = text_printable(text);
-    return text_width(printable);
 }
 
 int wrapped_height(const char *text, int width)

@@ -73,5 +73,3 @@ void pen_put_bar(struct pen *pen, enum style style, double share, int width);
 /* The lines that wrapped text takes, with a margin on each side. */
 int wrapped_height(const char *text, int width);
 void canvas_put_wrapped(const struct canvas *canvas, struct rect area, enum style style, const char *text);
-
-int printable_width(const char *text);

@@ -110,6 +110,45 @@ void filtering_toggle_recursion(struct app *app)
     app->request.query.scope.fold_recursion ^= true;
 }
 
+bool filtering_has_times(struct app *app)
+{
+    const bool has_any =
+        app->result && app->result->snapshot && summary_duration(&app->result->snapshot->summary);
+    if (!has_any)
+        app_say(app, "these samples have no times");
+    return has_any;
+}
+
+static void halve(struct app *app, bool takes_second)
+{
+    if (!filtering_has_times(app))
+        return;
+    const struct filter *times = scope_find_filter(&app->request.query.scope, FILTER_TIME);
+    const bool is_one_range = times && times->time_basis != TIME_ABSOLUTE && times->ranges->len == 1;
+    /* By default in shares, so that each of two compared runs is halved by its own length. */
+    const enum time_basis basis = is_one_range ? times->time_basis : TIME_SHARE;
+    struct number_range range = {0, basis == TIME_SHARE ? WHOLE_SPAN
+                                                        : summary_duration(&app->result->snapshot->summary)};
+    if (is_one_range) {
+        range.first = MIN(g_array_index(times->ranges, struct number_range, 0).first, range.last);
+        range.last = MIN(g_array_index(times->ranges, struct number_range, 0).last, range.last);
+    }
+    const uint64_t middle = range.first + (range.last - range.first) / 2;
+    range = takes_second ? (struct number_range){middle + 1, range.last}
+                         : (struct number_range){range.first, middle};
+    filtering_replace(app, FILTER_TIME, filter_new_interval(basis, range));
+}
+
+void filtering_first_half(struct app *app)
+{
+    halve(app, false);
+}
+
+void filtering_second_half(struct app *app)
+{
+    halve(app, true);
+}
+
 static bool accept_filter(struct app *app, const char *text, GError **error)
 {
     g_autofree char *line = g_strstrip(g_strdup(text));

@@ -6,6 +6,12 @@
 /* Takes the filter, which replaces all of its kind. NULL only removes them. */
 void filtering_replace(struct app *app, enum filter_kind kind, struct filter *filter);
 
+/* If not, it tells the user so. */
+bool filtering_has_times(struct app *app);
+/* Of the range that is selected. */
+void filtering_first_half(struct app *app);
+void filtering_second_half(struct app *app);
+
 void filtering_focus(struct app *app);
 void filtering_ignore(struct app *app);
 void filtering_hide(struct app *app);

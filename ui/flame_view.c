@@ -1,4 +1,5 @@
 #include "analysis/guides.h"
+#include "base/text.h"
 #include "ui/breadcrumb.h"
 #include "ui/history.h"
 #include "ui/search.h"
@@ -56,7 +57,7 @@ static struct look look_of(const struct app *app, const struct row *row)
 /* In a narrow box the end of a qualified name says most, unless it is only Go's number for a closure. */
 static const char *drop_qualifiers(const char *name, int room)
 {
-    for (const char *at = name; *at && *at != '<' && *at != '[' && printable_width(name) > room; at++) {
+    for (const char *at = name; *at && *at != '<' && *at != '[' && text_printable_width(name) > room; at++) {
         const bool starts_part = at > name && strchr("/:.", at[-1]) && (g_ascii_isalpha(*at) || *at == '_');
         if (starts_part && !g_str_has_prefix(at, "func") && !g_str_has_prefix(at, "abi"))
             name = at;
@@ -87,7 +88,7 @@ static void draw_box(const struct app *app, struct rect area, struct window wind
     const char *part = row->kind == ROW_LINE ? title : drop_qualifiers(title, pen_room(&pen));
     if (pen_room(&pen) > NARROWEST_ELIDED)
         pen_put_short(&pen, STYLE_PLAIN, part, pen_room(&pen));
-    else if (pen_room(&pen) >= MIN(NARROWEST_NAMED, printable_width(part)))
+    else if (pen_room(&pen) >= MIN(NARROWEST_NAMED, text_printable_width(part)))
         pen_put(&pen, STYLE_PLAIN, part);
     if (row->is_inlined && row->kind != ROW_LINE && pen_room(&pen) >= 8)
         pen_put(&pen, STYLE_PLAIN, " inlined");

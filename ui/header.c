@@ -150,7 +150,7 @@ static char *describe_arrangement(const struct app *app)
 static char *tab_text(const struct app *app, enum view view)
 {
     g_autofree char *arrangement = describe_arrangement(app);
-    const bool is_full = app->layout.tabs.width - printable_width(arrangement) >=
+    const bool is_full = app->layout.tabs.width - text_printable_width(arrangement) >=
                          FULL_TABS_FROM - (app->request.query.shape.view != VIEW_AROUND) * 16;
     if (view == app->request.query.shape.view)
         return g_strdup_printf("[%s]", view == VIEW_AROUND ? "Callers/callees" : tabs[view].title);
@@ -162,7 +162,7 @@ const char *header_tab_action(const struct app *app, int x)
 {
     for (enum view view = VIEW_HOTSPOTS; view < VIEW_COUNT; view++) {
         g_autofree char *text = tab_text(app, view);
-        if ((x -= printable_width(text)) < 0)
+        if ((x -= text_printable_width(text)) < 0)
             return tabs[view].action;
     }
     return NULL;

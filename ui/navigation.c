@@ -19,6 +19,19 @@ void navigation_switch_view(struct app *app, enum view view)
         app_seek_function(app, app->function);
 }
 
+void navigation_pick_threads(struct app *app)
+{
+    const enum view view = app->request.query.shape.view;
+    if (app->timeline.is_picker) {
+        app_show_view(app, app->timeline.return_view);
+        return;
+    }
+    app_show_view(app, VIEW_TIMELINE);
+    app->timeline.is_picker = view != VIEW_TIMELINE;
+    app->timeline.return_view = view;
+    app->timeline.filters_when_opened = scope_find_filter(&app->request.query.scope, FILTER_TIDS);
+}
+
 static void show_around(struct app *app, function_id function, enum direction side)
 {
     struct shape *shape = &app->request.query.shape;

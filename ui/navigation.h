@@ -6,6 +6,9 @@
 /* The selected function stays selected. */
 void navigation_switch_view(struct app *app, enum view view);
 
+/* Opens the timeline to choose threads in, or goes back from it. */
+void navigation_pick_threads(struct app *app);
+
 /* The callers and callees of the selected function. */
 void navigation_go_around(struct app *app);
 void navigation_toggle_around(struct app *app);

@@ -75,7 +75,7 @@ static int measure_labels(const struct overlay *overlay)
     int width = 0;
     for (guint i = 0; i < overlay->lines->len; i++) {
         const struct overlay_line *line = &g_array_index(overlay->lines, struct overlay_line, i);
-        width = MAX(width, line->text ? printable_width(line->label) + LABEL_GAP : 0);
+        width = MAX(width, line->text ? text_printable_width(line->label) + LABEL_GAP : 0);
     }
     return width;
 }

@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "ui/navigation.h"
 
 enum { VALUE_WIDTH = 8, VARIABLE_DEPTH = 1 };
@@ -83,8 +84,8 @@ static void measure(const struct panel *panel, const GArray *shown, int room, in
     for (guint i = 0; i < shown->len; i++) {
         const struct panel_item *item = panel_item_at(panel, g_array_index(shown, uint32_t, i));
         if (panel->kind != PANEL_VARIABLES || item->depth)
-            widths[0] = MAX(widths[0], indent_of(panel, item) + printable_width(item->columns[0]));
-        widths[1] = MAX(widths[1], printable_width(item->columns[1]));
+            widths[0] = MAX(widths[0], indent_of(panel, item) + text_printable_width(item->columns[0]));
+        widths[1] = MAX(widths[1], text_printable_width(item->columns[1]));
     }
     widths[1] = MIN(widths[1], room * 2 / 5);
     widths[0] =

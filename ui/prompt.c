@@ -1,5 +1,6 @@
 #include "ui/prompt.h"
 
+#include "base/text.h"
 #include "ui/app.h"
 
 #include <curses.h>
@@ -61,7 +62,7 @@ const char *prompt_draw(const struct prompt *prompt, struct pen *pen)
     const char *aside = prompt->error       ? prompt->error->message
                         : prompt->text->len ? ""
                                             : prompt->kind->example;
-    if (printable_width(aside) + 2 > pen_room(pen))
+    if (text_printable_width(aside) + 2 > pen_room(pen))
         return aside[0] ? aside : NULL;
     pen_printf(pen, prompt->error ? STYLE_WARNING : STYLE_FAINT, " %s ", aside);
     return NULL;

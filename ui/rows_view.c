@@ -1,5 +1,6 @@
 #include "analysis/columns.h"
 #include "analysis/guides.h"
+#include "base/text.h"
 #include "ui/breadcrumb.h"
 #include "ui/folding.h"
 #include "ui/navigation.h"
@@ -7,7 +8,7 @@
 
 /* Optional columns are added while names keep the larger of these. */
 enum { NARROWEST_NAME = 18, ROOMY_NAME = 36, ROOMY_NAME_PERCENT = 35 };
-enum { BAR_WIDTH = 6, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 8 };
+enum { BAR_WIDTH = 6 };
 
 struct table {
     const struct app *app;
@@ -22,11 +23,6 @@ struct table {
 static bool has_files(const struct app *app)
 {
     return app->result->snapshot->module_count > 1;
-}
-
-static int key_width(enum sort_key key)
-{
-    return key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH;
 }
 
 /* The width, or 0 if it and its gap are more than is left. */
@@ -52,11 +48,10 @@ static struct table plan_table(const struct app *app, int width)
         if (i > 0 && used + NARROWEST_NAME > width)
             table.columns.count = i;
     }
-    const bool has_modules =
-        has_files(app) &&
-        (!table.sort || (sort_keys_have(table.sort, SORT_DSO) && sort_keys_title(table.sort) != SORT_DSO));
+    const bool has_modules = columns_have_module(app->result->snapshot, table.sort);
     for (uint32_t i = 0; table.sort && i < table.sort->count; i++)
-        used += sort_key_has_column(table.sort, table.sort->keys[i]) ? key_width(table.sort->keys[i]) + 1 : 0;
+        used += sort_key_has_column(table.sort, table.sort->keys[i]) ? sort_key_width(table.sort->keys[i]) + 2
+                                                                     : 0;
     int spare = width - used - MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
     table.module_width = has_modules ? take_if_spare(&spare, CLAMP(width / 8, 10, 24)) : 0;
     table.has_bar = take_if_spare(&spare, BAR_WIDTH - 2);
@@ -106,8 +101,8 @@ static void draw_keys(const struct table *table, struct pen *pen, const struct r
         const char *text = !row                                     ? sort_key_title(key)
                            : row->fields && row->fields->texts[key] ? row->fields->texts[key]
                                                                     : "";
-        pen_put_field(pen, row ? STYLE_PLAIN : STYLE_FAINT, text, key_width(key));
-        pen_put(pen, STYLE_PLAIN, " ");
+        pen_put_field(pen, row ? STYLE_PLAIN : STYLE_FAINT, text, sort_key_width(key));
+        pen_put(pen, STYLE_PLAIN, "  ");
     }
 }
 
@@ -172,7 +167,7 @@ static void draw_name(const struct table *table, struct pen *pen, const struct r
     if (is_heading)
         pen_put(pen, STYLE_KEY, row->direction == TOWARD_CALLERS ? "Callers of " : "Callees of ");
     pen_put_short(pen, is_heading ? STYLE_STRONG : name_style(table->app, row), title,
-                  MAX(pen_room(pen) - printable_width(tags), pen_room(pen) / 2));
+                  MAX(pen_room(pen) - text_printable_width(tags), pen_room(pen) / 2));
     pen_put(pen, STYLE_FAINT, tags);
     pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
 }
@@ -216,7 +211,7 @@ static void draw(struct app *app, struct rect area)
     }
     const char *location = row_location(app, app->rows.cursor);
     pen_put(&trail, STYLE_PLAIN, " ");
-    if (location && !table.location_width && printable_width(location) < pen_room(&trail) / 2) {
+    if (location && !table.location_width && text_printable_width(location) < pen_room(&trail) / 2) {
         g_autofree char *spaced = g_strdup_printf("  %s ", location);
         pen_put_last(&trail, STYLE_LOCATION, spaced);
     }

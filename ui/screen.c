@@ -1,5 +1,6 @@
 #include "ui/screen.h"
 
+#include "base/text.h"
 #include "ui/actions.h"
 #include "ui/header.h"
 #include "ui/search.h"
@@ -73,7 +74,7 @@ static void draw_hint(const struct app *app, struct pen *pen, const char *hint, 
     g_auto(GStrv) parts = g_strsplit(hint, ":", 2);
     g_autofree char *key = keymap_describe(app->settings->keymap, action_named(parts[0]), 1);
     g_autofree char *word = g_strdup_printf(" %s ", g_strdelimit(parts[1], "-", ' '));
-    if (!key[0] || printable_width(key) + printable_width(word) + 1 > pen_room(pen))
+    if (!key[0] || text_printable_width(key) + text_printable_width(word) + 1 > pen_room(pen))
         return;
     if (is_last) {
         pen_put_last(pen, STYLE_FAINT, word);

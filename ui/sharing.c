@@ -17,9 +17,7 @@ void sharing_copy_name(struct app *app)
 
 void sharing_copy_path(struct app *app)
 {
-    const struct page *page = app->focus == FOCUS_VIEW ? NULL : app_page(app);
-    const struct page_line *line =
-        page && app->pane.lines.cursor < page->lines->len ? page_line_at(page, app->pane.lines.cursor) : NULL;
+    const struct page_line *line = app->focus == FOCUS_VIEW ? NULL : app_page_line(app);
     g_autoptr(GString) path = g_string_new(NULL);
     if (line && line->file)
         g_string_printf(path, "%s:%u", line->local_path ? line->local_path : line->file, line->number);

@@ -116,9 +116,7 @@ void source_pane_toggle(struct app *app)
 /* The other form of the page opens on the line that the user had gone to. */
 static void keep_line(struct app *app)
 {
-    const struct page *page = app_page(app);
-    const struct page_line *line =
-        page && app->pane.lines.cursor < page->lines->len ? page_line_at(page, app->pane.lines.cursor) : NULL;
+    const struct page_line *line = app_page_line(app);
     if (line && line->file) {
         app->request.pane.landing_file = line->file;
         app->request.pane.landing_line = line->number;
@@ -227,9 +225,7 @@ void source_pane_edit(struct app *app)
             keys_repeat_action(app, "edit");
         return;
     }
-    const struct page *page = app_page(app);
-    const struct page_line *line =
-        page && app->pane.lines.cursor < page->lines->len ? page_line_at(page, app->pane.lines.cursor) : NULL;
+    const struct page_line *line = app_page_line(app);
     g_autoptr(GError) error = NULL;
     if (!line || !line->local_path)
         app_say(app, "there is no source file here to edit");

@@ -177,7 +177,7 @@ static void draw_title(const struct app *app, const struct page *page, struct pe
                     : app_listing(app) && app_listing(app)->scale.compares ? "the new profile's samples"
                     : covers_all                                           ? "all its samples"
                                                                            : "this node's samples");
-        if (pen_room(pen) > 2 * printable_width(scope))
+        if (pen_room(pen) > 2 * text_printable_width(scope))
             pen_put_last(pen, STYLE_FAINT, scope);
         pen_put_short(pen, app->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG,
                       page->annotation->function.name, pen_room(pen) * 2 / 3);

@@ -184,22 +184,13 @@ void timeline_toggle_thread(struct app *app)
         app_say(app, "threads are chosen in the timeline");
 }
 
-static bool has_times(struct app *app)
-{
-    const bool has_any =
-        app->result && app->result->snapshot && summary_duration(&app->result->snapshot->summary);
-    if (!has_any)
-        app_say(app, "these samples have no times");
-    return has_any;
-}
-
 void timeline_mark_range(struct app *app)
 {
     const struct timeline *timeline = shown_timeline(app);
     struct timeline_state *state = &app->timeline;
     if (!timeline)
         app_say(app, "a range is marked in the timeline");
-    if (!timeline || !has_times(app))
+    if (!timeline || !filtering_has_times(app))
         return;
     if (state->is_marking)
         filtering_replace(
@@ -210,49 +201,6 @@ void timeline_mark_range(struct app *app)
         app_say(app, "move left or right to the other end of the range, and press Enter");
     state->is_marking = !state->is_marking;
     state->mark = state->bucket;
-}
-
-static void halve(struct app *app, bool takes_second)
-{
-    if (!has_times(app))
-        return;
-    const struct filter *times = scope_find_filter(&app->request.query.scope, FILTER_TIME);
-    const bool is_one_range = times && times->time_basis != TIME_ABSOLUTE && times->ranges->len == 1;
-    /* By default in shares, so that each of two compared runs is halved by its own length. */
-    const enum time_basis basis = is_one_range ? times->time_basis : TIME_SHARE;
-    struct number_range range = {0, basis == TIME_SHARE ? WHOLE_SPAN
-                                                        : summary_duration(&app->result->snapshot->summary)};
-    if (is_one_range) {
-        range.first = MIN(g_array_index(times->ranges, struct number_range, 0).first, range.last);
-        range.last = MIN(g_array_index(times->ranges, struct number_range, 0).last, range.last);
-    }
-    const uint64_t middle = range.first + (range.last - range.first) / 2;
-    range = takes_second ? (struct number_range){middle + 1, range.last}
-                         : (struct number_range){range.first, middle};
-    filtering_replace(app, FILTER_TIME, filter_new_interval(basis, range));
-}
-
-void timeline_first_half(struct app *app)
-{
-    halve(app, false);
-}
-
-void timeline_second_half(struct app *app)
-{
-    halve(app, true);
-}
-
-void timeline_pick_threads(struct app *app)
-{
-    const enum view view = app->request.query.shape.view;
-    if (app->timeline.is_picker) {
-        app_show_view(app, app->timeline.return_view);
-        return;
-    }
-    app_show_view(app, VIEW_TIMELINE);
-    app->timeline.is_picker = view != VIEW_TIMELINE;
-    app->timeline.return_view = view;
-    app->timeline.filters_when_opened = scope_find_filter(&app->request.query.scope, FILTER_TIDS);
 }
 
 static void activate(struct app *app)

@@ -9,9 +9,5 @@ uint32_t timeline_view_buckets(int width);
 /* By name or id, from `first` lines past the cursor, in the direction of `step`. */
 bool timeline_find_thread(struct app *app, const GRegex *pattern, int first, int step);
 
-void timeline_pick_threads(struct app *app);
 void timeline_toggle_thread(struct app *app);
 void timeline_mark_range(struct app *app);
-/* These two work in every view, on the range that is selected. */
-void timeline_first_half(struct app *app);
-void timeline_second_half(struct app *app);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { PERCENT_WIDTH = 6, UNIT_WIDTH = 8 };
+enum { PERCENT_WIDTH = 6, UNIT_WIDTH = 8, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 7 };
 
 static int value_width(const struct scale *scale, enum value_style style)
 {
@@ -77,6 +77,17 @@ struct figure columns_figure(const struct columns *columns, enum column_kind kin
 bool sort_key_has_column(const struct sort_keys *sort, enum sort_key key)
 {
     return key != sort_keys_title(sort) && key != SORT_DSO && key != SORT_SRCLINE;
+}
+
+int sort_key_width(enum sort_key key)
+{
+    return key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH;
+}
+
+bool columns_have_module(const struct snapshot *snapshot, const struct sort_keys *sort)
+{
+    return snapshot->module_count > 1 &&
+           (!sort || (sort_keys_have(sort, SORT_DSO) && sort_keys_title(sort) != SORT_DSO));
 }
 
 const char *sort_key_title(enum sort_key key)

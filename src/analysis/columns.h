@@ -44,5 +44,8 @@ const struct tally *row_measure(const struct row *row, const struct shape *shape
 
 /* Whether a sort key has a column of text to itself, beside the name and the module. */
 bool sort_key_has_column(const struct sort_keys *sort, enum sort_key key);
+int sort_key_width(enum sort_key key);
+/* `sort` is NULL outside hotspots. */
+bool columns_have_module(const struct snapshot *snapshot, const struct sort_keys *sort);
 const char *sort_key_title(enum sort_key key);
 const char *graph_mode_name(enum graph_mode mode);

@@ -15,7 +15,7 @@ static uint64_t bucket_length(const struct timeline *timeline)
     return timeline->duration / timeline->bucket_count + (timeline->duration < UINT64_MAX);
 }
 
-uint32_t timeline_bucket_at(const struct timeline *timeline, uint64_t since_start)
+static uint32_t bucket_at(const struct timeline *timeline, uint64_t since_start)
 {
     return (uint32_t)MIN(since_start / bucket_length(timeline), timeline->bucket_count - 1);
 }
@@ -42,7 +42,7 @@ static void add_sample(void *data, const struct sample *sample, const struct con
     }
     struct lane *lane = &g_array_index(timeline->lanes, struct lane, index);
     const uint64_t start = summary_input(filler->summary, context->input)->first_time;
-    const uint32_t bucket = timeline_bucket_at(timeline, sample->time > start ? sample->time - start : 0);
+    const uint32_t bucket = bucket_at(timeline, sample->time > start ? sample->time - start : 0);
     lane->comm = context->comm;
     if (!filler->times ||
         filter_keeps_time(filler->times, summary_input(filler->summary, context->input), sample->time)) {

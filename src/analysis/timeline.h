@@ -32,4 +32,3 @@ void timeline_release(struct timeline *timeline);
 
 /* The times since the start that fall into buckets `first` to `last`. */
 struct number_range timeline_interval(const struct timeline *timeline, uint32_t first, uint32_t last);
-uint32_t timeline_bucket_at(const struct timeline *timeline, uint64_t since_start);

@@ -45,6 +45,12 @@ int text_width(const char *text)
     return width;
 }
 
+int text_printable_width(const char *text)
+{
+    g_autofree char *printable = text_printable(text);
+    return text_width(printable);
+}
+
 /* Replaces what is nested `depth` angle brackets deep. NULL if they do not pair up, as in `operator<`. */
 static char *elide_arguments(const char *text, int depth, const char *ellipsis)
 {

@@ -10,6 +10,8 @@ char *text_printable(const char *text);
 /* These take printable text. Widths are terminal columns. */
 int text_character_width(gunichar character);
 int text_width(const char *text);
+/* The width that any text has once it is made printable. */
+int text_printable_width(const char *text);
 
 /* Fits a function name into `width`: template arguments go first, then parameters, then the middle. The
  * caller frees it. */

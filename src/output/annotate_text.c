@@ -72,8 +72,8 @@ static void write_panel(FILE *out, const struct panel *panel, struct text_style 
     int widths[2] = {0};
     for (guint i = 0; i < panel->items->len; i++) {
         const struct panel_item *item = panel_item_at(panel, i);
-        widths[0] = MAX(widths[0], 2 * (int)item->depth + printed_width(item->columns[0]));
-        widths[1] = MAX(widths[1], printed_width(item->columns[1]));
+        widths[0] = MAX(widths[0], 2 * (int)item->depth + text_printable_width(item->columns[0]));
+        widths[1] = MAX(widths[1], text_printable_width(item->columns[1]));
     }
     for (guint i = 0; i < panel->items->len; i++) {
         const struct panel_item *item = panel_item_at(panel, i);

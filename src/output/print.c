@@ -9,9 +9,3 @@ void print_padded(FILE *out, const char *text, int width)
     for (int left = width ? width - text_width(printable) : 0; left > 0; left--)
         putc(' ', out);
 }
-
-int printed_width(const char *text)
-{
-    g_autofree char *printable = text_printable(text);
-    return text_width(printable);
-}

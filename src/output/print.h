@@ -10,6 +10,3 @@ static inline void print_text(FILE *out, const char *text)
 {
     print_padded(out, text, 0);
 }
-
-/* The columns that print_text would take. */
-int printed_width(const char *text);

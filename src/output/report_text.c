@@ -1,10 +1,11 @@
 #include "output/report.h"
 
 #include "analysis/guides.h"
+#include "base/text.h"
 #include "output/print.h"
 
 /* Deeper rows show their depth as a number, or the text would grow with the square of it. */
-enum { DEEPEST_INDENT = 64, WIDEST_MODULE = 24, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 7 };
+enum { DEEPEST_INDENT = 64, WIDEST_MODULE = 24 };
 
 struct text_report {
     FILE *out;
@@ -17,20 +18,14 @@ struct text_report {
     GString *line;
 };
 
-static int key_width(enum sort_key key)
-{
-    return key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH;
-}
-
 static int measure_modules(const struct tree *tree, const struct sort_keys *sort)
 {
     const struct snapshot *snapshot = tree->selection->snapshot;
-    if (snapshot->module_count == 1 ||
-        (sort && (!sort_keys_have(sort, SORT_DSO) || sort_keys_title(sort) == SORT_DSO)))
+    if (!columns_have_module(snapshot, sort))
         return 0;
     int width = 0;
     for (uint32_t i = 0; i < snapshot->module_count; i++)
-        width = MAX(width, printed_width(profile_module(snapshot->profile, (module_id){i})->name));
+        width = MAX(width, text_printable_width(profile_module(snapshot->profile, (module_id){i})->name));
     return MIN(width, WIDEST_MODULE);
 }
 
@@ -45,7 +40,7 @@ static void write_text_columns(const struct text_report *report, const struct ro
                            : !row->fields            ? ""
                            : row->fields->texts[key] ? row->fields->texts[key]
                                                      : "-";
-        print_padded(report->out, text, key_width(key));
+        print_padded(report->out, text, sort_key_width(key));
         fputs("  ", report->out);
     }
     if (report->module_width) {
