@@ -170,8 +170,8 @@ static void choose_threads(struct app *app, const struct timeline *timeline, boo
         if ((lane == current) != (adds && is_chosen(app, lane)))
             g_array_append_val(tids, (last = lane)->tid);
     }
-    g_autofree char *label = tids->len == 1 ? g_strdup_printf("%d (%s)", last->tid, last->comm)
-                                            : g_strdup_printf("of %u threads", tids->len);
+    g_autofree char *label = last && tids->len == 1 ? g_strdup_printf("%d (%s)", last->tid, last->comm)
+                                                    : g_strdup_printf("of %u threads", tids->len);
     filtering_replace(app, FILTER_TIDS,
                       tids->len ? filter_new_threads((const int32_t *)tids->data, tids->len, label) : NULL);
 }
