@@ -228,7 +228,8 @@ static void find_cursor(struct app *app, const struct listing *listing)
     const uint32_t found = listing_find(listing, trail, app->result->cursor);
     const uint32_t line = app->rows.cursor - MIN(app->rows.top, app->rows.cursor);
     const bool is_exact = found != NO_INDEX && listing_row(listing, found)->path == trail_end(trail);
-    if (trail->length && !is_exact && app->has_function && !app->has_lost_cursor &&
+    const bool may_return = app->result->awaits_rows && app->request.folds.has_expansions;
+    if (trail->length && !is_exact && !may_return && app->has_function && !app->has_lost_cursor &&
         listing->query.shape.view != VIEW_TIMELINE) {
         app_seek_function(app, app->function);
         return;

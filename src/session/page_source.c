@@ -140,8 +140,6 @@ void page_add_source(struct page_builder *builder)
     if (!sorted->len && !page->message)
         page->message =
             builder->copies->len
-                ? arena_printf(&page->storage,
-                               "%s has no line information for it; its instructions can still be shown",
-                               page->annotation->module)
+                ? arena_printf(&page->storage, "%s has no line information for it", page->annotation->module)
                 : "the profile has no line information for it";
 }

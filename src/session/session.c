@@ -27,6 +27,7 @@ struct session {
     uint64_t task_serial;
     char *task_message;
     bool has_task_failed;
+    bool was_pending;     /* the last rows that were posted */
     uint64_t answered;    /* the last request's serial */
     uint64_t last_answer; /* a hash of what the last result held */
 };
@@ -162,6 +163,12 @@ static void serve(struct session *session)
     const uint64_t generation = session->viewer.generation;
     if (!viewer_update(&session->viewer, &session->request, &session->has_request))
         return;
+    /* New samples can bring an expanded row frames that lack details. Its inline rows would flicker. */
+    if (session->viewer.is_pending && !session->was_pending && session->request.serial == session->answered) {
+        detailer_dispatch(&workspace->detailer);
+        return;
+    }
+    session->was_pending = session->viewer.is_pending;
     /* A new tree's locations take a pass over its members, so the rows of a new view go first. */
     if (session->viewer.generation != generation && session->request.serial != session->answered &&
         session->request.wants_locations)

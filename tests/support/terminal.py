@@ -4,6 +4,7 @@ import re
 import select
 import shlex
 import subprocess
+import time
 
 from tests.support.harness import CALLGROVE, HANG_SECONDS, ProgramTest
 
@@ -68,8 +69,10 @@ class ScreenTest(ProgramTest):
 
     def wait_until(self, condition, what):
         """Looks again each time the program has drawn something."""
+        deadline = time.monotonic() + float(os.environ.get("SCREEN_PATIENCE", HANG_SECONDS))
         while not (found := condition()):
-            if not select.select([self.drawn], [], [], float(os.environ.get("SCREEN_PATIENCE", HANG_SECONDS)))[0]:
+            left = deadline - time.monotonic()
+            if left < 0 or not select.select([self.drawn], [], [], left)[0]:
                 self.fail(f"never saw {what} on\n{self.screen()}")
             os.read(self.drawn, 1 << 20)
         return found
