@@ -40,6 +40,17 @@ bool path_is_open_as(const char *path, int descriptor)
            named.st_ino == opened.st_ino;
 }
 
+/* They take effect once there is no temporary file to leave behind. */
+static void put_off_endings(void)
+{
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGINT);
+    sigaddset(&endings, SIGTERM);
+    sigaddset(&endings, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+}
+
 static int open_beside(struct output_file *file)
 {
     HOLD_LOCK(&unfinished.lock);
@@ -47,6 +58,7 @@ static int open_beside(struct output_file *file)
         errno = ECANCELED;
         return -1;
     }
+    put_off_endings();
     file->temporary = g_strconcat(file->target, ".XXXXXX", NULL);
     const int descriptor = g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, 0666);
     unfinished.temporary = descriptor < 0 ? NULL : file->temporary;
@@ -68,6 +80,7 @@ static void close_file(struct output_file *file)
     g_clear_pointer(&file->stream, fclose);
     g_free(file->path);
     g_free(file->target);
+    pthread_sigmask(SIG_SETMASK, &file->blocked_before, NULL);
 }
 
 bool output_file_open(struct output_file *file, const char *path, const char *const *inputs, GError **error)
@@ -84,6 +97,7 @@ bool output_file_open(struct output_file *file, const char *path, const char *co
     const bool is_special = is_error_stream || (exists && !S_ISREG(status.st_mode));
     *file = (struct output_file){.path = g_strdup(path),
                                  .target = is_special ? NULL : g_strdup(resolved ? resolved : path)};
+    pthread_sigmask(SIG_BLOCK, NULL, &file->blocked_before);
     const int descriptor = is_error_stream ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
                            : is_special    ? open(path, O_WRONLY | O_CLOEXEC)
                                            : open_beside(file);

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 
+#include <signal.h>
 #include <stdio.h>
 
 struct output_file {
@@ -11,6 +12,7 @@ struct output_file {
     char *path;   /* as given */
     char *target; /* behind symbolic links; NULL for a device or a pipe, which is written directly */
     char *temporary;
+    sigset_t blocked_before;
 };
 
 /* Whether the path leads to what the descriptor has open, as /dev/stdout does. */
