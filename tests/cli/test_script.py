@@ -1,4 +1,6 @@
 """`perf script` text: lines that the tests write, and what perf prints for real recordings."""
+import os
+
 from tests.support.reader_case import ReaderTest
 
 FRAMES = "\t            1139 cook+0x19 (/bin/app)\n\t            1200 main+0x8 (/bin/app)\n\n"
@@ -105,6 +107,10 @@ class Printed(ReaderTest):
         return samples.get("cook", 0), sum(samples.values())
 
     def test_field_selections_with_and_without_call_chains(self):
+        # --show-round-events prints records unsorted, so perf names only the samples on the CPU of the mmap.
+        cpus = os.sched_getaffinity(0)
+        self.addCleanup(os.sched_setaffinity, 0, cpus)
+        os.sched_setaffinity(0, {min(cpus)})
         self.record(self.build("busy_loop.c"), "a [1] b: c")
         expected = self.samples_in_cook("perf.data")
         self.assertGreater(expected[0], 0)
