@@ -18,6 +18,7 @@ struct walk {
     const struct unwind_process *process;
     const struct target *target;
     bool pc_is_guess;
+    uint64_t prefetched; /* bytes of the dump */
     struct unwind_state state;
 };
 
@@ -146,6 +147,16 @@ static const struct target *find_target(enum architecture architecture)
     return architecture == ARCHITECTURE_AARCH64 ? &target_aarch64 : NULL;
 }
 
+/* Each step needs the one before, so left alone the dump would come in one cache miss at a time. */
+static inline void prefetch_dump(struct walk *walk, const struct unwind_sample *sample)
+{
+    const uint64_t reached = MIN(walk->state.sp - walk->state.dump.start, sample->stack_size);
+    const uint64_t end = MIN(reached + 2 * PREFETCH_LEAD, sample->stack_size);
+    for (walk->prefetched = MAX(walk->prefetched, reached); walk->prefetched < end;
+         walk->prefetched += CACHE_LINE_SIZE)
+        prefetch(sample->stack + walk->prefetched);
+}
+
 struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwind_process *process,
                                    const struct unwind_sample *sample, frame_id *frames, uint32_t capacity)
 {
@@ -153,12 +164,10 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
         .unwinder = unwinder, .process = process, .target = find_target(sample->architecture)};
     if (!walk.target || !load_sample(&walk.state, walk.target, sample))
         return (struct unwind_result){0};
-    /* Each step needs the one before, so left alone the dump would come in one cache miss at a time. */
-    for (size_t offset = 0; offset < sample->stack_size; offset += CACHE_LINE_SIZE)
-        prefetch(sample->stack + offset);
     uint32_t depth = 0;
     enum read_status status = READ_OK;
     for (frame_id frame; status == READ_OK && find_current_frame(&walk, &frame);) {
+        prefetch_dump(&walk, sample);
         const struct rule *rule = find_rule(&walk, frame);
         if (G_UNLIKELY(walk.pc_is_guess) && !confirm_guess(&walk, frame, rule))
             break;
