@@ -1,12 +1,10 @@
 #include "analysis/selection.h"
 
-#include "analysis/lens.h"
+#include "analysis/sift.h"
 #include "base/bulk.h"
 #include "base/key_map.h"
 
 #include <string.h>
-
-enum { CANCEL_INTERVAL = 4096 };
 
 /* What becomes of the samples of one context. */
 struct context_fate {
@@ -91,183 +89,115 @@ static bool keeps_time(const struct selection *selection, const struct sample *s
     return true;
 }
 
-static uint32_t add_entry(struct selection *selection, stack_id id, const struct context_fate *fate,
-                          size_t *capacity)
+/* Until the gaps are closed, a stack's entry is at its id. Those for its other groups and side follow all. */
+struct summing {
+    struct selection *selection;
+    const struct context_fate *fates;
+    const atomic_bool *cancel;
+    struct key_map others;
+    size_t capacity;
+    struct span kept[LARGEST_TEAM];
+};
+
+static void point_at_stack(const struct selection *selection, struct entry *entry, stack_id id)
 {
-    if (selection->entry_count == *capacity) {
-        *capacity *= 2;
-        selection->entries = bulk_grow(selection->entries, *capacity * sizeof(struct entry));
-    }
     const struct sequence *stack = store_stack(selection->snapshot->store, id);
-    selection->entries[selection->entry_count] =
-        (struct entry){(const frame_id *)stack->values, .depth = stack->length >> selection->is_history,
-                       fate->group, fate->side};
-    return selection->entry_count++;
+    entry->frames = (const frame_id *)stack->values;
+    entry->depth = stack->length >> selection->is_history;
 }
 
-/* Samples meet their stacks at random, and reaching an entry takes two loads, one after the other. */
-static inline void prefetch_entries(const struct selection *selection, const uint32_t *first_plus_one,
-                                    uint32_t at)
+static struct entry *other_entry(struct summing *summing, stack_id stack, const struct context_fate *fate)
 {
-    enum { DISTANCE = 16 };
-    const struct sample_store *store = selection->snapshot->store;
-    if (at + 2 * DISTANCE >= selection->snapshot->sample_count)
-        return;
-    prefetch(&first_plus_one[store_sample(store, at + 2 * DISTANCE)->stack.index]);
-    const stack_id near = store_sample(store, at + DISTANCE)->stack;
-    const uint32_t first = first_plus_one[near.index];
-    prefetch(first ? (const void *)&selection->entries[first - 1] : store_stack(store, near));
+    struct selection *selection = summing->selection;
+    const uint64_t key = (uint64_t)stack.index << 32 | fate->group << 1 | fate->side;
+    const size_t index = selection->snapshot->stack_count + (size_t)key_map_number(&summing->others, key);
+    if (index == summing->capacity)
+        selection->entries = bulk_grow(selection->entries, (summing->capacity *= 2) * sizeof(struct entry));
+    if (!selection->entries[index].frames)
+        point_at_stack(selection, &selection->entries[index], stack);
+    return &selection->entries[index];
 }
 
-/* A stack is mostly in one group and on one side, so an array finds its first entry and a map the others. */
+static void add_sample(struct summing *summing, const struct sample *sample, const struct context_fate *fate)
+{
+    struct entry *entry = &summing->selection->entries[sample->stack.index];
+    if (G_UNLIKELY((entry->group != fate->group || entry->side != fate->side) && entry->samples))
+        entry = other_entry(summing, sample->stack, fate);
+    entry->group = fate->group;
+    entry->side = fate->side;
+    entry->weight += sample->weight * fate->factor;
+    entry->samples++;
+}
+
+static struct span keep_sampled(struct selection *selection, struct span stacks)
+{
+    uint32_t end = stacks.start;
+    for (stack_id id = {stacks.start}; id.index < stacks.end; id.index++) {
+        if (selection->entries[id.index].samples) {
+            prefetch_ahead(store_stack(selection->snapshot->store, id), 2);
+            selection->entries[end] = selection->entries[id.index];
+            point_at_stack(selection, &selection->entries[end++], id);
+        }
+    }
+    return (struct span){stacks.start, end};
+}
+
+/* Samples meet their stacks at random, so each batch is picked and prefetched before it is added. */
+static void sum_span(void *data, unsigned part, struct span stacks)
+{
+    enum { BATCH = 64 };
+    struct summing *summing = data;
+    struct selection *selection = summing->selection;
+    const struct snapshot *snapshot = selection->snapshot;
+    const bool checks_time = scope_find_filter(&selection->scope, FILTER_TIME);
+    for (uint32_t next = 0; next < snapshot->sample_count && !is_cancelled(summing->cancel);) {
+        const struct sample *batch[BATCH];
+        uint32_t count = 0;
+        for (; count < BATCH && next < snapshot->sample_count; next++) {
+            batch[count] = store_sample(snapshot->store, next);
+            count += batch[count]->stack.index - stacks.start < stacks.end - stacks.start;
+        }
+        for (uint32_t i = 0; i < count; i++)
+            prefetch(&selection->entries[batch[i]->stack.index]);
+        for (uint32_t i = 0; i < count; i++) {
+            const struct context_fate *fate = &summing->fates[batch[i]->context.index];
+            if (fate->factor && (!checks_time || keeps_time(selection, batch[i])))
+                add_sample(summing, batch[i], fate);
+        }
+    }
+    summing->kept[part] = keep_sampled(selection, stacks);
+}
+
+void selection_append_entries(struct selection *selection, const struct span *spans, unsigned count)
+{
+    for (const struct span *span = spans; span < spans + count; span++) {
+        memmove(selection->entries + selection->entry_count, selection->entries + span->start,
+                (span->end - span->start) * sizeof *selection->entries);
+        selection->entry_count += span->end - span->start;
+    }
+}
+
 static bool sum_samples(struct selection *selection, const struct context_fate *fates,
                         const atomic_bool *cancel)
 {
-    const struct snapshot *snapshot = selection->snapshot;
-    const bool checks_time = scope_find_filter(&selection->scope, FILTER_TIME);
-    size_t capacity = (size_t)snapshot->stack_count + 1;
-    selection->entries = BULK_NEW(struct entry, capacity);
-    uint32_t *first_plus_one = BULK_NEW(uint32_t, capacity);
-    struct key_map others = {0};
-    for (uint32_t i = 0; i < snapshot->sample_count && (i % CANCEL_INTERVAL || !is_cancelled(cancel)); i++) {
-        prefetch_entries(selection, first_plus_one, i);
-        const struct sample *sample = store_sample(snapshot->store, i);
-        const struct context_fate *fate = &fates[sample->context.index];
-        if (!fate->factor || (checks_time && !keeps_time(selection, sample)))
-            continue;
-        if (!first_plus_one[sample->stack.index])
-            first_plus_one[sample->stack.index] = add_entry(selection, sample->stack, fate, &capacity) + 1;
-        uint32_t index = first_plus_one[sample->stack.index] - 1;
-        if (selection->entries[index].group != fate->group || selection->entries[index].side != fate->side) {
-            const uint64_t key = (uint64_t)sample->stack.index << 32 | fate->group << 1 | fate->side;
-            if ((index = key_map_get(&others, key)) == KEY_MAP_ABSENT)
-                key_map_set(&others, key, index = add_entry(selection, sample->stack, fate, &capacity));
-        }
-        selection->entries[index].weight += sample->weight * fate->factor;
-        selection->entries[index].samples++;
-    }
-    key_map_deinit(&others);
-    bulk_free(first_plus_one);
+    const uint32_t stack_count = selection->snapshot->stack_count;
+    struct summing summing = {selection, fates, cancel, .capacity = (size_t)stack_count + 1};
+    selection->entries = BULK_NEW(struct entry, summing.capacity);
+    struct team team = selection->team;
+    /* The other entries are numbered in one map. */
+    if (selection->scale.compares || tuple_table_count(&selection->groups) > 1)
+        team.size = 1;
+    selection_append_entries(selection, summing.kept, team_run(team, stack_count, sum_span, &summing));
+    selection_append_entries(selection, &(struct span){stack_count, stack_count + summing.others.count}, 1);
+    key_map_deinit(&summing.others);
     return !is_cancelled(cancel);
 }
 
-static bool hides_frames(const struct filter *filter)
-{
-    return filter->kind >= FILTER_HIDE;
-}
-
-void selection_follow_catalog(struct selection *selection)
-{
-    const uint32_t count = tuple_table_count(&selection->catalog->functions);
-    while (selection->hidden && selection->hidden->len < count) {
-        guint8 is_hidden = false;
-        for (uint32_t i = 0; i < selection->scope.filter_count && !is_hidden; i++)
-            is_hidden = hides_frames(selection->scope.filters[i]) &&
-                        filter_matches_function(selection->scope.filters[i], selection->catalog,
-                                                (function_id){selection->hidden->len});
-        g_byte_array_append(selection->hidden, &is_hidden, 1);
-    }
-}
-
-struct sifting {
-    struct selection *selection;
-    const struct filter *filter;
-    bool *frame_matches;
-    struct span kept[LARGEST_TEAM]; /* at the start of each span */
-};
-
-static bool has_match(const bool *frame_matches, const frame_id *frames, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        if (frame_matches[frames[i].index])
-            return true;
-    return false;
-}
-
-static bool looks_past_leaf(const struct filter *filter)
-{
-    return filter->kind == FILTER_FOCUS || filter->kind == FILTER_IGNORE;
-}
-
-static void sift_span(void *data, unsigned part, struct span span)
-{
-    struct sifting *sifting = data;
-    struct entry *entries = sifting->selection->entries;
-    uint32_t end = span.start;
-    for (uint32_t i = span.start; i < span.end; i++) {
-        prefetch_ahead(entries[i].frames, 2);
-        const uint32_t depth = looks_past_leaf(sifting->filter) ? entries[i].depth : 1;
-        if (has_match(sifting->frame_matches, entries[i].frames, depth) !=
-            (sifting->filter->kind == FILTER_IGNORE))
-            entries[end++] = entries[i];
-    }
-    sifting->kept[part] = (struct span){span.start, end};
-}
-
-static bool *match_frames(const struct selection *selection, const struct filter *filter)
-{
-    const struct catalog *catalog = selection->catalog;
-    const uint32_t function_count = tuple_table_count(&catalog->functions);
-    g_autofree bool *function_matches = g_new(bool, function_count);
-    for (uint32_t i = 0; i < function_count; i++)
-        function_matches[i] = filter_matches_function(filter, catalog, (function_id){i});
-    const struct lens lens = lens_plain(catalog, selection->scope.inline_frames);
-    bool *frame_matches = g_new0(bool, catalog->frame_count);
-    for (frame_id frame = {0}; frame.index < catalog->frame_count; frame.index++) {
-        const uint16_t innermost = lens_innermost_level(&lens, frame);
-        for (uint32_t level = looks_past_leaf(filter) ? 0 : innermost; level <= innermost; level++)
-            frame_matches[frame.index] |=
-                function_matches[catalog->sites[catalog_site_of(catalog, frame, level).index].function.index];
-    }
-    return frame_matches;
-}
-
-/* Looks at the stack as it was recorded, before any frame is hidden or folded. */
-static void apply_stack_filter(struct selection *selection, const struct filter *filter)
-{
-    struct sifting sifting = {selection, filter, .frame_matches = match_frames(selection, filter)};
-    const unsigned parts = team_run(selection->team, selection->entry_count, sift_span, &sifting);
-    selection->entry_count = 0;
-    for (const struct span *kept = sifting.kept; kept < sifting.kept + parts; kept++) {
-        memmove(selection->entries + selection->entry_count, selection->entries + kept->start,
-                (kept->end - kept->start) * sizeof *selection->entries);
-        selection->entry_count += kept->end - kept->start;
-    }
-    g_free(sifting.frame_matches);
-}
-
-/* A sample with no frame left has no caller to charge, and goes. */
-static void drop_hidden_stacks(struct selection *selection)
-{
-    const struct lens lens = lens_of(selection, KEY_FUNCTION);
-    uint32_t kept = 0;
-    struct step step;
-    for (uint32_t i = 0; i < selection->entry_count; i++)
-        if (lens_first(&lens, &selection->entries[i], TOWARD_CALLERS, &step))
-            selection->entries[kept++] = selection->entries[i];
-    selection->entry_count = kept;
-}
-
-static void apply_stack_filters(struct selection *selection)
-{
-    for (uint32_t i = 0; i < selection->scope.filter_count; i++) {
-        const struct filter *filter = selection->scope.filters[i];
-        if (hides_frames(filter) && !selection->hidden)
-            selection->hidden = g_byte_array_new();
-        else if (!hides_frames(filter) && filter->kind > FILTER_TIME)
-            apply_stack_filter(selection, filter);
-    }
-    selection_follow_catalog(selection);
-    if (selection->hidden)
-        drop_hidden_stacks(selection);
-}
-
 struct selection *selection_new(struct snapshot *snapshot, struct catalog *catalog, const struct scope *scope,
-                                event_id event, const atomic_bool *cancel)
+                                event_id event, struct team team, const atomic_bool *cancel)
 {
     struct selection *selection = g_new(struct selection, 1);
-    *selection =
-        (struct selection){snapshot_retain(snapshot), catalog, *scope, event, .team = team_of_all_cores()};
+    *selection = (struct selection){snapshot_retain(snapshot), catalog, *scope, event, .team = team};
     tuple_table_init(&selection->groups, sizeof(struct group), sizeof(struct group));
     set_scale(selection);
     g_autofree struct context_fate *fates = judge_contexts(selection);
@@ -279,7 +209,7 @@ struct selection *selection_new(struct snapshot *snapshot, struct catalog *catal
         selection_free(selection);
         return NULL;
     }
-    apply_stack_filters(selection);
+    selection_sift(selection);
     for (uint32_t i = 0; i < selection->entry_count; i++)
         tally_add(&selection->scale.whole[selection->entries[i].side], entry_tally(&selection->entries[i]));
     return selection;
@@ -324,8 +254,8 @@ const struct filter *selection_find_emptier(const struct selection *selection)
 {
     struct scope scope = selection->scope;
     for (scope.filter_count = 0; scope.filter_count <= selection->scope.filter_count; scope.filter_count++) {
-        struct selection *trial =
-            selection_new(selection->snapshot, selection->catalog, &scope, selection->event, NULL);
+        struct selection *trial = selection_new(selection->snapshot, selection->catalog, &scope,
+                                                selection->event, selection->team, NULL);
         const bool is_empty = trial->entry_count == 0;
         selection_free(trial);
         if (is_empty)

@@ -49,8 +49,11 @@ static inline bool is_cancelled(const atomic_bool *cancel)
 /* The catalog must name every frame of the snapshot. NULL if `cancel`, which may be NULL, is set meanwhile.
  */
 struct selection *selection_new(struct snapshot *snapshot, struct catalog *catalog, const struct scope *scope,
-                                event_id event, const atomic_bool *cancel);
+                                event_id event, struct team team, const atomic_bool *cancel);
 void selection_free(struct selection *selection);
+
+/* Moves spans of entries that lie further on to the end of those that are counted. */
+void selection_append_entries(struct selection *selection, const struct span *spans, unsigned count);
 
 /* Must be called after the catalog has gained functions. */
 void selection_follow_catalog(struct selection *selection);

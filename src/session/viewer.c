@@ -59,8 +59,8 @@ static void select_again(struct viewer *viewer, const struct query *query, const
     if (!workspace->snapshot || !scope_find_event(&query->scope, &workspace->snapshot->summary, &event, NULL))
         return;
     const int64_t start = g_get_monotonic_time();
-    struct selection *selection =
-        selection_new(workspace->snapshot, &workspace->catalog, &query->scope, event, cancel);
+    struct selection *selection = selection_new(workspace->snapshot, &workspace->catalog, &query->scope,
+                                                event, workspace->team, cancel);
     struct tree *tree = selection ? tree_new(selection, &query->shape, cancel) : NULL;
     if (!tree) {
         g_clear_pointer(&selection, selection_free);
@@ -244,7 +244,7 @@ struct timeline *viewer_timeline(struct viewer *viewer, const struct request *re
         struct selection *wider =
             scope_equal(&scope, &shown->scope)
                 ? NULL
-                : selection_new(shown->snapshot, shown->catalog, &scope, shown->event, NULL);
+                : selection_new(shown->snapshot, shown->catalog, &scope, shown->event, shown->team, NULL);
         timeline_release(viewer->timeline);
         viewer->timeline = timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
                                         request->timeline_buckets);

@@ -29,6 +29,7 @@ struct workspace *workspace_new(const struct session_settings *settings)
                                     .census_time = g_get_monotonic_time()};
     workspace->settings.binaries.report_download = report_download;
     workspace->settings.binaries.listener = workspace;
+    workspace->team = team_of_all_cores();
     bell_init(&workspace->bell);
     workspace->loader = loader_new(&workspace->settings, &workspace->bell);
     workspace->workers = workers_new(&workspace->bell);
@@ -187,5 +188,6 @@ struct selection *workspace_select(struct workspace *workspace, const struct que
         !scope_find_event(&query->scope, summary, &event, error))
         return NULL;
     workspace_resolve(workspace, query_needs_details(query));
-    return selection_new(workspace->snapshot, &workspace->catalog, &query->scope, event, NULL);
+    return selection_new(workspace->snapshot, &workspace->catalog, &query->scope, event, workspace->team,
+                         NULL);
 }

@@ -13,6 +13,7 @@ struct workspace {
     struct bell bell;
     struct loader *loader;
     struct workers *workers;
+    struct team team;
     struct catalog catalog;
     struct namer namer;
     struct detailer detailer;

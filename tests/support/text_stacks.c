@@ -135,10 +135,9 @@ void text_stacks_walk(struct text_stacks *stacks)
         catalog_want_all(&stacks->catalog);
     answer_wanted(&stacks->catalog);
     struct snapshot *snapshot = builder_snapshot(&stacks->builder);
-    stacks->selection = selection_new(snapshot, &stacks->catalog, &stacks->query.scope, (event_id){0}, NULL);
+    stacks->selection = selection_new(snapshot, &stacks->catalog, &stacks->query.scope, (event_id){0},
+                                      (struct team){MAX(stacks->team_size, 1), .shortest_span = 1}, NULL);
     snapshot_release(snapshot);
-    if (stacks->team_size)
-        stacks->selection->team = (struct team){stacks->team_size, .shortest_span = 1};
     stacks->tree = tree_new(stacks->selection, &stacks->query.shape, NULL);
     text_stacks_walk_again(stacks);
 }

@@ -201,8 +201,11 @@ UNIT_TEST(the_number_of_threads_does_not_matter)
         if (seed % 3 == 0)
             text_stacks_add_input(stacks, base, SIDE_BASE);
         choose_shape(&stacks->query, random);
+        if (seed % 4 == 0)
+            text_stacks_filter(stacks, "ignore", "h");
         text_stacks_walk(stacks);
-        expand_at_random(stacks, random);
+        if (stacks->rows->len)
+            expand_at_random(stacks, random);
         g_autofree char *alone = g_strdup(text_stacks_tree(stacks));
         g_autoptr(GArray) rows = g_array_copy(stacks->rows);
         stacks->team_size = 2 + seed % (LARGEST_TEAM - 1);
