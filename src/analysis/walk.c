@@ -35,7 +35,7 @@ struct walker {
     struct walk_outcome outcome;
 };
 
-static bool has_weight(const struct tally sides[SIDES])
+static bool has_weight(const struct tally *sides)
 {
     return sides[SIDE_NEW].samples || sides[SIDE_BASE].samples;
 }

@@ -5,19 +5,24 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-/* Tries the least that perf will need, so that the answer can be shorter and surer than perf's own. */
-static bool check_permission(const struct record_options *record, bool covers_machine, GError **error)
+/* Sets errno if not. */
+static bool can_open_event(pid_t pid, int cpu, bool sees_kernel)
 {
     struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
                                     .size = sizeof event,
                                     .config = PERF_COUNT_SW_DUMMY,
                                     .disabled = 1,
-                                    .exclude_kernel = 1};
+                                    .exclude_kernel = !sees_kernel};
+    const long descriptor = syscall(SYS_perf_event_open, &event, pid, cpu, -1, 0);
+    return descriptor >= 0 && close((int)descriptor) == 0;
+}
+
+/* Tries the least that perf will need, so that the answer can be shorter and surer than perf's own. */
+static bool check_permission(const struct record_options *record, bool covers_machine, GError **error)
+{
     const pid_t pid = record->pid ? (pid_t)g_ascii_strtoll(record->pid, NULL, 10) : 0;
-    const long descriptor =
-        syscall(SYS_perf_event_open, &event, covers_machine ? -1 : pid, covers_machine ? 0 : -1, -1, 0);
-    if (descriptor >= 0)
-        return close((int)descriptor) == 0;
+    if (can_open_event(covers_machine ? -1 : pid, covers_machine ? 0 : -1, false))
+        return true;
     if (errno == ESRCH)
         return error_set(error, "there is no process %s", record->pid);
     if (errno == ENOSYS)
@@ -67,6 +72,9 @@ GStrv perf_command_new(const struct options *options, const char *output, const 
         g_strv_builder_add(words, "--freq=999");
     if (!record->has_call_graph)
         g_strv_builder_add(words, "--call-graph=dwarf,16384");
+    /* perf leaves out the kernel's samples by itself, but a recent kernel also refuses its call chains. */
+    if (!can_open_event(0, -1, true))
+        g_strv_builder_add(words, "--user-callchains");
     if (record->pid)
         g_strv_builder_add_many(words, "-p", record->pid, NULL);
     add_all(words, record->arguments);

@@ -1,8 +1,10 @@
 """Programs whose true stacks are known, built and recorded for real."""
+import os
 import re
 import shutil
+import subprocess
 
-from tests.support.harness import ProgramTest
+from tests.support.harness import CALLGROVE, ProgramTest, can_record
 
 
 class RecordedProgramsTest(ProgramTest):
@@ -67,3 +69,13 @@ class RecordedProgramsTest(ProgramTest):
         self.assertRegex(text, r"(?s)^in\n-o a b\n.*weave")
         self.assertEqual((self.folder / "perf.data.old").read_bytes(), old)
         self.assertIn("linux-perf", self.failure("record", "./program", env={**self.environment, "PATH": "/none"}))
+
+    def test_a_user_without_privileges_gets_stacks(self):
+        if not can_record():
+            self.skipTest("perf cannot record here")
+        unprivileged = ("setpriv", "--bounding-set=-all", "--inh-caps=-all") if os.geteuid() == 0 else ()
+        trial = [*unprivileged, "perf", "record", "-q", "-N", "-e", "cpu-clock:u", "-o", "trial.data", "true"]
+        if subprocess.run(trial, cwd=self.folder, capture_output=True).returncode:
+            self.skipTest("recording needs privileges here")
+        self.execute(*unprivileged, CALLGROVE, "record", "--", self.build("busy_loop.c"))
+        self.assertTrue(any(stack.endswith("main;cook") for stack in self.stacks()))

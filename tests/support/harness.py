@@ -77,6 +77,7 @@ class ProgramTest(unittest.TestCase):
     def record(self, *command, unwind="fp", event="cpu-clock:u", options=("-N",), output="perf.data"):
         if not can_record():
             self.skipTest("perf cannot record here")
+        options = ("--user-callchains", *options) if event.endswith(":u") else options
         self.execute("perf", "record", "-q", "--no-bpf-event", "-e", event, "-F", 2000, "--call-graph", unwind, *options,
                      "-o", output, "--", *command)
         return output
