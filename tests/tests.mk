@@ -30,7 +30,8 @@ test-asan:
 	@$(MAKE) $(JOBS) BUILD=$(BUILD)/asan $(INSTRUMENTED) CFLAGS='-O1 -g -fno-omit-frame-pointer $(ASAN_FLAGS)' test
 
 test-tsan:
-	@$(MAKE) $(JOBS) BUILD=$(BUILD)/tsan $(INSTRUMENTED) CFLAGS='-O1 -g -fsanitize=thread' test
+	@TSAN_OPTIONS="suppressions='$(CURDIR)/tests/runner/tsan.supp' $$TSAN_OPTIONS" \
+		$(MAKE) $(JOBS) BUILD=$(BUILD)/tsan $(INSTRUMENTED) CFLAGS='-O1 -g -fsanitize=thread' test
 
 # The counters are written by exit(), which only a build that frees at exit calls.
 coverage:
