@@ -23,5 +23,5 @@ impl Cloth {
 fn main() {
     let mut cloth = Cloth { pattern: std::env::args().count() as u64 };
     cloth.weave();
-    std::hint::black_box(cloth.pattern);
+    unsafe { std::ptr::read_volatile(&cloth.pattern) };
 }
