@@ -95,8 +95,8 @@ static void route_span(void *data, unsigned part, struct span span)
     const struct node_rule rule = partition->node->rule;
     /* On this thread's stack, so that no cache line is written by two. */
     struct nursery nursery = {.child_plus_one = reserve_slots(partition->tree, part),
-                              .children = g_new(struct node, 2),
-                              .heaviest = g_new(uint64_t, 2),
+                              .children = g_new0(struct node, 2),
+                              .heaviest = g_new0(uint64_t, 2),
                               .capacity = 2};
     const struct lens plain = lens_plain(lens.catalog, false);
     if (!lens_is_plain(&lens) || lens.inline_frames || rule.kind != NODE_FRAME || rule.expansions)
