@@ -3,7 +3,7 @@
 #include "base/prefetch.h"
 #include "unwind/step.h"
 
-enum { FIRST_TABLE_SIZE = 1024 };
+enum { FIRST_TABLE_SIZE = 1024, DUMP_LEAD = 2048 };
 
 /* Both tables are indexed by frame. They are apart because a walk seldom needs a site. */
 struct unwinder {
@@ -151,7 +151,7 @@ static const struct target *find_target(enum architecture architecture)
 static inline void prefetch_dump(struct walk *walk, const struct unwind_sample *sample)
 {
     const uint64_t reached = MIN(walk->state.sp - walk->state.dump.start, sample->stack_size);
-    const uint64_t end = MIN(reached + 2 * PREFETCH_LEAD, sample->stack_size);
+    const uint64_t end = MIN(reached + DUMP_LEAD, sample->stack_size);
     for (walk->prefetched = MAX(walk->prefetched, reached); walk->prefetched < end;
          walk->prefetched += CACHE_LINE_SIZE)
         prefetch(sample->stack + walk->prefetched);

@@ -67,6 +67,7 @@ void fuzz_reader(fuzzed_reader *reader, const uint8_t *bytes, size_t size)
     g_autoptr(GError) error = NULL;
     const bool imported = reader(&importer, &stream, &error);
     g_assert(imported == !error);
+    builder_finish(&builder);
     if (imported)
         check_profile(&builder);
 

@@ -4,7 +4,7 @@
 #include "base/tuple_table.h"
 #include "tests/support/unit.h"
 
-enum { MANY = 20000 };
+enum { MANY = 20000, QUEUED = 80000 };
 
 UNIT_TEST(a_column_never_moves_its_elements)
 {
@@ -73,21 +73,21 @@ UNIT_TEST(a_sequence_differs_from_its_prefix)
 UNIT_TEST(a_queue_numbers_sequences_as_a_table_would)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    g_autofree uint32_t *expected = g_new(uint32_t, 4 * MANY);
-    g_autofree uint32_t *ids = g_new(uint32_t, 4 * MANY);
+    g_autofree uint32_t *expected = g_new(uint32_t, QUEUED);
+    g_autofree uint32_t *ids = g_new(uint32_t, QUEUED);
     struct sequence_table plain;
     struct sequence_table queued;
     sequence_table_init(&plain);
     sequence_table_init(&queued);
     struct sequence_queue *queue = sequence_queue_new();
-    for (uint32_t i = 0; i < 4 * MANY; i++) {
+    for (uint32_t i = 0; i < QUEUED; i++) {
         uint32_t values[12];
         const uint32_t length = (uint32_t)g_rand_int_range(random, 0, G_N_ELEMENTS(values));
         for (uint32_t at = 0; at < length; at++)
             values[at] = (uint32_t)g_rand_int_range(random, 0, 3);
         expected[i] = sequence_table_intern(&plain, values, length);
         sequence_queue_add(queue, &queued, values, length, &ids[i]);
-        if (i == 7 || i == MANY || i == 4 * MANY - 1) {
+        if (i == 7 || i == MANY || i == QUEUED - 1) {
             sequence_queue_flush(queue);
             assert_memory_equal(ids, expected, (i + 1) * sizeof *ids);
         }
