@@ -10,7 +10,7 @@ enum { CALLER_CACHE_BITS = 14 };
 
 struct cached_caller {
     uint64_t address;
-    uint32_t stamp; /* of the address space as it was then; never 0 */
+    uint32_t stamp; /* of the address space as it was then; 0 in an empty slot */
     frame_id frame;
 };
 

@@ -47,7 +47,9 @@ static inline uint32_t push_callers(struct stack *stack, struct cursor *chain, e
         if (G_UNLIKELY(cached->address != address || cached->stamp != stamp)) {
             if (address == 0 || address >= (uint64_t)MARKER_LOWEST)
                 break;
-            *cached = (struct cached_caller){address, stamp,
+            /* The unwinder takes whatever it finds in the cache to be mapped. */
+            const bool is_mapped = mode != MODE_USER || address_space_find(stack->user_space, address - 1);
+            *cached = (struct cached_caller){address, is_mapped ? stamp : 0,
                                              machine_frame(recording, stack->user_space, mode, address - 1)};
         }
         frames[count] = cached->frame;
@@ -98,10 +100,20 @@ static ALWAYS_INLINE uint32_t push_chain(struct stack *stack, struct cursor chai
 static bool find_frame(void *data, uint64_t address, frame_id *frame)
 {
     const struct stack *stack = data;
-    const struct mapping *mapping = address_space_find(stack->user_space, address);
-    if (mapping)
-        *frame = code_object_frame(&stack->recording->objects, mapping->object, address + mapping->bias);
-    return mapping != NULL;
+    struct recording *recording = stack->recording;
+    const uint32_t stamp = caller_cache_stamp(recording->callers, stack->user_space);
+    const uint64_t return_address = address + 1;
+    struct cached_caller *cached = caller_cache_slot(recording->callers, stamp, return_address);
+    if (cached->address != return_address || cached->stamp != stamp) {
+        const struct mapping *mapping = address_space_find(stack->user_space, address);
+        if (!mapping)
+            return false;
+        *cached = (struct cached_caller){
+            return_address, stamp,
+            code_object_frame(&recording->objects, mapping->object, address + mapping->bias)};
+    }
+    *frame = cached->frame;
+    return true;
 }
 
 static struct binary *find_binary(void *data, frame_id id, uint64_t *place)
