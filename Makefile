@@ -31,7 +31,7 @@ $(LATER_GOALS): after-setup
 else
 
 # In include order: a layer may include only those before it.
-LAYERS := base profile binary unwind import analysis session output
+LAYERS := base profile binary unwind import analysis symbolize annotate diagnostics session output
 PACKAGES := glib-2.0 ncursesw libdw libelf libzstd zlib libdeflate liblzma libprotobuf-c jansson
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
@@ -48,7 +48,9 @@ BINUTILS_LIBS ?= -lopcodes$(BINUTILS) -lbfd$(BINUTILS) -liberty
 LIBS := $(BINUTILS_LIBS) $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -ldl -lm
 
 objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
-SCHEMAS := $(patsubst src/import/%.proto,$(BUILD)/generated/%.pb-c.c,$(wildcard src/import/*.proto))
+SCHEMA_SOURCES := $(wildcard src/import/*/*.proto)
+SCHEMAS := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.c,$(notdir $(SCHEMA_SOURCES)))
+vpath %.proto $(dir $(SCHEMA_SOURCES))
 LIBRARY_OBJECTS := $(call objects,$(addprefix src/,$(LAYERS))) $(SCHEMAS:.c=.o)
 PROGRAM_OBJECTS := $(call objects,src/cli ui)
 
@@ -85,10 +87,10 @@ $(BUILD)/%.o: %.c $(BUILD)/compile.stamp | $(SCHEMAS)
 	@echo "CC $<"
 	@$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MD -MP -c -o $@ $<
 
-$(SCHEMAS): $(BUILD)/generated/%.pb-c.c: src/import/%.proto $(BUILD)/compile.stamp
+$(SCHEMAS): $(BUILD)/generated/%.pb-c.c: %.proto $(BUILD)/compile.stamp
 	@mkdir -p $(@D)
 	@echo "PROTOC $<"
-	@protoc-c --c_out=$(@D) -Isrc/import $<
+	@protoc-c --c_out=$(@D) -I$(<D) $<
 
 $(SCHEMAS:.c=.o): %.o: %.c
 	@$(CC) $(ALL_CPPFLAGS) $(CFLAGS) -c -o $@ $<

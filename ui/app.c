@@ -1,35 +1,35 @@
 #include "ui/app.h"
 
-#include "analysis/search.h"
-#include "ui/folding.h"
-#include "ui/history.h"
-#include "ui/navigation.h"
-#include "ui/search.h"
-#include "ui/source_pane.h"
+#include "analysis/rows/search.h"
+#include "ui/actions/folding.h"
+#include "ui/actions/history.h"
+#include "ui/actions/navigation.h"
+#include "ui/actions/search.h"
+#include "ui/actions/source_pane.h"
 
 enum { FIRST_PANE_PERCENT = 50 };
 
 void view_memory_deinit(struct view_memory *memory)
 {
     folds_deinit(&memory->folds);
-    trail_deinit(&memory->cursor);
-    trail_deinit(&memory->zoom);
+    node_path_deinit(&memory->cursor);
+    node_path_deinit(&memory->zoom);
 }
 
 void view_memory_save(struct view_memory *memory, const struct request *request)
 {
     view_memory_deinit(memory);
     folds_copy(&memory->folds, &request->folds);
-    trail_copy(&memory->cursor, &request->cursor);
-    trail_copy(&memory->zoom, &request->zoom);
+    node_path_copy(&memory->cursor, &request->cursor);
+    node_path_copy(&memory->zoom, &request->zoom);
 }
 
 void view_memory_restore(const struct view_memory *memory, struct request *request)
 {
     view_memory_deinit(&(struct view_memory){request->folds, request->cursor, request->zoom});
     folds_copy(&request->folds, &memory->folds);
-    trail_copy(&request->cursor, &memory->cursor);
-    trail_copy(&request->zoom, &memory->zoom);
+    node_path_copy(&request->cursor, &memory->cursor);
+    node_path_copy(&request->zoom, &memory->zoom);
 }
 
 void app_init(struct app *app, const struct browser_settings *settings)
@@ -125,16 +125,17 @@ const struct row *app_function_row(struct app *app)
     return NULL;
 }
 
-const struct page *app_page(const struct app *app)
+const struct annotated_code *app_code(const struct app *app)
 {
-    return app->result && app->request.pane.is_open ? app->result->page : NULL;
+    return app->result && app->request.pane.is_open ? app->result->code : NULL;
 }
 
-const struct page_line *app_page_line(const struct app *app)
+const struct annotated_line *app_annotated_line(const struct app *app)
 {
-    const struct page *page = app_page(app);
-    return page && app->pane.lines.cursor < page->lines->len ? page_line_at(page, app->pane.lines.cursor)
-                                                             : NULL;
+    const struct annotated_code *code = app_code(app);
+    return code && app->pane.lines.cursor < code->lines->len
+               ? annotated_code_line(code, app->pane.lines.cursor)
+               : NULL;
 }
 
 const struct event *app_event(const struct app *app)
@@ -154,9 +155,9 @@ const struct view_operations *app_focused_view(const struct app *app)
 {
     if (app->overlay.lines)
         return &overlay_view;
-    return app->focus == FOCUS_PANEL    ? &panel_view
-           : app->focus == FOCUS_SOURCE ? &source_view
-                                        : app_main_view(app);
+    return app->focus == FOCUS_SIDE_LIST ? &side_list_view
+           : app->focus == FOCUS_SOURCE  ? &source_view
+                                         : app_main_view(app);
 }
 
 static void remember_function(struct app *app)
@@ -174,9 +175,9 @@ void app_select_row(struct app *app, uint32_t index)
     if (!listing || index >= listing->rows->len)
         return;
     app->rows.cursor = index;
-    if (trail_end(&app->request.cursor) != listing_row(listing, index)->path)
+    if (node_path_end(&app->request.cursor) != listing_row(listing, index)->path)
         app->request.pane.landing_file = NULL;
-    trail_of_row(listing_row(listing, 0), index, &app->request.cursor);
+    node_path_of_row(listing_row(listing, 0), index, &app->request.cursor);
     app->has_lost_cursor = false;
     remember_function(app);
     app_ask_details(app);
@@ -210,12 +211,12 @@ static void take_seek(struct app *app, const struct seek_outcome *seek)
         search_take_outcome(app, seek);
     if (!seek->count)
         return;
-    folds_reveal(&app->request.folds, &seek->trail);
-    trail_deinit(&app->request.cursor);
-    trail_copy(&app->request.cursor, &seek->trail);
+    folds_reveal(&app->request.folds, &seek->node_path);
+    node_path_deinit(&app->request.cursor);
+    node_path_copy(&app->request.cursor, &seek->node_path);
     if (app->request.zoom.length &&
-        !trail_has(&seek->trail, app->request.zoom.length - 1, trail_end(&app->request.zoom)))
-        trail_deinit(&app->request.zoom);
+        !node_path_has(&seek->node_path, app->request.zoom.length - 1, node_path_end(&app->request.zoom)))
+        node_path_deinit(&app->request.zoom);
     app_ask_rows(app);
     app->has_lost_cursor = true;
 }
@@ -224,23 +225,23 @@ static void take_seek(struct app *app, const struct seek_outcome *seek)
  * it follows its function. */
 static void find_cursor(struct app *app, const struct listing *listing)
 {
-    const struct trail *trail = &app->request.cursor;
-    const uint32_t found = listing_find(listing, trail, app->result->cursor);
+    const struct node_path *node_path = &app->request.cursor;
+    const uint32_t found = listing_find(listing, node_path, app->result->cursor);
     const uint32_t line = app->rows.cursor - MIN(app->rows.top, app->rows.cursor);
-    const bool is_exact = found != NO_INDEX && listing_row(listing, found)->path == trail_end(trail);
+    const bool is_exact = found != NO_INDEX && listing_row(listing, found)->path == node_path_end(node_path);
     const bool may_return = app->result->awaits_rows && app->request.folds.has_expansions;
-    if (trail->length && !is_exact && !may_return && app->has_function && !app->has_lost_cursor &&
+    if (node_path->length && !is_exact && !may_return && app->has_function && !app->has_lost_cursor &&
         listing->query.shape.view != VIEW_TIMELINE) {
         app_seek_function(app, app->function);
         return;
     }
-    const uint32_t fallback = trail->length ? MIN(app->rows.cursor, MAX(listing->rows->len, 1) - 1) : 0;
+    const uint32_t fallback = node_path->length ? MIN(app->rows.cursor, MAX(listing->rows->len, 1) - 1) : 0;
     app->rows.cursor = found == NO_INDEX ? fallback : found;
     if (app->rows.cursor >= app->rows.top + app->rows.height && line == 0)
         scroller_centre(&app->rows, app->rows.cursor);
     else if (app->rows.top || app->rows.cursor >= app->rows.height)
         app->rows.top = app->rows.cursor - MIN(line, app->rows.cursor);
-    if (trail->length && !is_exact && listing->rows->len && !app->result->awaits_rows)
+    if (node_path->length && !is_exact && listing->rows->len && !app->result->awaits_rows)
         app_select_row(app, app->rows.cursor);
     app->has_lost_cursor &= !is_exact;
     remember_function(app);

@@ -3,22 +3,22 @@
 #pragma once
 
 #include "ui/browser.h"
-#include "ui/overlay.h"
 #include "ui/prompt.h"
-#include "ui/terminal.h"
+#include "ui/terminal/terminal.h"
+#include "ui/views/overlay.h"
 
-enum focus { FOCUS_VIEW, FOCUS_SOURCE, FOCUS_PANEL };
+enum focus { FOCUS_VIEW, FOCUS_SOURCE, FOCUS_SIDE_LIST };
 
 /* What a view keeps while another is shown. */
 struct view_memory {
     struct folds folds;
-    struct trail cursor;
-    struct trail zoom;
+    struct node_path cursor;
+    struct node_path zoom;
 };
 
 struct pane_state {
     struct scroller lines;
-    struct scroller items; /* of the panel */
+    struct scroller items; /* of the side list */
     int first_line;        /* on the screen, below its title and any message */
     int left;              /* columns scrolled past */
     int percent;           /* of the body */
@@ -55,7 +55,7 @@ struct layout {
     struct rect filters;
     struct rect view;
     struct rect source;
-    struct rect panel;
+    struct rect side_list;
     struct rect footer;
     struct rect body;
 };
@@ -119,8 +119,8 @@ void app_say(struct app *app, const char *format, ...) G_GNUC_PRINTF(2, 3);
 /* All may be NULL. */
 const struct listing *app_listing(const struct app *app);
 const struct row *app_row(const struct app *app);
-const struct page *app_page(const struct app *app);
-const struct page_line *app_page_line(const struct app *app); /* under the pane's cursor */
+const struct annotated_code *app_code(const struct app *app);
+const struct annotated_line *app_annotated_line(const struct app *app); /* under the pane's cursor */
 const struct event *app_event(const struct app *app);
 /* The cursor's row if it is of a function. If not, it tells the user so. */
 const struct row *app_function_row(struct app *app);

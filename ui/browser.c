@@ -1,9 +1,9 @@
 #include "ui/browser.h"
 
-#include "ui/header.h"
+#include "ui/actions/sharing.h"
 #include "ui/keys.h"
-#include "ui/screen.h"
-#include "ui/sharing.h"
+#include "ui/views/header.h"
+#include "ui/views/screen.h"
 
 #include <poll.h>
 #include <signal.h>

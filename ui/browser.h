@@ -2,8 +2,8 @@
 #pragma once
 
 #include "session/session.h"
-#include "ui/keymap.h"
-#include "ui/theme.h"
+#include "ui/actions/keymap.h"
+#include "ui/terminal/theme.h"
 
 struct exporter {
     bool (*check_name)(const char *path, GError **error);

@@ -1,7 +1,7 @@
 #include "ui/keys.h"
 
-#include "ui/actions.h"
-#include "ui/screen.h"
+#include "ui/actions/actions.h"
+#include "ui/views/screen.h"
 
 /* A key that comes later than this after the last one was pressed by someone who has seen that debug
  * information is being read, and does not wait for it. */
@@ -85,8 +85,8 @@ static void use_mouse(struct app *app, const struct user_input *input)
         return;
     }
     const struct rect areas[] = {
-        [FOCUS_VIEW] = layout->view, [FOCUS_SOURCE] = layout->source, [FOCUS_PANEL] = layout->panel};
-    for (enum focus focus = FOCUS_VIEW; focus <= FOCUS_PANEL; focus++) {
+        [FOCUS_VIEW] = layout->view, [FOCUS_SOURCE] = layout->source, [FOCUS_SIDE_LIST] = layout->side_list};
+    for (enum focus focus = FOCUS_VIEW; focus <= FOCUS_SIDE_LIST; focus++) {
         if (!rect_contains(areas[focus], input->x, input->y))
             continue;
         app->focus = app->overlay.lines ? app->focus : focus;

@@ -1,8 +1,8 @@
 /* A line of text being typed at the bottom of the screen. */
 #pragma once
 
-#include "ui/canvas.h"
-#include "ui/keymap.h"
+#include "ui/actions/keymap.h"
+#include "ui/terminal/canvas.h"
 
 struct app;
 

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "binary/addr2line/locator.h"
 #include "binary/dwarf/store.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 static void copy_source(struct binary *binary, const struct code_source *source)
 {

@@ -1,6 +1,6 @@
 #include "binary/binary_set.h"
 
-#include "base/lock.h"
+#include "base/threads/lock.h"
 
 struct binary_set {
     const struct profile *profile;

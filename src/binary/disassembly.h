@@ -1,7 +1,7 @@
 /* Instructions as text, through libopcodes. Any thread. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "binary/binary.h"
 
 enum assembly_syntax { SYNTAX_ATT, SYNTAX_INTEL };

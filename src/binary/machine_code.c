@@ -1,7 +1,7 @@
 #include "binary/machine_code.h"
 
 #include "binary/dwarf/image.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 #include <stdlib.h>
 

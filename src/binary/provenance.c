@@ -2,7 +2,7 @@
 
 #include "binary/dwarf/unit.h"
 #include "binary/files/debuginfod.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 static const uint8_t *find_checksum(const struct line_table *lines, const char *path)
 {

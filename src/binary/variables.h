@@ -1,7 +1,7 @@
 /* The parameters and locals in scope at an address, described for display. Any thread. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "binary/binary.h"
 
 struct type_member {

@@ -1,15 +1,16 @@
 #include "cli/commands.h"
 
-#include "analysis/function_lookup.h"
+#include "analysis/query/function_lookup.h"
 #include "output/annotate.h"
 
-static struct page *make_page(const struct invocation *invocation, const struct selection *selection,
-                              function_id function, struct page_options options)
+static struct annotated_code *make_code(const struct invocation *invocation,
+                                        const struct selection *selection, function_id function,
+                                        struct annotation_options options)
 {
     const struct workspace *workspace = invocation->workspace;
     const bool normalize = invocation->options.query.shape.normalize;
-    return page_new(annotation_of_function(selection, function, true, NO_INDEX, normalize), options, NULL, 0,
-                    workspace->sources, workspace->settings.binaries.keep_mangled);
+    return annotated_code_new(annotation_of_function(selection, function, true, NO_INDEX, normalize), options,
+                              NULL, 0, workspace->sources, workspace->settings.binaries.keep_mangled);
 }
 
 static struct annotated_function annotate(struct invocation *invocation, const struct selection *selection,
@@ -17,17 +18,17 @@ static struct annotated_function annotate(struct invocation *invocation, const s
 {
     const struct options *options = &invocation->options;
     struct workspace *workspace = invocation->workspace;
-    struct page_options source = options->page;
+    struct annotation_options source = options->code;
     source.shows_instructions = false;
-    struct annotated_function parts = {.source = make_page(invocation, selection, function, source)};
-    if (options->page.shows_instructions)
-        parts.instructions = make_page(invocation, selection, function, options->page);
-    const struct page *shown = parts.instructions ? parts.instructions : parts.source;
+    struct annotated_function parts = {.source = make_code(invocation, selection, function, source)};
+    if (options->code.shows_instructions)
+        parts.instructions = make_code(invocation, selection, function, options->code);
+    const struct annotated_code *shown = parts.instructions ? parts.instructions : parts.source;
     if (options->shows_variables)
-        parts.variables = panel_of_variables(shown, shown->landing, workspace->sources);
+        parts.variables = side_list_of_variables(shown, shown->landing, workspace->sources);
     if (options->shows_instances)
-        parts.instances = panel_of_instances(parts.source->annotation, workspace->sources,
-                                             workspace->settings.binaries.keep_mangled);
+        parts.instances = side_list_of_instances(parts.source->annotation, workspace->sources,
+                                                 workspace->settings.binaries.keep_mangled);
     if (options->wants_json && shown->message)
         complain("%s", shown->message);
     return parts;
@@ -36,10 +37,10 @@ static struct annotated_function annotate(struct invocation *invocation, const s
 static void clear_parts(void *element)
 {
     struct annotated_function *parts = element;
-    page_release(parts->source);
-    page_release(parts->instructions);
-    panel_release(parts->variables);
-    panel_release(parts->instances);
+    annotated_code_release(parts->source);
+    annotated_code_release(parts->instructions);
+    side_list_release(parts->variables);
+    side_list_release(parts->instances);
 }
 
 static void print_functions(struct invocation *invocation, const struct selection *selection,

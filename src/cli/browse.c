@@ -12,7 +12,7 @@ static bool check_export_name(const char *path, GError **error)
            error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
 }
 
-/* On the analyst thread, with a name that has been checked. */
+/* On the analysis thread, with a name that has been checked. */
 static char *export_from_browser(struct workspace *workspace, const struct query *shown, const char *path,
                                  GError **error)
 {
@@ -42,7 +42,7 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
         .around = options->around,
         .comparison_option = options_needing_comparison(options),
         .values = options->values,
-        .syntax = options->page.syntax,
+        .syntax = options->code.syntax,
         .keymap = &invocation->config.keymap,
         .theme = &invocation->config.theme,
         .mistakes = invocation->config.mistakes,

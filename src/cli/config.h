@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/options.h"
-#include "ui/keymap.h"
-#include "ui/theme.h"
+#include "ui/actions/keymap.h"
+#include "ui/terminal/theme.h"
 
 struct config {
     struct keymap keymap;

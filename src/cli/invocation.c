@@ -47,13 +47,13 @@ static bool has_cpus(const struct snapshot *snapshot)
     return false;
 }
 
-static const char *likely_cause(const struct selection *selection, const struct filter *emptier)
+static const char *likely_cause(const struct selection *selection, const struct filter *emptying_filter)
 {
-    if (emptier->kind == FILTER_CPUS && !has_cpus(selection->snapshot))
+    if (emptying_filter->kind == FILTER_CPUS && !has_cpus(selection->snapshot))
         return "; the samples name no CPU, so record with `perf record --sample-cpu`";
-    if (emptier->kind == FILTER_TIME && !summary_duration(&selection->snapshot->summary))
+    if (emptying_filter->kind == FILTER_TIME && !summary_duration(&selection->snapshot->summary))
         return "; the samples have no times";
-    if (emptier->kind == FILTER_FOCUS && !selection->scope.inline_frames)
+    if (emptying_filter->kind == FILTER_FOCUS && !selection->scope.inline_frames)
         return "; an inlined function matches only with --inline";
     return "";
 }
@@ -61,10 +61,12 @@ static const char *likely_cause(const struct selection *selection, const struct 
 static void explain_gaps(const struct selection *selection)
 {
     const struct event *event = summary_event(&selection->snapshot->summary, selection->event);
-    const struct filter *emptier = selection->entry_count ? NULL : selection_find_emptier(selection);
-    if (emptier)
-        complain("no sample is left after --%s%s", emptier->label, likely_cause(selection, emptier));
-    else if (!selection->entry_count)
+    const struct filter *emptying_filter =
+        selection->stack_count ? NULL : selection_find_emptying_filter(selection);
+    if (emptying_filter)
+        complain("no sample is left after --%s%s", emptying_filter->label,
+                 likely_cause(selection, emptying_filter));
+    else if (!selection->stack_count)
         complain("%s has no samples", event->name);
     if (selection->scope.branch_history && !event->has_history)
         complain("%s has no branch stacks, so these are its call stacks; record with `perf record -b`",

@@ -1,8 +1,8 @@
 #include "cli/commands.h"
 
 #include "session/session.h"
-#include "ui/actions.h"
-#include "ui/terminal.h"
+#include "ui/actions/actions.h"
+#include "ui/terminal/terminal.h"
 
 #include <errno.h>
 #include <locale.h>

@@ -125,7 +125,7 @@ HANDLER(set_syntax)
 {
     if (!g_str_equal(value, "att") && !g_str_equal(value, "intel"))
         return error_set_usage(error, "--disassembler-style takes att or intel");
-    options->page.syntax = g_str_equal(value, "intel") ? SYNTAX_INTEL : SYNTAX_ATT;
+    options->code.syntax = g_str_equal(value, "intel") ? SYNTAX_INTEL : SYNTAX_ATT;
     return true;
 }
 
@@ -230,9 +230,9 @@ const struct option_spec option_specs[] = {
     {"addr2line", 0, OPTIONS_FILES, "BACKEND", "libdw, libbfd or an addr2line program", set_back_end,
      FIELD(session.binaries.addr2line)},
 
-    {"asm", 0, OPTIONS_ANNOTATE, NULL, "show instructions", set_true, FIELD(page.shows_instructions)},
+    {"asm", 0, OPTIONS_ANNOTATE, NULL, "show instructions", set_true, FIELD(code.shows_instructions)},
     {"whole-file", 0, OPTIONS_ANNOTATE, NULL, "show all of the source file", set_true,
-     FIELD(page.shows_whole_file)},
+     FIELD(code.shows_whole_file)},
     {"variables", 0, OPTIONS_ANNOTATE, NULL, "list the variables at the hottest line", set_true,
      FIELD(shows_variables)},
     {"instances", 0, OPTIONS_ANNOTATE, NULL, "list where the function was inlined", set_true,

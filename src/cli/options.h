@@ -1,9 +1,9 @@
 /* The command line as a value, and the table of options that parsing, help and the config file share. */
 #pragma once
 
-#include "analysis/figures.h"
-#include "analysis/query.h"
-#include "session/page.h"
+#include "analysis/query/query.h"
+#include "analysis/rows/number_text.h"
+#include "annotate/annotated_code.h"
 #include "session/settings.h"
 
 #include <stdio.h>
@@ -52,7 +52,7 @@ struct options {
     bool wants_text;
     bool wants_json;
     bool shows_samples;
-    struct page_options page;
+    struct annotation_options code;
     bool shows_variables;
     bool shows_instances;
     const char *format;

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "analysis/function_lookup.h"
+#include "analysis/query/function_lookup.h"
 #include "output/report.h"
 
 static bool choose_function(const struct options *options, const struct selection *selection,

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "base/text.h"
-#include "import/line_reader.h"
+#include "import/text/line_reader.h"
 #include "output/resolved.h"
 
 #include <inttypes.h>
@@ -13,7 +13,7 @@ enum { LARGEST_BATCH = 1 << 18 };
 
 struct resolution {
     struct invocation *invocation;
-    struct resolver *resolver;
+    struct batch_resolver *resolver;
     struct resolved_writer writer;
     GArray *batch; /* struct resolved_address: asked, and not yet answered */
 };
@@ -21,7 +21,7 @@ struct resolution {
 static void answer_batch(struct resolution *resolution)
 {
     struct resolved_address *batch = (struct resolved_address *)resolution->batch->data;
-    resolver_resolve(resolution->resolver, batch, resolution->batch->len);
+    batch_resolver_resolve(resolution->resolver, batch, resolution->batch->len);
     for (guint i = 0; i < resolution->batch->len && !ferror(stdout); i++)
         resolved_write(&resolution->writer, &batch[i]);
     g_array_set_size(resolution->batch, 0);
@@ -92,7 +92,7 @@ static bool resolve_in(struct invocation *invocation, struct binary *binary, con
 {
     const struct options *options = &invocation->options;
     g_autoptr(GArray) batch = g_array_new(FALSE, FALSE, sizeof(struct resolved_address));
-    struct resolution resolution = {invocation, resolver_new(binary), .batch = batch};
+    struct resolution resolution = {invocation, batch_resolver_new(binary), .batch = batch};
     resolved_writer_init(&resolution.writer, stdout,
                          (struct resolved_style){text_base_name(path), options->wants_json,
                                                  options->session.full_source_paths,
@@ -101,7 +101,7 @@ static bool resolve_in(struct invocation *invocation, struct binary *binary, con
                                ? resolve_operands(&resolution, options->operands, error)
                                : resolve_input(&resolution, error);
     resolved_writer_deinit(&resolution.writer);
-    resolver_free(resolution.resolver);
+    batch_resolver_free(resolution.resolver);
     const char *problem = succeeded ? binary_get_status(binary).problem : NULL;
     if (problem)
         complain("%s", problem);

@@ -1,8 +1,8 @@
 #include "import/import.h"
 
 #include "import/perf/perf_data.h"
-#include "import/pprof_reader.h"
-#include "import/text_profile.h"
+#include "import/pprof/pprof_reader.h"
+#include "import/text/text_profile.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,16 +1,16 @@
 /* The source pane as text or JSON. */
 #pragma once
 
-#include "session/panel.h"
+#include "annotate/side_list.h"
 
 #include <stdio.h>
 
 /* All that is shown of one function. Only `source` is always there. */
 struct annotated_function {
-    struct page *source;
-    struct page *instructions;
-    struct panel *variables;
-    struct panel *instances;
+    struct annotated_code *source;
+    struct annotated_code *instructions;
+    struct side_list *variables;
+    struct side_list *instances;
 };
 
 void annotate_write_text(FILE *out, const struct annotated_function *functions, size_t count,

@@ -14,25 +14,25 @@ struct text_style {
 
 static void write_cost(FILE *out, const struct scale *scale, const struct cost *cost, struct text_style style)
 {
-    fprintf(out, "%*s %*s ", VALUE_WIDTH, figure_value(scale, style.values, cost->self, SIDE_NEW).text,
-            VALUE_WIDTH, figure_value(scale, style.values, cost->total, SIDE_NEW).text);
+    fprintf(out, "%*s %*s ", VALUE_WIDTH, format_value(scale, style.values, cost->self, SIDE_NEW).text,
+            VALUE_WIDTH, format_value(scale, style.values, cost->total, SIDE_NEW).text);
 }
 
-static char *format_line(const struct page_line *line, struct text_style style)
+static char *format_line(const struct annotated_line *line, struct text_style style)
 {
     const char *text = line->source.text ? line->source.text : "";
-    g_autofree char *arrows = page_line_arrows(line, style.unicode);
+    g_autofree char *arrows = annotated_line_arrows(line, style.unicode);
     const char *bars[2][2] = {{":", "|"}, {"┆", "│"}};
     switch (line->kind) {
-    case PAGE_HEADING:
+    case LINE_HEADING:
         return g_strdup_printf("%6s %s", "...", text);
-    case PAGE_SOURCE:
+    case LINE_SOURCE:
         return g_strdup_printf("%6u %s %s", line->number, bars[style.unicode][line->has_code], text);
-    case PAGE_CONTEXT:
+    case LINE_CONTEXT:
         return g_strdup_printf("%8s %s %s:%u%s%s  %s", "", arrows, text_base_name(line->file), line->number,
                                line->inlined ? " in " : "", line->inlined ? line->inlined : "",
                                text + strspn(text, " "));
-    case PAGE_INSTRUCTION:
+    case LINE_INSTRUCTION:
         return g_strdup_printf("%8" PRIx64 " %s   %s%s%s", line->instruction.address, arrows, text,
                                line->instruction.member ? "  ; " : "",
                                line->instruction.member ? line->instruction.member : "");
@@ -41,44 +41,44 @@ static char *format_line(const struct page_line *line, struct text_style style)
     }
 }
 
-static void write_page(FILE *out, const struct page *page, struct text_style style)
+static void write_code(FILE *out, const struct annotated_code *code, struct text_style style)
 {
-    const struct annotation *annotation = page->annotation;
+    const struct annotation *annotation = code->annotation;
     g_autofree char *title = g_strdup_printf(
-        "# %s in %s%s%s%s", annotation->function.name, annotation->module, page->file ? ", " : "",
-        page->file ? page->file : "", annotation->is_of_base ? " (only in the base)" : "");
+        "# %s in %s%s%s%s", annotation->function.name, annotation->module, code->file ? ", " : "",
+        code->file ? code->file : "", annotation->is_of_base ? " (only in the base)" : "");
     print_text(out, title);
-    if (page->message) {
+    if (code->message) {
         fputs("\n# ", out);
-        print_text(out, page->message);
+        print_text(out, code->message);
     }
     fprintf(out, "\n%*s %*s\n", VALUE_WIDTH, "Self", VALUE_WIDTH, "Total");
-    for (guint i = 0; i < page->lines->len; i++) {
-        const struct page_line *line = page_line_at(page, i);
+    for (guint i = 0; i < code->lines->len; i++) {
+        const struct annotated_line *line = annotated_code_line(code, i);
         g_autofree char *text = format_line(line, style);
         write_cost(out, &annotation->scale, &line->cost, style);
         print_text(out, g_strchomp(text));
         if (line->prologue_weight)
-            fprintf(out, "  (%s)", page_line_prologue(page, line).text);
+            fprintf(out, "  (%s)", annotated_line_prologue(code, line).text);
         putc('\n', out);
     }
 }
 
-static void write_panel(FILE *out, const struct panel *panel, struct text_style style)
+static void write_side_list(FILE *out, const struct side_list *side_list, struct text_style style)
 {
     fputs("\n# ", out);
-    print_text(out, panel->message ? panel->message : panel->title);
+    print_text(out, side_list->message ? side_list->message : side_list->title);
     putc('\n', out);
     int widths[2] = {0};
-    for (guint i = 0; i < panel->items->len; i++) {
-        const struct panel_item *item = panel_item_at(panel, i);
+    for (guint i = 0; i < side_list->items->len; i++) {
+        const struct side_list_item *item = side_list_item_at(side_list, i);
         widths[0] = MAX(widths[0], 2 * (int)item->depth + text_printable_width(item->columns[0]));
         widths[1] = MAX(widths[1], text_printable_width(item->columns[1]));
     }
-    for (guint i = 0; i < panel->items->len; i++) {
-        const struct panel_item *item = panel_item_at(panel, i);
-        if (panel->kind != PANEL_VARIABLES)
-            write_cost(out, &panel->scale, &item->cost, style);
+    for (guint i = 0; i < side_list->items->len; i++) {
+        const struct side_list_item *item = side_list_item_at(side_list, i);
+        if (side_list->kind != SIDE_LIST_VARIABLES)
+            write_cost(out, &side_list->scale, &item->cost, style);
         g_autofree char *text =
             g_strdup_printf("%*s%-*s  %-*s  %s", 2 * (int)item->depth, "",
                             MAX(MIN(widths[0], WIDEST_COLUMN) - 2 * (int)item->depth, 0), item->columns[0],
@@ -94,10 +94,10 @@ void annotate_write_text(FILE *out, const struct annotated_function *functions, 
     const struct text_style style = {values, unicode};
     for (size_t i = 0; i < count; i++) {
         fputs(i ? "\n" : "", out);
-        write_page(out, functions[i].instructions ? functions[i].instructions : functions[i].source, style);
+        write_code(out, functions[i].instructions ? functions[i].instructions : functions[i].source, style);
         if (functions[i].variables)
-            write_panel(out, functions[i].variables, style);
+            write_side_list(out, functions[i].variables, style);
         if (functions[i].instances)
-            write_panel(out, functions[i].instances, style);
+            write_side_list(out, functions[i].instances, style);
     }
 }

@@ -1,6 +1,6 @@
 #include "output/export.h"
 
-#include "base/bulk.h"
+#include "base/containers/bulk.h"
 #include "output/output_file.h"
 
 static const struct export_format formats[] = {
@@ -68,15 +68,16 @@ struct selection *export_profile(struct workspace *workspace, const struct query
 
 void export_chains_init(struct export_chains *all, const struct export_job *job)
 {
-    all->lens = lens_of(job->selection, job->query->shape.key);
-    all->members = members_at_start(job->selection, &all->lens, TOWARD_CALLEES, &all->member_count);
-    chains_init(&all->chains, job->selection, &all->lens, TOWARD_CALLEES, all->members, all->member_count);
+    all->stack_view = stack_view_of(job->selection, job->query->shape.key);
+    all->cursors = cursors_at_start(job->selection, &all->stack_view, TOWARD_CALLEES, &all->cursor_count);
+    chains_init(&all->chains, job->selection, &all->stack_view, TOWARD_CALLEES, all->cursors,
+                all->cursor_count);
 }
 
 void export_chains_deinit(struct export_chains *all)
 {
     chains_deinit(&all->chains);
-    bulk_free(all->members);
+    bulk_free(all->cursors);
 }
 
 bool export_keeps_chain(const struct export_job *job, const struct export_chains *all, uint32_t chain)

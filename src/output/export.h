@@ -1,7 +1,7 @@
-/* The filtered profile, for other tools. Analyst thread. */
+/* The filtered profile, for other tools. Analysis thread. */
 #pragma once
 
-#include "analysis/chains.h"
+#include "analysis/query/chains.h"
 #include "session/workspace.h"
 
 #include <stdio.h>
@@ -39,9 +39,9 @@ void export_write_svg(const struct export_job *job);
 
 /* The selection's chains from root to leaf, for the formats that list them. */
 struct export_chains {
-    struct lens lens;
-    struct member *members;
-    uint32_t member_count;
+    struct stack_view stack_view;
+    struct stack_cursor *cursors;
+    uint32_t cursor_count;
     struct chains chains;
 };
 

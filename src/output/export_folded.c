@@ -9,14 +9,14 @@ struct folded_writer {
     const struct export_job *job;
     struct export_chains all;
     struct string_pool names; /* as written */
-    uint32_t *name_plus_one;  /* by lens key */
+    uint32_t *name_plus_one;  /* by stack view key */
 };
 
 static const char *name_of(struct folded_writer *writer, uint32_t key)
 {
     if (!writer->name_plus_one[key]) {
-        g_autofree char *name = text_printable(lens_describe(
-            &writer->all.lens, writer->job->selection->catalog, writer->all.chains.site_of_key[key]));
+        g_autofree char *name = text_printable(stack_view_describe(
+            &writer->all.stack_view, writer->job->selection->symbols, writer->all.chains.site_of_key[key]));
         writer->name_plus_one[key] =
             string_pool_number(&writer->names, g_strdelimit(name, ";", ':'), strlen(name)) + 1;
     }
@@ -46,15 +46,15 @@ static uint64_t value_of(const struct export_job *job, struct tally tally)
 }
 
 /* The format has no shares, so normalizing makes the base as heavy as the new side. */
-static struct figure figure_of(const struct export_job *job, const struct tally weights[SIDES],
-                               enum side side)
+static struct number_text format_number(const struct export_job *job, const struct tally weights[SIDES],
+                                        enum side side)
 {
     const struct scale *scale = &job->selection->scale;
     const uint64_t new_whole = value_of(job, scale->whole[SIDE_NEW]);
     uint64_t value = value_of(job, weights[side]);
     if (side == SIDE_BASE && job->query->shape.normalize && value && new_whole)
         value = (uint64_t)roundl((long double)value * new_whole / value_of(job, scale->whole[SIDE_BASE]));
-    return figure_exact(value, job->values == VALUE_COUNT ? 0 : scale->decimals);
+    return format_exact(value, job->values == VALUE_COUNT ? 0 : scale->decimals);
 }
 
 static void write_line(struct folded_writer *writer, uint32_t chain, const struct tally weights[SIDES])
@@ -66,7 +66,7 @@ static void write_line(struct folded_writer *writer, uint32_t chain, const struc
         fputs(name_of(writer, keys->values[i]), job->out);
     }
     for (enum side side = job->selection->scale.compares ? SIDES : SIDE_BASE; side-- > SIDE_NEW;)
-        fprintf(job->out, " %s", figure_of(job, weights, side).text);
+        fprintf(job->out, " %s", format_number(job, weights, side).text);
     putc('\n', job->out);
 }
 
@@ -75,7 +75,7 @@ void export_write_folded(const struct export_job *job)
     struct folded_writer writer = {.job = job};
     export_chains_init(&writer.all, job);
     string_pool_init(&writer.names);
-    writer.name_plus_one = g_new0(uint32_t, lens_key_count(&writer.all.lens));
+    writer.name_plus_one = g_new0(uint32_t, stack_view_key_count(&writer.all.stack_view));
     const uint32_t chain_count = sequence_table_count(&writer.all.chains.keys);
     g_autofree uint32_t *order = g_new(uint32_t, (size_t)chain_count + 1);
     uint32_t count = 0;

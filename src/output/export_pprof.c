@@ -1,6 +1,6 @@
 #include "output/export.h"
 
-#include "base/key_map.h"
+#include "base/containers/key_map.h"
 #include "base/text.h"
 
 #include <libdeflate.h>
@@ -10,8 +10,8 @@ enum { COMPRESSION_LEVEL = 6 };
 
 struct pprof_writer {
     const struct export_job *job;
-    struct catalog *catalog;
-    struct lens lens;
+    struct frame_symbols *symbols;
+    struct stack_view stack_view;
     struct arena arena;
     struct string_pool strings;
     GPtrArray *samples;
@@ -34,7 +34,7 @@ static const Pprof__Mapping *add_mapping(struct pprof_writer *writer, module_id 
 {
     const uint32_t index = key_map_number(&writer->mapping_of_module, module.index);
     if (index == writer->mappings->len) {
-        const struct code_source *source = profile_module(writer->catalog->profile, module);
+        const struct code_source *source = profile_module(writer->symbols->profile, module);
         char build_id[BUILD_ID_TEXT_SIZE];
         Pprof__Mapping mapping = PPROF__MAPPING__INIT;
         mapping.id = index + 1;
@@ -54,12 +54,12 @@ static void add_main_mapping(struct pprof_writer *writer, const struct export_ch
     const struct selection *selection = writer->job->selection;
     g_autofree uint64_t *weights = g_new0(uint64_t, selection->snapshot->module_count);
     module_id heaviest = UNKNOWN_MODULE;
-    for (uint32_t i = 0; i < all->member_count; i++) {
-        const struct entry *entry = &selection->entries[all->members[i].entry];
-        const module_id module = profile_frame(writer->catalog->profile, entry->frames[0])->module;
+    for (uint32_t i = 0; i < all->cursor_count; i++) {
+        const struct weighted_stack *stack = &selection->stacks[all->cursors[i].stack];
+        const module_id module = profile_frame(writer->symbols->profile, stack->frames[0])->module;
         if (module.index != UNKNOWN_MODULE.index &&
-            !module_is_kernel(profile_module(writer->catalog->profile, module)))
-            weights[module.index] += entry->weight;
+            !module_is_kernel(profile_module(writer->symbols->profile, module)))
+            weights[module.index] += stack->weight;
         if (weights[module.index] > weights[heaviest.index])
             heaviest = module;
     }
@@ -69,14 +69,14 @@ static void add_main_mapping(struct pprof_writer *writer, const struct export_ch
 
 static Pprof__Line *add_line(struct pprof_writer *writer, const struct site *site)
 {
-    const struct code_line *place = catalog_line(writer->catalog, site->line);
+    const struct code_line *place = frame_symbols_line(writer->symbols, site->line);
     const int64_t file = add_text(writer, place->file);
     const uint32_t index =
         key_map_number(&writer->function_of_pair, (uint64_t)file << 32 | site->function.index);
     if (index == writer->functions->len) {
         Pprof__Function function = PPROF__FUNCTION__INIT;
         function.id = index + 1;
-        function.name_text = add_text(writer, catalog_function(writer->catalog, site->function)->name);
+        function.name_text = add_text(writer, frame_symbols_function(writer->symbols, site->function)->name);
         function.file_text = file;
         g_ptr_array_add(writer->functions, arena_copy(&writer->arena, &function, sizeof function));
     }
@@ -92,7 +92,7 @@ static uint64_t add_location(struct pprof_writer *writer, const uint32_t *sites,
     const uint32_t index = sequence_table_intern(&writer->sites_of_location, sites, count);
     if (index == writer->locations->len) {
         const struct frame *frame =
-            profile_frame(writer->catalog->profile, writer->catalog->sites[sites[0]].frame);
+            profile_frame(writer->symbols->profile, writer->symbols->sites[sites[0]].frame);
         const Pprof__Mapping *mapping = add_mapping(writer, frame->module);
         Pprof__Location location = PPROF__LOCATION__INIT;
         location.id = index + 1;
@@ -101,43 +101,45 @@ static uint64_t add_location(struct pprof_writer *writer, const uint32_t *sites,
         location.lines = ARENA_NEW(&writer->arena, Pprof__Line *, count);
         for (; location.n_lines < count; location.n_lines++)
             location.lines[location.n_lines] =
-                add_line(writer, &writer->catalog->sites[sites[location.n_lines]]);
+                add_line(writer, &writer->symbols->sites[sites[location.n_lines]]);
         g_ptr_array_add(writer->locations, arena_copy(&writer->arena, &location, sizeof location));
     }
     return index + 1;
 }
 
-/* Takes all the shown levels of the frame that `step` is in, and leaves it at the next frame. */
-static bool take_frame(struct pprof_writer *writer, const struct entry *entry, struct step *step,
-                       GArray *sites)
+/* Takes all the shown levels of the frame that `position` is in, and leaves it at the next frame. */
+static bool take_frame(struct pprof_writer *writer, const struct weighted_stack *stack,
+                       struct stack_position *position, GArray *sites)
 {
-    const struct lens *lens = &writer->lens;
-    const uint16_t position = step->position;
+    const struct stack_view *stack_view = &writer->stack_view;
+    const uint16_t frame = position->frame;
     bool has_more = true;
     g_array_set_size(sites, 0);
-    for (struct step inner = *step; !lens->inline_frames && lens_enter_inline(lens, entry, &inner);) {
-        const site_id site = lens_site(lens, entry, inner);
+    for (struct stack_position inner = *position;
+         !stack_view->inline_frames && stack_view_enter_inline(stack_view, stack, &inner);) {
+        const site_id site = stack_view_site(stack_view, stack, inner);
         g_array_prepend_val(sites, site);
     }
-    for (; has_more && step->position == position; has_more = lens_next(lens, entry, TOWARD_CALLERS, step)) {
-        const site_id site = lens_site(lens, entry, *step);
+    for (; has_more && position->frame == frame;
+         has_more = stack_view_next(stack_view, stack, TOWARD_CALLERS, position)) {
+        const site_id site = stack_view_site(stack_view, stack, *position);
         g_array_append_val(sites, site);
     }
     return has_more;
 }
 
-static void add_sample(struct pprof_writer *writer, const struct entry *entry, GArray *sites,
+static void add_sample(struct pprof_writer *writer, const struct weighted_stack *stack, GArray *sites,
                        size_t measure_count)
 {
     Pprof__Sample sample = PPROF__SAMPLE__INIT;
-    sample.location_ids = ARENA_NEW(&writer->arena, uint64_t, entry->depth);
-    struct step step;
-    for (bool has_more = lens_first(&writer->lens, entry, TOWARD_CALLERS, &step); has_more;) {
-        has_more = take_frame(writer, entry, &step, sites);
+    sample.location_ids = ARENA_NEW(&writer->arena, uint64_t, stack->depth);
+    struct stack_position position;
+    for (bool has_more = stack_view_first(&writer->stack_view, stack, TOWARD_CALLERS, &position); has_more;) {
+        has_more = take_frame(writer, stack, &position, sites);
         sample.location_ids[sample.n_location_ids++] =
             add_location(writer, (const uint32_t *)sites->data, sites->len);
     }
-    const int64_t values[] = {entry->samples, (int64_t)entry->weight};
+    const int64_t values[] = {stack->samples, (int64_t)stack->weight};
     sample.n_values = measure_count;
     sample.values = arena_copy(&writer->arena, values + 2 - measure_count, measure_count * sizeof *values);
     g_ptr_array_add(writer->samples, arena_copy(&writer->arena, &sample, sizeof sample));
@@ -208,7 +210,7 @@ void export_write_pprof(const struct export_job *job)
     struct export_chains all;
     export_chains_init(&all, job);
     struct pprof_writer writer = {
-        job, job->selection->catalog, all.lens, .samples = samples, mappings, locations, functions};
+        job, job->selection->symbols, all.stack_view, .samples = samples, mappings, locations, functions};
     string_pool_init(&writer.strings);
     sequence_table_init(&writer.sites_of_location);
     add_text(&writer, "");
@@ -216,9 +218,9 @@ void export_write_pprof(const struct export_job *job)
     Pprof__Profile profile = PPROF__PROFILE__INIT;
     add_measures(&writer, &profile);
     add_main_mapping(&writer, &all);
-    for (uint32_t i = 0; i < all.member_count; i++)
-        if (export_keeps_chain(job, &all, all.chains.chain_of_member[i]))
-            add_sample(&writer, &job->selection->entries[all.members[i].entry], sites, profile.n_measures);
+    for (uint32_t i = 0; i < all.cursor_count; i++)
+        if (export_keeps_chain(job, &all, all.chains.chain_of_cursor[i]))
+            add_sample(&writer, &job->selection->stacks[all.cursors[i].stack], sites, profile.n_measures);
     add_tables(&writer, &profile);
     write_gzipped(job->out, &profile);
 

@@ -1,15 +1,16 @@
 #include "output/export.h"
 
-#include "base/key_map.h"
+#include "base/containers/key_map.h"
 #include "output/json.h"
 
 static json_t *json_frame(const struct export_job *job, const struct export_chains *all, uint32_t key)
 {
-    struct catalog *catalog = job->selection->catalog;
+    struct frame_symbols *symbols = job->selection->symbols;
     const site_id site = all->chains.site_of_key[key];
-    const struct code_line *line = catalog_line(catalog, catalog->sites[site.index].line);
-    json_t *frame = json_pack("{so}", "name", json_text(lens_describe(&all->lens, catalog, site)));
-    if (all->lens.key != KEY_FUNCTION && line->file) {
+    const struct code_line *line = frame_symbols_line(symbols, symbols->sites[site.index].line);
+    json_t *frame =
+        json_pack("{so}", "name", json_text(stack_view_describe(&all->stack_view, symbols, site)));
+    if (all->stack_view.key != KEY_FUNCTION && line->file) {
         json_object_set_new(frame, "file", json_text(line->file));
         json_object_set_new(frame, "line", json_line(line->number));
     }

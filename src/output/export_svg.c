@@ -1,6 +1,6 @@
 #include "output/export.h"
 
-#include "analysis/walk.h"
+#include "analysis/rows/walk.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -90,15 +90,15 @@ static void write_tooltip(const struct svg_writer *writer, const struct row *row
     write_escaped(out, name);
     putc('\n', out);
     write_escaped(out, row->module);
-    g_autofree char *figures =
+    g_autofree char *numbers =
         scale->compares ? g_strdup_printf("old %s, new %s, change %s",
-                                          figure_weight(scale, row->cost.total[SIDE_BASE].weight).text,
-                                          figure_weight(scale, row->cost.total[SIDE_NEW].weight).text,
-                                          figure_change(scale, VALUE_PERCENT, row->cost.total).text)
-                        : g_strdup_printf("%s (%s)", figure_percent(row->percent).text,
-                                          figure_value(scale, style, row->cost.total, SIDE_NEW).text);
+                                          format_weight(scale, row->cost.total[SIDE_BASE].weight).text,
+                                          format_weight(scale, row->cost.total[SIDE_NEW].weight).text,
+                                          format_change(scale, VALUE_PERCENT, row->cost.total).text)
+                        : g_strdup_printf("%s (%s)", format_percent(row->percent).text,
+                                          format_value(scale, style, row->cost.total, SIDE_NEW).text);
     fputs(row->is_inlined ? ", inlined\n" : "\n", out);
-    write_escaped(out, figures);
+    write_escaped(out, numbers);
 }
 
 static bool write_row(void *data, const struct row *row, struct node *node G_GNUC_UNUSED)
@@ -142,7 +142,7 @@ static void write_head(const struct svg_writer *writer)
         "%s: %s, %s samples",
         summary_input(&selection->snapshot->summary, selection->snapshot->summary.inputs->len - 1)->name,
         summary_event(&selection->snapshot->summary, selection->event)->name,
-        figure_count(selection->scale.whole[SIDE_NEW].samples).text);
+        format_count(selection->scale.whole[SIDE_NEW].samples).text);
     write_escaped(out, title);
     fprintf(out,
             "</text>\n<text id=\"reset\" class=\"button\" x=\"%d\" y=\"35\">Reset zoom (Esc)</text>"

@@ -3,7 +3,7 @@
 #include "output/inventory.h"
 #include "output/print.h"
 
-enum { LABEL_WIDTH = 14, MOST_THREADS = 20 };
+enum { LABEL_WIDTH = 14, MOST_LISTED_THREADS = 20 };
 
 static void write_field(FILE *out, int indent, const char *label, const char *text)
 {
@@ -26,8 +26,8 @@ static void write_inputs(FILE *out, const struct summary *summary)
             write_field(out, 2, fact->label, fact->input == i ? fact->text : NULL);
         }
         g_autofree char *span = g_strdup_printf(
-            "%s, from %s to %s", figure_duration((double)(input->last_time - input->first_time)).text,
-            figure_exact(input->first_time, 9).text, figure_exact(input->last_time, 9).text);
+            "%s, from %s to %s", format_duration((double)(input->last_time - input->first_time)).text,
+            format_exact(input->first_time, 9).text, format_exact(input->last_time, 9).text);
         write_field(out, 2, "time", input->last_time ? span : NULL);
     }
 }
@@ -38,21 +38,21 @@ static void write_events(FILE *out, const struct summary *summary)
     for (uint32_t i = 0; i < summary->events->len; i++) {
         const struct event *event = summary_event(summary, (event_id){i});
         const struct scale scale = {.unit = event->unit, .decimals = event->decimals};
-        fprintf(out, "  %5u  %12s  %16s  ", i, figure_count(event->totals[SIDE_NEW].samples).text,
-                figure_weight(&scale, event->totals[SIDE_NEW].weight).text);
+        fprintf(out, "  %5u  %12s  %16s  ", i, format_count(event->totals[SIDE_NEW].samples).text,
+                format_weight(&scale, event->totals[SIDE_NEW].weight).text);
         print_text(out, event->name);
         const struct branch_totals *branches = &event->branches;
         if (event->has_branches)
             fprintf(out, " (branches: %s taken, %s mispredicted, %s aborted, %s cycles)",
-                    figure_count(branches->taken).text, figure_count(branches->mispredicted).text,
-                    figure_count(branches->aborted).text, figure_count(branches->cycles).text);
+                    format_count(branches->taken).text, format_count(branches->mispredicted).text,
+                    format_count(branches->aborted).text, format_count(branches->cycles).text);
         putc('\n', out);
     }
 }
 
-static struct figure figure_id(int32_t id)
+static struct number_text figure_id(int32_t id)
 {
-    return id == UNKNOWN_NUMBER ? (struct figure){"-"} : figure_exact((uint32_t)id, 0);
+    return id == UNKNOWN_NUMBER ? (struct number_text){"-"} : format_exact((uint32_t)id, 0);
 }
 
 static void write_threads(FILE *out, struct workspace *workspace)
@@ -60,15 +60,15 @@ static void write_threads(FILE *out, struct workspace *workspace)
     g_autoptr(GArray) threads = inventory_threads(workspace->snapshot);
     if (threads->len)
         fprintf(out, "\nThreads\n  %12s  %8s  %8s  Name\n", "Samples", "PID", "TID");
-    for (guint i = 0; i < MIN(threads->len, MOST_THREADS); i++) {
+    for (guint i = 0; i < MIN(threads->len, MOST_LISTED_THREADS); i++) {
         const struct thread_entry *thread = &g_array_index(threads, struct thread_entry, i);
-        fprintf(out, "  %12s  %8s  %8s  ", figure_count(thread->samples).text, figure_id(thread->pid).text,
+        fprintf(out, "  %12s  %8s  %8s  ", format_count(thread->samples).text, figure_id(thread->pid).text,
                 figure_id(thread->tid).text);
-        print_text(out, catalog_thread_name(&workspace->catalog, thread->comm, thread->tid));
+        print_text(out, frame_symbols_thread_name(&workspace->symbols, thread->comm, thread->tid));
         putc('\n', out);
     }
-    if (threads->len > MOST_THREADS)
-        fprintf(out, "  and %u more, which --json lists\n", threads->len - MOST_THREADS);
+    if (threads->len > MOST_LISTED_THREADS)
+        fprintf(out, "  and %u more, which --json lists\n", threads->len - MOST_LISTED_THREADS);
 }
 
 static void write_modules(FILE *out, struct workspace *workspace)
@@ -78,7 +78,7 @@ static void write_modules(FILE *out, struct workspace *workspace)
     for (guint i = 0; i < modules->len; i++) {
         const struct module_entry *module = &g_array_index(modules, struct module_entry, i);
         char build_id[BUILD_ID_TEXT_SIZE];
-        fprintf(out, "  %12s  ", figure_count(module->samples).text);
+        fprintf(out, "  %12s  ", format_count(module->samples).text);
         print_text(out, module->source->name);
         putc('\n', out);
         write_field(out, 18, "build id",

@@ -1,7 +1,7 @@
 #include "output/inventory.h"
 
 #include "base/compare.h"
-#include "base/key_map.h"
+#include "base/containers/key_map.h"
 
 static int compare_threads(const void *left, const void *right)
 {
@@ -52,8 +52,8 @@ GArray *inventory_modules(struct workspace *workspace)
     g_autofree bool *needs_file = g_new0(bool, snapshot->module_count);
     for (uint32_t i = 0; i < snapshot->frame_count; i++) {
         const struct frame *frame = profile_frame(snapshot->profile, (frame_id){i});
-        needs_file[frame->module.index] |= !frame->given;
-        if (frame->given && i != TRUNCATED_FRAME.index)
+        needs_file[frame->module.index] |= !frame->input_levels;
+        if (frame->input_levels && i != TRUNCATED_FRAME.index)
             entries[frame->module.index].status.symbols_from = "the profile";
     }
     for (uint32_t i = 0; i < snapshot->module_count; i++) {

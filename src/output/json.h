@@ -1,7 +1,7 @@
 /* JSON values for profile data. Text becomes valid UTF-8 without control characters. */
 #pragma once
 
-#include "analysis/figures.h"
+#include "analysis/rows/number_text.h"
 
 #include <jansson.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "output/output_file.h"
 
-#include "base/lock.h"
+#include "base/threads/lock.h"
 
 #include <errno.h>
 #include <fcntl.h>

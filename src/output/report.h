@@ -2,8 +2,8 @@
  * walked, and the walk stops when the stream fails. */
 #pragma once
 
-#include "analysis/columns.h"
-#include "analysis/walk.h"
+#include "analysis/rows/columns.h"
+#include "analysis/rows/walk.h"
 
 #include <stdio.h>
 

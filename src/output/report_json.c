@@ -1,6 +1,6 @@
 #include "output/report.h"
 
-#include "analysis/branches.h"
+#include "analysis/rows/branches.h"
 #include "output/json.h"
 
 struct json_report {

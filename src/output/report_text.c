@@ -1,6 +1,6 @@
 #include "output/report.h"
 
-#include "analysis/guides.h"
+#include "analysis/rows/guides.h"
 #include "base/text.h"
 #include "output/print.h"
 
@@ -65,7 +65,7 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
     struct text_report *report = data;
     for (int i = 0; i < report->columns.count; i++)
         fprintf(report->out, "%*s  ", report->columns.items[i].width,
-                columns_figure(&report->columns, report->columns.items[i].kind, row).text);
+                columns_format(&report->columns, report->columns.items[i].kind, row).text);
     write_text_columns(report, row);
     g_string_truncate(report->line, 0);
     if (!report->is_table)
@@ -101,14 +101,14 @@ static void write_heading(FILE *out, const struct tree *tree)
         g_string_append_printf(
             line, " %s: %s sample%s, weight %s",
             summary_event(summary, is_paired_base ? summary->base_event : selection->event)->name,
-            figure_count(all.samples).text, all.samples == 1 ? "" : "s",
-            figure_weight(&tree->scale, all.weight).text);
+            format_count(all.samples).text, all.samples == 1 ? "" : "s",
+            format_weight(&tree->scale, all.weight).text);
         for (uint32_t i = 0; i < selection->scope.filter_count; i++)
             g_string_append_printf(line, "; %s", selection->scope.filters[i]->label);
         if (selection->scope.filter_count)
             g_string_append_printf(
                 line, ": %s left",
-                figure_percent(percent_of((double)tree->scale.whole[side].weight, (double)all.weight)).text);
+                format_percent(percent_of((double)tree->scale.whole[side].weight, (double)all.weight)).text);
         print_text(out, line->str);
         putc('\n', out);
     }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "output/json.h"
 #include "output/print.h"
-#include "session/brief_name.h"
+#include "symbolize/brief_name.h"
 
 #include <inttypes.h>
 

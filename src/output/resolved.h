@@ -1,7 +1,7 @@
 /* The frames at an address, innermost first: a line of text for each, or one line of JSON for all. */
 #pragma once
 
-#include "session/resolver.h"
+#include "symbolize/batch_resolver.h"
 
 #include <stdio.h>
 

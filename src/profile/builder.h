@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/sequence_queue.h"
+#include "base/threads/sequence_queue.h"
 #include "profile/snapshot.h"
 
 enum { RECENT_CONTEXTS = 16 };

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "base/code_source.h"
-#include "base/sequence_table.h"
-#include "base/string_pool.h"
-#include "base/tuple_table.h"
+#include "base/containers/sequence_table.h"
+#include "base/containers/string_pool.h"
+#include "base/containers/tuple_table.h"
 #include "profile/ids.h"
 
 enum { MAX_STACK_FRAMES = 65536 };
@@ -20,7 +20,7 @@ enum name_style {
 };
 
 /* A function and line that the input itself names. Strings are in the profile's pool, or NULL. */
-struct given_level {
+struct input_level {
     const char *name;
     const char *file;
     uint32_t line;
@@ -30,7 +30,7 @@ struct given_level {
 struct frame {
     uint64_t place; /* see enum code_kind; inside the call instruction, for a caller */
     module_id module;
-    uint32_t given; /* 0, or one more than the index of its given levels */
+    uint32_t input_levels; /* 0, or one more than the index of the levels that the input itself names */
 };
 
 enum branch_flag {
@@ -53,7 +53,7 @@ struct profile {
     struct string_pool strings;
     struct tuple_table modules;        /* struct code_source */
     struct tuple_table frames;         /* struct frame */
-    struct tuple_table given_levels;   /* struct given_level */
+    struct tuple_table input_levels;   /* struct given_level */
     struct sequence_table level_lists; /* of given levels, outermost first */
     struct tuple_table branch_marks;   /* struct branch_mark; 0 is the empty one */
 };
@@ -64,8 +64,8 @@ void profile_deinit(struct profile *profile);
 /* These copy their strings. Modules that differ only in `owner` stay apart. */
 module_id profile_add_module(struct profile *profile, const struct code_source *source, uint32_t owner);
 frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t place);
-frame_id profile_add_given_frame(struct profile *profile, module_id module, uint64_t place,
-                                 const struct given_level *levels, uint32_t count);
+frame_id profile_add_symbolized_frame(struct profile *profile, module_id module, uint64_t place,
+                                      const struct input_level *levels, uint32_t count);
 frame_id profile_add_named_frame(struct profile *profile, module_id module, const char *name);
 
 static inline const struct code_source *profile_module(const struct profile *profile, module_id module)
@@ -83,8 +83,8 @@ static inline const struct branch_mark *profile_branch_mark(const struct profile
     return tuple_table_at(&profile->branch_marks, mark);
 }
 
-uint32_t profile_given_count(const struct profile *profile, const struct frame *frame);
-const struct given_level *profile_given_level(const struct profile *profile, const struct frame *frame,
+uint32_t profile_input_level_count(const struct profile *profile, const struct frame *frame);
+const struct input_level *profile_input_level(const struct profile *profile, const struct frame *frame,
                                               uint32_t level);
 
 /* Also true of a text profile's kernel modules, which have no file. */

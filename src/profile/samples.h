@@ -2,7 +2,7 @@
  * because a live profile replaces its store each time that it decays. */
 #pragma once
 
-#include "base/refcount.h"
+#include "base/threads/refcount.h"
 #include "profile/profile.h"
 
 enum { UNKNOWN_NUMBER = -1, MAX_WEIGHT_DECIMALS = 9 };

@@ -1,7 +1,7 @@
 #include "session/loader.h"
 
-#include "base/lock.h"
-#include "base/thread.h"
+#include "base/threads/lock.h"
+#include "base/threads/thread.h"
 #include "import/import.h"
 #include "profile/decay.h"
 
@@ -14,7 +14,7 @@ enum { LIVE_REFRESH_MICROSECONDS = 1000000, LIVE_IDLE_MILLISECONDS = 200 };
 
 struct loader {
     const struct session_settings *settings;
-    struct bell *bell;
+    struct wakeup *wakeup;
     struct binary_set *binaries;
     pthread_t thread;
     int stop_event;
@@ -45,7 +45,7 @@ static void publish(struct loader *loader, bool is_done, GError *error)
     loader->error = error;
     pthread_mutex_unlock(&loader->lock);
     snapshot_release(unseen);
-    bell_ring(loader->bell);
+    wakeup_signal(loader->wakeup);
 }
 
 /* A live screen changes once a second, so that it can be read; only its first rows come sooner. */
@@ -103,10 +103,10 @@ static void *load(void *data)
     return NULL;
 }
 
-struct loader *loader_new(const struct session_settings *settings, struct bell *bell)
+struct loader *loader_new(const struct session_settings *settings, struct wakeup *wakeup)
 {
     struct loader *loader = g_new(struct loader, 1);
-    *loader = (struct loader){settings, bell, .stop_event = eventfd(0, EFD_CLOEXEC), .decays = true,
+    *loader = (struct loader){settings, wakeup, .stop_event = eventfd(0, EFD_CLOEXEC), .decays = true,
                               .lock = PTHREAD_MUTEX_INITIALIZER};
     builder_init(&loader->builder);
     loader->builder.checkpoint = pass_checkpoint;

@@ -1,9 +1,9 @@
 /* The thread that reads the inputs and publishes snapshots. Any thread may call these. */
 #pragma once
 
+#include "base/threads/wakeup.h"
 #include "binary/binary_set.h"
 #include "profile/snapshot.h"
-#include "session/bell.h"
 #include "session/settings.h"
 
 struct loader;
@@ -14,8 +14,8 @@ struct loader_news {
     const char *error; /* or NULL; lives as long as the loader */
 };
 
-/* Starts at once. The settings and the bell outlive it. */
-struct loader *loader_new(const struct session_settings *settings, struct bell *bell);
+/* Starts at once. The settings and the wake-up outlive it. */
+struct loader *loader_new(const struct session_settings *settings, struct wakeup *wakeup);
 void loader_stop(struct loader *loader);
 /* After loader_stop, and once no snapshot or binary is in use. */
 void loader_free(struct loader *loader);

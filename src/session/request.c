@@ -4,8 +4,8 @@ void request_copy(struct request *to, const struct request *from)
 {
     *to = *from;
     folds_copy(&to->folds, &from->folds);
-    trail_copy(&to->cursor, &from->cursor);
-    trail_copy(&to->zoom, &from->zoom);
+    node_path_copy(&to->cursor, &from->cursor);
+    node_path_copy(&to->zoom, &from->zoom);
     to->seek.pattern = g_strdup(from->seek.pattern);
     to->task.argument = g_strdup(from->task.argument);
 }
@@ -13,8 +13,8 @@ void request_copy(struct request *to, const struct request *from)
 void request_deinit(struct request *request)
 {
     folds_deinit(&request->folds);
-    trail_deinit(&request->cursor);
-    trail_deinit(&request->zoom);
+    node_path_deinit(&request->cursor);
+    node_path_deinit(&request->zoom);
     g_free(request->seek.pattern);
     g_free(request->task.argument);
     *request = (struct request){0};

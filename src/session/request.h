@@ -1,8 +1,8 @@
 /* All that the browser asks to see, as one value. */
 #pragma once
 
-#include "analysis/folds.h"
-#include "session/panel.h"
+#include "analysis/rows/folds.h"
+#include "annotate/side_list.h"
 
 /* Finds a row for the cursor. It is done once for each serial. */
 struct seek {
@@ -15,16 +15,16 @@ struct seek {
 struct pane_request {
     bool is_open;
     bool covers_whole_profile; /* not only the samples of the cursor's node */
-    struct page_options options;
+    struct annotation_options options;
     const char *landing_file; /* or NULL */
     uint32_t landing_line;
-    enum panel_kind panel;
-    uint32_t line; /* that the panel is about */
+    enum side_list_kind side_list;
+    uint32_t line; /* that the side list is about */
 };
 
 struct workspace;
 
-/* Runs on the analyst thread, once for each serial. It returns a message that the session frees, or NULL
+/* Runs on the analysis thread, once for each serial. It returns a message that the session frees, or NULL
  * and an error. */
 struct task {
     uint64_t serial;
@@ -38,8 +38,8 @@ struct request {
     uint64_t serial;
     struct query query;
     struct folds folds;
-    struct trail cursor;
-    struct trail zoom;
+    struct node_path cursor;
+    struct node_path zoom;
     uint32_t columns; /* of the screen's part for the view */
     uint32_t rows;
     uint32_t rows_above_cursor;

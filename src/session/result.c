@@ -6,10 +6,10 @@ void result_free(struct result *result)
     listing_release(result->listing);
     g_ptr_array_unref(result->locations);
     timeline_release(result->timeline);
-    page_release(result->page);
-    panel_release(result->panel);
+    annotated_code_release(result->code);
+    side_list_release(result->side_list);
     notes_release(result->notes);
-    trail_deinit(&result->seek.trail);
+    node_path_deinit(&result->seek.node_path);
     g_free(result->task_message);
     g_free(result->lookup.failure);
     g_free(result->download);
@@ -41,16 +41,16 @@ void listing_release(struct listing *listing)
     g_free(listing);
 }
 
-uint32_t listing_find(const struct listing *listing, const struct trail *trail, uint32_t hint)
+uint32_t listing_find(const struct listing *listing, const struct node_path *node_path, uint32_t hint)
 {
-    if (hint < listing->rows->len && listing_row(listing, hint)->path == trail_end(trail))
+    if (hint < listing->rows->len && listing_row(listing, hint)->path == node_path_end(node_path))
         return hint;
     uint32_t found = NO_INDEX;
-    for (uint32_t i = 0, depth = 0; i < listing->rows->len && depth < trail->length; i++) {
+    for (uint32_t i = 0, depth = 0; i < listing->rows->len && depth < node_path->length; i++) {
         const struct row *row = listing_row(listing, i);
         if (row->depth < depth)
             break;
-        if (row->depth == depth && row->path == trail->paths[depth]) {
+        if (row->depth == depth && row->path == node_path->paths[depth]) {
             found = i;
             depth++;
         }

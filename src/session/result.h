@@ -1,9 +1,9 @@
 /* What the browser draws: the answer to a request. Immutable, and it must not outlive its session. */
 #pragma once
 
-#include "analysis/row.h"
-#include "analysis/timeline.h"
-#include "session/notes.h"
+#include "analysis/rows/row.h"
+#include "analysis/timeline/timeline.h"
+#include "diagnostics/notes.h"
 #include "session/request.h"
 
 /* Counted, since most requests only move the cursor and get the same rows. */
@@ -13,9 +13,9 @@ struct listing {
     event_id event;
     struct scale scale;
     struct tally unfiltered[SIDES];
-    const struct filter *emptier; /* the filter that left nothing, or NULL */
-    bool hit_limit;               /* not all that was asked for is open */
-    GArray *rows;                 /* struct row */
+    const struct filter *emptying_filter; /* the filter that left nothing, or NULL */
+    bool hit_limit;                       /* not all that was asked for is open */
+    GArray *rows;                         /* struct row */
     struct arena storage;
 };
 
@@ -24,7 +24,7 @@ struct seek_outcome {
     uint32_t count;
     uint32_t rank;
     double percent;
-    struct trail trail;
+    struct node_path node_path;
 };
 
 struct lookup_outcome {
@@ -41,8 +41,8 @@ struct result {
     uint32_t first_located;
     GPtrArray *locations; /* of the rows from there; NULL for one still to come */
     struct timeline *timeline;
-    struct page *page;
-    struct panel *panel;
+    struct annotated_code *code;
+    struct side_list *side_list;
     struct notes *notes;
     struct seek_outcome seek;
     struct lookup_outcome lookup; /* of the request's sought name */
@@ -53,9 +53,9 @@ struct result {
     bool is_loaded;
     bool awaits_names;
     bool awaits_rows; /* they will change when details come */
-    bool awaits_page;
+    bool awaits_code;
     bool has_final_notes;
-    bool awaits_pane;    /* the page or the panel is not yet the one asked for */
+    bool awaits_pane;    /* the page or the side list is not yet the one asked for */
     double detail_share; /* of the frames resolved, while all are needed; else 1 */
     char *download;
     char *error; /* that ends the session */
@@ -73,5 +73,5 @@ static inline const struct row *listing_row(const struct listing *listing, uint3
     return &g_array_index(listing->rows, struct row, index);
 }
 
-/* The row at the end of the trail, else its nearest ancestor, else NO_INDEX. `hint` is tried first. */
-uint32_t listing_find(const struct listing *listing, const struct trail *trail, uint32_t hint);
+/* The row at the end of the node path, else its nearest ancestor, else NO_INDEX. `hint` is tried first. */
+uint32_t listing_find(const struct listing *listing, const struct node_path *node_path, uint32_t hint);

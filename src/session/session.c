@@ -1,9 +1,9 @@
 #include "session/session.h"
 
-#include "analysis/function_lookup.h"
-#include "base/lock.h"
-#include "base/thread.h"
-#include "session/pane_keeper.h"
+#include "analysis/query/function_lookup.h"
+#include "base/threads/lock.h"
+#include "base/threads/thread.h"
+#include "session/annotation_cache.h"
 
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -19,10 +19,10 @@ struct session {
     struct request posted;
     struct result *result;
 
-    /* The analyst's own. */
+    /* The analysis thread's own. */
     struct request request;
-    struct viewer viewer;
-    struct pane_keeper pane;
+    struct view_cache views;
+    struct annotation_cache pane;
     struct seek_outcome seek;
     uint64_t task_serial;
     char *task_message;
@@ -56,19 +56,19 @@ static void post_result(struct session *session, struct result *result)
 static void describe_state(struct session *session, struct result *result)
 {
     struct workspace *workspace = session->workspace;
-    const struct viewer *viewer = &session->viewer;
-    const struct catalog *catalog = &workspace->catalog;
-    result->snapshot = viewer->selection ? snapshot_retain(viewer->selection->snapshot) : NULL;
+    const struct view_cache *views = &session->views;
+    const struct frame_symbols *symbols = &workspace->symbols;
+    result->snapshot = views->selection ? snapshot_retain(views->selection->snapshot) : NULL;
     result->notes = notes_retain(workspace->notes);
-    result->has_final_notes = workspace->has_final_census;
+    result->has_final_notes = workspace->has_final_diagnostics;
     result->is_loaded = workspace->is_loaded && result->snapshot == workspace->snapshot;
-    result->awaits_names = workspace->namer.tables_awaited ||
-                           (viewer->selection && viewer->naming_version != catalog->naming_version);
-    result->detail_share = viewer->needs_details && catalog->frame_count
-                               ? (double)catalog->detailed_count / catalog->frame_count
+    result->awaits_names = workspace->symbolizer.tables_awaited ||
+                           (views->selection && views->naming_version != symbols->naming_version);
+    result->detail_share = views->needs_details && symbols->frame_count
+                               ? (double)symbols->detailed_count / symbols->frame_count
                                : 1;
     result->awaits_rows =
-        viewer->is_pending || result->detail_share < 1 || (viewer->needs_details && viewer_is_stale(viewer));
+        views->is_pending || result->detail_share < 1 || (views->needs_details && view_cache_is_stale(views));
     result->download = workspace_download(workspace);
     g_autoptr(GError) error = NULL;
     if (workspace->error)
@@ -89,45 +89,45 @@ static struct lookup_outcome look_up(const struct selection *selection, const ch
 static struct result *answer(struct session *session, bool may_locate)
 {
     const struct request *request = &session->request;
-    struct viewer *viewer = &session->viewer;
+    struct view_cache *views = &session->views;
     struct result *result = g_new(struct result, 1);
     *result = (struct result){.serial = request->serial,
-                              .listing = listing_retain(viewer->listing),
-                              .cursor = viewer->cursor,
+                              .listing = listing_retain(views->listing),
+                              .cursor = views->cursor,
                               .locations = g_ptr_array_new()};
     if (request->seek.serial != session->seek.serial)
-        viewer_seek(viewer, request, &session->seek, &session->has_request);
+        view_cache_seek(views, request, &session->seek, &session->has_request);
     result->seek = session->seek;
-    trail_copy(&result->seek.trail, &session->seek.trail);
+    node_path_copy(&result->seek.node_path, &session->seek.node_path);
     result->task_serial = session->task_serial;
     result->task_message = g_strdup(session->task_message);
     result->has_task_failed = session->has_task_failed;
-    result->timeline = viewer_timeline(viewer, request);
+    result->timeline = view_cache_timeline(views, request);
     if (may_locate)
-        viewer_locate(viewer, request, result);
-    pane_keeper_update(&session->pane, &request->pane, result);
+        view_cache_locate(views, request, result);
+    annotation_cache_update(&session->pane, &request->pane, result);
     describe_state(session, result);
     if (request->sought_name && result->is_loaded && !result->awaits_names && !result->awaits_rows &&
-        viewer->selection)
-        result->lookup = look_up(viewer->selection, request->sought_name);
+        views->selection)
+        result->lookup = look_up(views->selection, request->sought_name);
     return result;
 }
 
-/* While a file loads, the analyst wakes far more often than there is anything new to draw. */
+/* While a file loads, the analysis thread wakes far more often than there is anything new to draw. */
 static void post_if_new(struct session *session, struct result *result)
 {
     const uint64_t parts[] = {
         result->serial,
-        session->viewer.generation,
-        session->viewer.walked_detail_version,
-        (uintptr_t)result->page,
-        (uintptr_t)result->panel,
+        session->views.generation,
+        session->views.walked_detail_version,
+        (uintptr_t)result->code,
+        (uintptr_t)result->side_list,
         (uintptr_t)result->notes,
         result->is_loaded,
         result->awaits_names,
         result->awaits_rows,
         result->awaits_pane,
-        result->awaits_page,
+        result->awaits_code,
         result->error != NULL,
         result->download ? g_str_hash(result->download) : 0,
         (uint64_t)(result->detail_share * 100),
@@ -160,22 +160,22 @@ static void serve(struct session *session)
     workspace->is_paused = session->request.is_paused;
     run_task(session);
     workspace_update(workspace);
-    const uint64_t generation = session->viewer.generation;
-    if (!viewer_update(&session->viewer, &session->request, &session->has_request))
+    const uint64_t generation = session->views.generation;
+    if (!view_cache_update(&session->views, &session->request, &session->has_request))
         return;
     /* New samples can bring an expanded row frames that lack details. Its inline rows would flicker. */
-    if (session->viewer.is_pending && !session->was_pending && session->request.serial == session->answered) {
-        detailer_dispatch(&workspace->detailer);
+    if (session->views.is_pending && !session->was_pending && session->request.serial == session->answered) {
+        line_resolver_dispatch(&workspace->line_resolver);
         return;
     }
-    session->was_pending = session->viewer.is_pending;
+    session->was_pending = session->views.is_pending;
     /* A new tree's locations take a pass over its members, so the rows of a new view go first. */
-    if (session->viewer.generation != generation && session->request.serial != session->answered &&
+    if (session->views.generation != generation && session->request.serial != session->answered &&
         session->request.wants_locations)
         post_if_new(session, answer(session, false));
     post_if_new(session, answer(session, true));
     session->answered = session->request.serial;
-    detailer_dispatch(&workspace->detailer);
+    line_resolver_dispatch(&workspace->line_resolver);
 }
 
 static void *analyse(void *data)
@@ -184,10 +184,10 @@ static void *analyse(void *data)
     while (!atomic_load(&session->is_closing)) {
         if (take_request(session) || session->request.serial)
             serve(session);
-        const bool is_stale = session->request.serial && viewer_is_stale(&session->viewer);
-        bell_wait(&session->workspace->bell, atomic_load(&session->has_request) ? 0
-                                             : is_stale                         ? session->viewer.next_refresh
-                                                                                : NO_DEADLINE);
+        const bool is_stale = session->request.serial && view_cache_is_stale(&session->views);
+        wakeup_wait(&session->workspace->wakeup, atomic_load(&session->has_request) ? 0
+                                                 : is_stale ? session->views.next_refresh
+                                                            : NO_DEADLINE);
     }
     return NULL;
 }
@@ -198,8 +198,8 @@ struct session *session_new(const struct session_settings *settings)
     *session =
         (struct session){workspace_new(settings), .result_event = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
                          .lock = PTHREAD_MUTEX_INITIALIZER};
-    viewer_init(&session->viewer, session->workspace);
-    session->pane.viewer = &session->viewer;
+    view_cache_init(&session->views, session->workspace);
+    session->pane.views = &session->views;
     session->thread = thread_start(analyse, session);
     return session;
 }
@@ -207,15 +207,15 @@ struct session *session_new(const struct session_settings *settings)
 void session_free(struct session *session)
 {
     atomic_store(&session->is_closing, true);
-    bell_ring(&session->workspace->bell);
+    wakeup_signal(&session->workspace->wakeup);
     pthread_join(session->thread, NULL);
     g_clear_pointer(&session->result, result_free);
-    viewer_deinit(&session->viewer);
+    view_cache_deinit(&session->views);
     workspace_free(session->workspace);
-    pane_keeper_deinit(&session->pane);
+    annotation_cache_deinit(&session->pane);
     request_deinit(&session->posted);
     request_deinit(&session->request);
-    trail_deinit(&session->seek.trail);
+    node_path_deinit(&session->seek.node_path);
     g_free(session->task_message);
     close(session->result_event);
     g_free(session);
@@ -228,7 +228,7 @@ void session_ask(struct session *session, const struct request *request)
     request_copy(&session->posted, request);
     atomic_store(&session->has_request, true);
     pthread_mutex_unlock(&session->lock);
-    bell_ring(&session->workspace->bell);
+    wakeup_signal(&session->workspace->wakeup);
 }
 
 int session_descriptor(const struct session *session)

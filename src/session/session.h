@@ -1,5 +1,6 @@
-/* The browser's way to a profile: it posts requests and takes results, and never waits. Behind it the analyst
- * thread answers the latest request, and again whenever there is more to show. One client thread. */
+/* The browser's way to a profile: it posts requests and takes results, and never waits. Behind it the
+ * analysis thread thread answers the latest request, and again whenever there is more to show. One client
+ * thread. */
 #pragma once
 
 #include "session/result.h"

@@ -11,6 +11,7 @@ struct session_settings {
     bool wants_history;
     bool full_source_paths;
     struct binary_settings binaries;
-    /* Called while the analyst waits, with what debuginfod is fetching or with NULL. May be NULL itself. */
+    /* Called while the analysis thread waits, with what debuginfod is fetching or with NULL. May be NULL
+     * itself. */
     void (*show_progress)(const char *download);
 };

@@ -1,35 +1,35 @@
-/* A profile being loaded, with its catalog and the threads that fill it. The thread that calls these is the
- * analyst: the session's own for the browser, and the main thread for every other command. */
+/* A profile being loaded, with its frame symbols and the threads that fill it. The thread that calls these is
+ * the analyst: the session's own for the browser, and the main thread for every other command. */
 #pragma once
 
-#include "analysis/selection.h"
-#include "session/census.h"
-#include "session/detailer.h"
+#include "analysis/query/selection.h"
+#include "annotate/source_cache.h"
+#include "diagnostics/diagnostics.h"
 #include "session/loader.h"
-#include "session/source_cache.h"
+#include "symbolize/line_resolver.h"
 
 struct workspace {
     struct session_settings settings;
-    struct bell bell;
+    struct wakeup wakeup;
     struct loader *loader;
-    struct workers *workers;
-    struct team team;
-    struct catalog catalog;
-    struct namer namer;
-    struct detailer detailer;
+    struct worker_pool *workers;
+    struct parallelism parallelism;
+    struct frame_symbols symbols;
+    struct symbolizer symbolizer;
+    struct line_resolver line_resolver;
     struct source_cache *sources;
 
-    struct snapshot *snapshot; /* NULL at first; the catalog names all its frames */
+    struct snapshot *snapshot; /* NULL at first; the frame symbols names all its frames */
     bool is_loaded;
     const char *error;
     bool is_paused; /* new snapshots are left with the loader */
 
-    struct census *census;
+    struct diagnostics *diagnostics;
     struct notes *notes; /* NULL at first */
-    bool is_taking_census;
-    bool has_final_census;
-    uint32_t census_samples;
-    int64_t census_time;
+    bool is_taking_diagnostics;
+    bool has_final_diagnostics;
+    uint32_t diagnostics_samples;
+    int64_t diagnostics_time;
 
     pthread_mutex_t download_lock;
     char *download;
@@ -38,7 +38,7 @@ struct workspace {
 struct workspace *workspace_new(const struct session_settings *settings);
 void workspace_free(struct workspace *workspace);
 
-/* Takes in what the other threads have done, and sends out what the catalog wants. */
+/* Takes in what the other threads have done, and sends out what the frame symbols wants. */
 void workspace_update(struct workspace *workspace);
 /* Whether names or details are on their way. */
 bool workspace_is_resolving(const struct workspace *workspace);

@@ -1,7 +1,7 @@
 /* How to get from a frame to its caller, worked out once for each address. Any thread. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "binary/binary.h"
 #include "unwind/expression.h"
 #include "unwind/target.h"

@@ -1,5 +1,5 @@
 /* Goes in by the door of all text, so that telling the formats apart is tried too. */
-#include "import/text_profile.h"
+#include "import/text/text_profile.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool read_text(const struct importer *importer, struct byte_stream *stream, GError **error)

@@ -1,7 +1,7 @@
 /* What the fuzz targets share. Each of the other C files here is one target. */
 #pragma once
 
-#include "import/line_reader.h"
+#include "import/text/line_reader.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 

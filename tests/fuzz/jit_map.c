@@ -1,4 +1,4 @@
-#include "binary/symbols/jit_map.h"
+#include "binary/jit/jit_map.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_address(struct jit_map *map, uint64_t address)

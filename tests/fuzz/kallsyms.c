@@ -1,4 +1,4 @@
-#include "binary/symbols/kallsyms.h"
+#include "binary/kernel/kallsyms.h"
 #include "tests/fuzz/fuzz.h"
 
 static void check_address(const struct symbol_table *table, uint64_t address)

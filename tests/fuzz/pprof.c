@@ -1,4 +1,4 @@
-#include "import/pprof_reader.h"
+#include "import/pprof/pprof_reader.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool read_pprof(const struct importer *importer, struct byte_stream *stream, GError **error)

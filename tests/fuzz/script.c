@@ -1,4 +1,4 @@
-#include "import/script.h"
+#include "import/script/script.h"
 #include "tests/fuzz/fuzz.h"
 
 static bool read_script(const struct importer *importer, struct byte_stream *stream, GError **error)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 BINARY_READERS = r"elfutils/|libelf|gelf|dwarf\.h|bfd\.h|dis-asm"
 CURSES = r"(ncursesw?/)?(n?curses|term)\.h"
-THREADS = r"pthread|threads\.h|base/(lock|thread)\.h"
+THREADS = r"pthread|threads\.h|base/threads/(lock|thread)\.h"
 
 
 def visible_layers(layers):
     visible = {layer: set(layers[:index + 1]) for index, layer in enumerate(layers)}
-    visible["ui"] = {"base", "profile", "analysis", "session", "ui"}
+    visible["ui"] = {"base", "profile", "analysis", "annotate", "diagnostics", "session", "ui"}
     visible["cli"] = {*layers, "ui", "cli"}
     return visible
 

@@ -1,6 +1,6 @@
 #include "tests/support/mock_process.h"
 
-#include "base/key_map.h"
+#include "base/containers/key_map.h"
 #include "tests/support/unit.h"
 
 struct mapping {

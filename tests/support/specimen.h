@@ -1,7 +1,7 @@
 /* A program that a test has built, opened as a binary. Failures fail the test. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "binary/disassembly.h"
 #include "tests/support/toolchain.h"
 

@@ -1,6 +1,6 @@
 #include "tests/support/text_stacks.h"
 
-#include "analysis/guides.h"
+#include "analysis/rows/guides.h"
 #include "tests/support/unit.h"
 
 #include <inttypes.h>
@@ -10,7 +10,7 @@ struct text_stacks *text_stacks_new(const char *text)
 {
     struct text_stacks *stacks = g_new0(struct text_stacks, 1);
     builder_init(&stacks->builder);
-    catalog_init(&stacks->catalog, &stacks->builder.profile);
+    frame_symbols_init(&stacks->symbols, &stacks->builder.profile);
     stacks->query = query_default();
     stacks->query.shape.view = VIEW_TOP_DOWN;
     stacks->query.threshold = 0;
@@ -30,7 +30,7 @@ void text_stacks_free(struct text_stacks *stacks)
     g_array_unref(stacks->rows);
     folds_deinit(&stacks->folds);
     g_ptr_array_unref(stacks->filters);
-    catalog_deinit(&stacks->catalog);
+    frame_symbols_deinit(&stacks->symbols);
     builder_deinit(&stacks->builder);
     g_free(stacks);
 }
@@ -41,7 +41,7 @@ static frame_id add_frame(struct profile *profile, char *text)
     const struct code_source source = {g_str_equal(name, "kernel") ? CODE_KERNEL : CODE_NONE, name,
                                        .path = name};
     g_auto(GStrv) words = g_strsplit(text, ">", -1);
-    g_autofree struct given_level *levels = g_new0(struct given_level, g_strv_length(words));
+    g_autofree struct input_level *levels = g_new0(struct input_level, g_strv_length(words));
     uint32_t count = 0;
     for (; words[count]; count++) {
         char *line = words[count];
@@ -49,7 +49,7 @@ static frame_id add_frame(struct profile *profile, char *text)
         levels[count].file = line ? string_pool_add(&profile->strings, "t.c") : NULL;
         levels[count].line = line ? (uint32_t)strtoul(line, NULL, 10) : 0;
     }
-    return profile_add_given_frame(profile, profile_add_module(profile, &source, 0), 0, levels, count);
+    return profile_add_symbolized_frame(profile, profile_add_module(profile, &source, 0), 0, levels, count);
 }
 
 static void add_sample(struct builder *builder, event_id event, char *line)
@@ -64,12 +64,12 @@ static void add_sample(struct builder *builder, event_id event, char *line)
     assert_true(builder_add_sample(builder, &sample, NULL));
 }
 
-static struct catalog_level level_of(struct catalog *catalog, frame_id id, uint32_t level)
+static struct inline_level level_of(struct frame_symbols *symbols, frame_id id, uint32_t level)
 {
-    const struct frame *frame = profile_frame(catalog->profile, id);
-    const struct given_level *given = profile_given_level(catalog->profile, frame, level);
-    return (struct catalog_level){
-        catalog_add_function(catalog, frame->module, given->name, given->name, NULL), given->file,
+    const struct frame *frame = profile_frame(symbols->profile, id);
+    const struct input_level *given = profile_input_level(symbols->profile, frame, level);
+    return (struct inline_level){
+        frame_symbols_add_function(symbols, frame->module, given->name, given->name, NULL), given->file,
         given->line};
 }
 
@@ -81,10 +81,10 @@ void text_stacks_add_input(struct text_stacks *stacks, const char *text, enum si
     for (char **line = lines; *line; line++)
         if (**line)
             add_sample(&stacks->builder, event, *line);
-    struct catalog *catalog = &stacks->catalog;
-    for (frame_id id = {catalog->frame_count}; id.index < tuple_table_count(&catalog->profile->frames);
+    struct frame_symbols *symbols = &stacks->symbols;
+    for (frame_id id = {symbols->frame_count}; id.index < tuple_table_count(&symbols->profile->frames);
          id.index++)
-        catalog_name_frame(catalog, id, level_of(catalog, id, 0).function, (struct frame_address){0});
+        frame_symbols_name_frame(symbols, id, level_of(symbols, id, 0).function, (struct frame_address){0});
 }
 
 void text_stacks_filter(struct text_stacks *stacks, const char *name, const char *value)
@@ -95,17 +95,18 @@ void text_stacks_filter(struct text_stacks *stacks, const char *name, const char
     assert_true(scope_add_filter(&stacks->query.scope, filter));
 }
 
-static void answer_wanted(struct catalog *catalog)
+static void answer_wanted(struct frame_symbols *symbols)
 {
-    for (guint i = 0; i < catalog->wanted->len; i++) {
-        const frame_id id = g_array_index(catalog->wanted, frame_id, i);
-        const uint32_t count = profile_given_count(catalog->profile, profile_frame(catalog->profile, id));
-        g_autofree struct catalog_level *levels = g_new(struct catalog_level, count);
+    for (guint i = 0; i < symbols->wanted->len; i++) {
+        const frame_id id = g_array_index(symbols->wanted, frame_id, i);
+        const uint32_t count =
+            profile_input_level_count(symbols->profile, profile_frame(symbols->profile, id));
+        g_autofree struct inline_level *levels = g_new(struct inline_level, count);
         for (uint32_t level = 0; level < count; level++)
-            levels[level] = level_of(catalog, id, level);
-        catalog_set_levels(catalog, id, levels, count);
+            levels[level] = level_of(symbols, id, level);
+        frame_symbols_set_levels(symbols, id, levels, count);
     }
-    g_array_set_size(catalog->wanted, 0);
+    g_array_set_size(symbols->wanted, 0);
 }
 
 static bool keep_row(void *rows, const struct row *row, struct node *node G_GNUC_UNUSED)
@@ -120,8 +121,8 @@ void text_stacks_walk_again(struct text_stacks *stacks)
         &stacks->folds,   stacks->query.threshold, stacks->query.percent_limit, .arena = &stacks->storage,
         .emit = keep_row, .data = stacks->rows};
     do {
-        answer_wanted(&stacks->catalog);
-        selection_follow_catalog(stacks->selection);
+        answer_wanted(&stacks->symbols);
+        selection_follow_symbols(stacks->selection);
         g_array_set_size(stacks->rows, 0);
         arena_deinit(&stacks->storage);
     } while (walk_tree(stacks->tree, &walk).is_pending);
@@ -132,11 +133,12 @@ void text_stacks_walk(struct text_stacks *stacks)
     g_clear_pointer(&stacks->tree, tree_free);
     g_clear_pointer(&stacks->selection, selection_free);
     if (query_needs_details(&stacks->query))
-        catalog_want_all(&stacks->catalog);
-    answer_wanted(&stacks->catalog);
+        frame_symbols_want_all(&stacks->symbols);
+    answer_wanted(&stacks->symbols);
     struct snapshot *snapshot = builder_snapshot(&stacks->builder);
-    stacks->selection = selection_new(snapshot, &stacks->catalog, &stacks->query.scope, (event_id){0},
-                                      (struct team){MAX(stacks->team_size, 1), .shortest_span = 1}, NULL);
+    stacks->selection =
+        selection_new(snapshot, &stacks->symbols, &stacks->query.scope, (event_id){0},
+                      (struct parallelism){MAX(stacks->thread_count, 1), .shortest_span = 1}, NULL);
     snapshot_release(snapshot);
     stacks->tree = tree_new(stacks->selection, &stacks->query.shape, NULL);
     text_stacks_walk_again(stacks);

@@ -5,16 +5,16 @@
  * frame's lines and inline levels are known only once they have been wanted and answered. */
 #pragma once
 
-#include "analysis/walk.h"
+#include "analysis/rows/walk.h"
 #include "profile/builder.h"
 
 struct text_stacks {
     struct builder builder;
-    struct catalog catalog;
+    struct frame_symbols symbols;
     struct query query;
     GPtrArray *filters;
-    struct folds folds; /* all open at first */
-    unsigned team_size; /* if not 0, even the smallest loops are shared among so many threads */
+    struct folds folds;    /* all open at first */
+    unsigned thread_count; /* if not 0, even the smallest loops are shared among so many threads */
 
     /* These hold until the next walk. */
     struct selection *selection;

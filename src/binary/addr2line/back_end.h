@@ -3,7 +3,7 @@
 #pragma once
 
 #include "binary/addr2line.h"
-#include "binary/name_pool.h"
+#include "binary/state/name_pool.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "binary/addr2line/back_end.h"
-#include "binary/bfd_file.h"
-#include "binary/bfd_lock.h"
+#include "binary/bfd/bfd_file.h"
+#include "binary/bfd/bfd_lock.h"
 
 struct libbfd_back_end {
     struct back_end base;

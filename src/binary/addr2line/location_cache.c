@@ -1,7 +1,7 @@
 #include "binary/addr2line/location_cache.h"
 
 #include "base/hash.h"
-#include "base/lock.h"
+#include "base/threads/lock.h"
 
 void location_cache_init(struct location_cache *cache)
 {

@@ -1,9 +1,9 @@
 /* Answers by address. Neighbouring addresses mostly have the same one, which is stored once. Any thread. */
 #pragma once
 
-#include "base/arena.h"
-#include "base/intern_index.h"
-#include "base/key_map.h"
+#include "base/containers/arena.h"
+#include "base/containers/intern_index.h"
+#include "base/containers/key_map.h"
 #include "binary/addr2line.h"
 
 #include <pthread.h>

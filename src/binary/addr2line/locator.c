@@ -2,7 +2,7 @@
 
 #include "binary/addr2line/back_end.h"
 #include "binary/addr2line/location_cache.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 enum { MAX_BACK_ENDS = 2, MAX_FAILURES = 123, CHILD_PATIENCE_MS = 10000 };
 

@@ -2,7 +2,7 @@
 
 #include "base/compare.h"
 #include "binary/elf/elf_symbol.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 static bool add_variables(GArray *names, const struct elf_file *file, uint32_t table_type)
 {

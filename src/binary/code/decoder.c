@@ -1,6 +1,6 @@
 #include "binary/code/decoder.h"
 
-#include "binary/bfd_lock.h"
+#include "binary/bfd/bfd_lock.h"
 
 /* bfd.h refuses to be included without it. */
 #define PACKAGE "callgrove"

@@ -1,6 +1,6 @@
 #include "binary/code/go_runtime.h"
 
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "binary/dwarf/die.h"
 
-#include "binary/range_map.h"
+#include "binary/symbols/range_map.h"
 
 /* Stepping over an entry may read all that is below it, so the time grows with the square of the depth. */
 enum { MAX_WALK_DEPTH = 4096 };

@@ -1,7 +1,7 @@
 #include "binary/dwarf/die_name.h"
 
 #include "binary/dwarf/die.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 #include "binary/symbols/clone_suffix.h"
 
 enum { MAX_SCOPES = 64 };

@@ -1,6 +1,6 @@
 #include "binary/dwarf/image.h"
 
-#include "base/bulk.h"
+#include "base/containers/bulk.h"
 #include "binary/elf/inflate.h"
 
 #include <pthread.h>

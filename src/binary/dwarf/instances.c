@@ -5,7 +5,7 @@
 #include "binary/dwarf/die.h"
 #include "binary/dwarf/die_name.h"
 #include "binary/dwarf/place.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 #include "binary/symbols/clone_suffix.h"
 
 /* A function or an inlined instance that the walk is inside. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "binary/name_pool.h"
+#include "binary/state/name_pool.h"
 
 /* What a line program is read from. */
 struct line_source {

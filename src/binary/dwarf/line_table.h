@@ -3,7 +3,7 @@
 #pragma once
 
 #include "binary/dwarf/line_header.h"
-#include "binary/range_map.h"
+#include "binary/symbols/range_map.h"
 
 /* A row lasts until the address of the next one, which may be the same. */
 struct line_row {

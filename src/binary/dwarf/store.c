@@ -3,7 +3,7 @@
 #include "binary/dwarf/unit.h"
 #include "binary/dwarf/unit_summary.h"
 #include "binary/elf/shared_link.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 static void reader_free(void *pointer)
 {

@@ -2,10 +2,10 @@
  * out. Tables name entries by offset, so that every reader can use them. Any thread. */
 #pragma once
 
+#include "base/threads/once.h"
 #include "binary/dwarf/image.h"
 #include "binary/dwarf/reader.h"
-#include "binary/once.h"
-#include "binary/range_map.h"
+#include "binary/symbols/range_map.h"
 
 struct dwarf_store {
     struct binary *binary;

@@ -2,7 +2,7 @@
 
 #include "binary/dwarf/die.h"
 #include "binary/dwarf/split_unit.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 /* .debug_aranges is not used: clang and Go do not write it. Of two units that claim an address, the linker
  * kept the code of the first, so the maps count units from the end. */

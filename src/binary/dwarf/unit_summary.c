@@ -2,7 +2,7 @@
 
 #include "binary/dwarf/producer.h"
 #include "binary/elf/inflate.h"
-#include "binary/parts.h"
+#include "binary/state/private_fields.h"
 
 struct unit_summary {
     struct once ranges_once;

@@ -5,7 +5,7 @@
 #include "base/build_id.h"
 #include "base/cursor.h"
 #include "base/mapped_file.h"
-#include "binary/segment.h"
+#include "binary/elf/segment.h"
 
 #include <gelf.h>
 

@@ -1,6 +1,6 @@
 #include "binary/elf/frame_index.h"
 
-#include "base/key_map.h"
+#include "base/containers/key_map.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "binary/elf/elf_file.h"
-#include "binary/range_map.h"
+#include "binary/symbols/range_map.h"
 
 /* Fills and finishes `ranges`, with one entry for each function or part of one. */
 void frame_index_read(const struct elf_file *file, struct range_map *ranges);

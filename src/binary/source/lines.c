@@ -1,6 +1,6 @@
 #include "binary/source/lines.h"
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "base/text.h"
 #include "binary/source/lexer.h"
 

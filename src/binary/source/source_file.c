@@ -1,6 +1,6 @@
 #include "binary/source_file.h"
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "base/mapped_file.h"
 #include "binary/provenance.h"
 #include "binary/source/candidates.h"

@@ -1,6 +1,6 @@
 /* Linkers lay out their stubs differently, but each stub jumps through a slot that a relocation names. So the
  * stubs are decoded, and nothing is assumed about their order. */
-#include "base/key_map.h"
+#include "base/containers/key_map.h"
 #include "binary/elf/elf_symbol.h"
 #include "binary/symbols/elf_functions.h"
 

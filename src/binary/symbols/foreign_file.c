@@ -1,7 +1,7 @@
 #include "binary/symbols/foreign_file.h"
 
-#include "binary/bfd_file.h"
-#include "binary/bfd_lock.h"
+#include "binary/bfd/bfd_file.h"
+#include "binary/bfd/bfd_lock.h"
 
 static void read_sections(struct foreign_file *file, bfd *handle)
 {

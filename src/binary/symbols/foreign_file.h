@@ -1,7 +1,7 @@
 /* A program that is not ELF, such as PE/COFF, read through libbfd. Any thread. */
 #pragma once
 
-#include "binary/segment.h"
+#include "binary/elf/segment.h"
 #include "binary/symbols/symbol_table.h"
 
 struct foreign_file {

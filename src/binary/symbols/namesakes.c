@@ -1,8 +1,8 @@
 #include "binary/symbols/namesakes.h"
 
+#include "base/containers/intern_index.h"
+#include "base/containers/key_map.h"
 #include "base/hash.h"
-#include "base/intern_index.h"
-#include "base/key_map.h"
 #include "binary/symbols/clone_suffix.h"
 
 #include <string.h>

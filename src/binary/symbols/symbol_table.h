@@ -2,8 +2,8 @@
  * any thread may read. Names are not copied. */
 #pragma once
 
-#include "base/arena.h"
-#include "binary/range_map.h"
+#include "base/containers/arena.h"
+#include "binary/symbols/range_map.h"
 
 enum symbol_binding { BINDING_GLOBAL, BINDING_WEAK, BINDING_LOCAL };
 

@@ -1,7 +1,7 @@
 /* Names the struct members that instructions read and write. Any thread. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "binary/binary.h"
 
 /* An operand that is a base register plus a constant. Registers go by their DWARF numbers. */

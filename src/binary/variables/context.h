@@ -2,7 +2,7 @@
  * holds a borrowed reader, so it belongs to one thread. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 #include "binary/dwarf/reader.h"
 #include "binary/machine_code.h"
 

@@ -1,8 +1,8 @@
 /* The events of a recording: how each one's records are laid out, and which event a record belongs to. */
 #pragma once
 
+#include "base/containers/key_map.h"
 #include "base/cursor.h"
-#include "base/key_map.h"
 #include "profile/builder.h"
 
 /* Where the fields of fixed size are in a sample, if it has them. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/cursor.h"
-#include "import/perf/address_space.h"
+#include "import/perf/machine/address_space.h"
 #include "profile/profile.h"
 
 enum { CALLER_CACHE_BITS = 14 };

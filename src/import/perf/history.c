@@ -1,6 +1,6 @@
 #include "import/perf/history.h"
 
-#include "import/perf/machine.h"
+#include "import/perf/machine/machine.h"
 
 enum { LONGEST_LOOP = 64 };
 

@@ -1,7 +1,7 @@
 #include "import/perf/recording.h"
 
 #include "import/perf/features.h"
-#include "import/perf/machine.h"
+#include "import/perf/machine/machine.h"
 #include "import/perf/samples.h"
 #include "unwind/unwinder.h"
 

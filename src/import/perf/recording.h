@@ -6,9 +6,9 @@
 #include "import/import.h"
 #include "import/perf/attributes.h"
 #include "import/perf/caller_cache.h"
-#include "import/perf/code_objects.h"
 #include "import/perf/format.h"
-#include "import/perf/tasks.h"
+#include "import/perf/machine/code_objects.h"
+#include "import/perf/machine/tasks.h"
 
 struct record {
     uint32_t type;

@@ -1,7 +1,7 @@
 #include "import/perf/stack.h"
 
 #include "base/inline.h"
-#include "import/perf/machine.h"
+#include "import/perf/machine/machine.h"
 #include "unwind/unwinder.h"
 
 /* A record is at most 64 KiB, so only unwinding could fill the frames. */

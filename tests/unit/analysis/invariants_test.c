@@ -1,5 +1,5 @@
 /* What holds for every profile, tried on seeded random ones. */
-#include "analysis/search.h"
+#include "analysis/rows/search.h"
 #include "tests/support/text_stacks.h"
 #include "tests/support/unit.h"
 
@@ -208,7 +208,7 @@ UNIT_TEST(the_number_of_threads_does_not_matter)
             expand_at_random(stacks, random);
         g_autofree char *alone = g_strdup(text_stacks_tree(stacks));
         g_autoptr(GArray) rows = g_array_copy(stacks->rows);
-        stacks->team_size = 2 + seed % (LARGEST_TEAM - 1);
+        stacks->thread_count = 2 + seed % (MOST_THREADS - 1);
         assert_string_equal(text_stacks_tree(stacks), alone);
         for (uint32_t i = 0; i < rows->len; i++)
             assert_int_equal(text_stacks_row(stacks, i)->compiled_function.index,
@@ -222,13 +222,14 @@ static bool is_match(const struct row *row)
 }
 
 /* Takes the match off the list of those still to be found. */
-static uint64_t weigh_match(const struct text_stacks *stacks, const struct trail *trail, bool *is_found)
+static uint64_t weigh_match(const struct text_stacks *stacks, const struct node_path *node_path,
+                            bool *is_found)
 {
     for (uint32_t i = 0; i < stacks->rows->len; i++) {
         const struct row *row = text_stacks_row(stacks, i);
-        if (row->path == trail_end(trail) && is_match(row) && !is_found[i]) {
+        if (row->path == node_path_end(node_path) && is_match(row) && !is_found[i]) {
             is_found[i] = true;
-            assert_int_equal(trail->length, row->depth + 1);
+            assert_int_equal(node_path->length, row->depth + 1);
             return row->cost.total[SIDE_NEW].weight;
         }
     }
@@ -247,15 +248,15 @@ static void assert_search_agrees_with_rows(struct text_stacks *stacks, const GRe
         expected += is_match(text_stacks_row(stacks, i));
     assert_int_equal(search_count(search), expected);
     g_autofree bool *is_found = g_new0(bool, stacks->rows->len);
-    struct trail trail = {0};
+    struct node_path node_path = {0};
     uint64_t previous = UINT64_MAX;
     for (uint32_t rank = 0; rank < expected; rank++) {
-        search_trail(search, rank, &trail);
-        const uint64_t weight = weigh_match(stacks, &trail, is_found);
+        search_node_path(search, rank, &node_path);
+        const uint64_t weight = weigh_match(stacks, &node_path, is_found);
         assert_true(weight <= previous);
         previous = weight;
     }
-    trail_deinit(&trail);
+    node_path_deinit(&node_path);
     search_free(search);
     tree_free(tree);
 }
@@ -285,10 +286,10 @@ UNIT_TEST(among_hotspots_search_ranks_by_the_larger_side)
     g_autoptr(GRegex) pattern = pattern_compile("x_", false, NULL);
     struct search *search = search_new(stacks->tree, &stacks->folds, text_stacks_row(stacks, 0),
                                        stacks->rows->len, (struct search_target){.pattern = pattern}, NULL);
-    struct trail trail = {0};
-    search_trail(search, 0, &trail);
-    assert_int_equal(trail_end(&trail), text_stacks_find(stacks, "x_gone")->path);
-    trail_deinit(&trail);
+    struct node_path node_path = {0};
+    search_node_path(search, 0, &node_path);
+    assert_int_equal(node_path_end(&node_path), text_stacks_find(stacks, "x_gone")->path);
+    node_path_deinit(&node_path);
     search_free(search);
 }
 

@@ -115,9 +115,9 @@ UNIT_TEST(only_the_expanded_node_costs_a_lookup)
 {
     TEXT_STACKS(stacks, nested);
     expand(stacks, "main;f", EXPAND_INLINES);
-    assert_int_equal(stacks->catalog.detailed_count, 0);
+    assert_int_equal(stacks->symbols.detailed_count, 0);
     text_stacks_walk_again(stacks);
-    assert_int_equal(stacks->catalog.detailed_count, 3);
+    assert_int_equal(stacks->symbols.detailed_count, 3);
 }
 
 UNIT_TEST(a_node_splits_by_line)

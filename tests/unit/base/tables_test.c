@@ -1,7 +1,7 @@
-#include "base/key_map.h"
-#include "base/sequence_queue.h"
-#include "base/string_pool.h"
-#include "base/tuple_table.h"
+#include "base/containers/key_map.h"
+#include "base/containers/string_pool.h"
+#include "base/containers/tuple_table.h"
+#include "base/threads/sequence_queue.h"
 #include "tests/support/unit.h"
 
 enum { MANY = 20000, QUEUED = 80000 };

@@ -1,6 +1,6 @@
 /* The back ends other than libdw, and children that misbehave. */
 #include "binary/addr2line/back_end.h"
-#include "binary/survey.h"
+#include "binary/build_checks.h"
 #include "tests/support/binary_fixture.h"
 
 #include <errno.h>
@@ -132,12 +132,12 @@ BINARY_TEST(the_child_that_waited_longest_makes_room)
     assert_null(binary_get_status(idle).problem);
 }
 
-BINARY_TEST(a_survey_finds_that_the_program_cannot_start)
+BINARY_TEST(a_build_check_finds_that_the_program_cannot_start)
 {
     fixture_build_mill(fixture, "gcc -O2 -g");
     fixture->settings.addr2line = "/absent/addr2line";
     struct binary *binary = fixture_open(fixture, "program");
-    binary_survey(binary, fixture_stone(fixture, "program"), CODE_FAULT_NO_DEBUG_INFO);
+    binary_check_build(binary, fixture_stone(fixture, "program"), CODE_FAULT_NO_DEBUG_INFO);
     assert_contains(binary_get_status(binary).problem, "/absent/addr2line cannot be started to read /");
 }
 
@@ -197,7 +197,7 @@ int main(void)
         binary_test(one_child_answers_every_question),
         binary_test(a_child_that_died_with_its_thread_is_replaced),
         binary_test(the_child_that_waited_longest_makes_room),
-        binary_test(a_survey_finds_that_the_program_cannot_start),
+        binary_test(a_build_check_finds_that_the_program_cannot_start),
         binary_test(a_child_that_hangs_is_timed_out_and_reaped),
         binary_test(a_child_that_dies_or_talks_rubbish_is_reaped),
         binary_test(a_back_end_that_never_answers_is_dropped),

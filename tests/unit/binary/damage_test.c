@@ -1,8 +1,8 @@
 /* A damaged file costs its module the detail, and nothing more. */
 #include "binary/addr2line.h"
+#include "binary/build_checks.h"
 #include "binary/machine_code.h"
 #include "binary/outline.h"
-#include "binary/survey.h"
 #include "tests/support/binary_fixture.h"
 
 static void ignore_frame(Dwarf_Frame *frame G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
@@ -15,7 +15,7 @@ static struct binary_status ask_everything(struct binary *binary, uint64_t stone
     for (uint64_t address = stone - 512; address < stone + 128; address += 8) {
         binary_find_symbol(binary, binary_address_of_place(binary, address), &symbol);
         binary_locate(binary, address);
-        binary_survey(binary, address, ~0U);
+        binary_check_build(binary, address, ~0U);
         binary_with_frame(binary, address, ignore_frame, NULL);
     }
     for (uint32_t level = 0; level < 4; level++) {

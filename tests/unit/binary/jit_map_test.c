@@ -1,4 +1,4 @@
-#include "binary/symbols/jit_map.h"
+#include "binary/jit/jit_map.h"
 
 #include "tests/support/binary_fixture.h"
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "binary/addr2line.h"
-#include "binary/range_map.h"
+#include "binary/symbols/range_map.h"
 #include "tests/support/binary_fixture.h"
 
 static const char *const COMPILERS[] = {

@@ -1,4 +1,4 @@
-#include "binary/range_map.h"
+#include "binary/symbols/range_map.h"
 
 #include "tests/support/unit.h"
 

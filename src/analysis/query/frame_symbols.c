@@ -1,0 +1,191 @@
+#include "analysis/query/frame_symbols.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+struct namesake {
+    const char *brief;
+    const char *module;
+    function_id first;
+};
+
+void frame_symbols_init(struct frame_symbols *symbols, const struct profile *profile)
+{
+    *symbols =
+        (struct frame_symbols){.profile = profile, .wanted = g_array_new(FALSE, FALSE, sizeof(frame_id))};
+    string_pool_init(&symbols->strings);
+    tuple_table_init(&symbols->functions, sizeof(struct function_identity), sizeof(struct function));
+    tuple_table_init(&symbols->lines, sizeof(struct code_line), sizeof(struct code_line));
+    tuple_table_init(&symbols->namesakes, offsetof(struct namesake, first), sizeof(struct namesake));
+}
+
+void frame_symbols_deinit(struct frame_symbols *symbols)
+{
+    string_pool_deinit(&symbols->strings);
+    tuple_table_deinit(&symbols->functions);
+    tuple_table_deinit(&symbols->lines);
+    tuple_table_deinit(&symbols->namesakes);
+    g_free(symbols->function_of_frame);
+    g_free(symbols->sites_of_frame);
+    g_free(symbols->address_of_frame);
+    g_free(symbols->sites);
+    g_array_unref(symbols->wanted);
+}
+
+static void choose_name(struct frame_symbols *symbols, function_id id, const char *brief)
+{
+    struct function *function = tuple_table_at(&symbols->functions, id.index);
+    const struct namesake key = {string_pool_add(&symbols->strings, brief),
+                                 .module = function->identity.module};
+    bool is_first;
+    struct namesake *namesake =
+        tuple_table_at(&symbols->namesakes, tuple_table_intern(&symbols->namesakes, &key, &is_first));
+    function->name = key.brief;
+    if (is_first) {
+        namesake->first = id;
+        return;
+    }
+    struct function *first = tuple_table_at(&symbols->functions, namesake->first.index);
+    if (first->identity.signature != function->identity.signature)
+        first->name = first->identity.signature;
+    if (first->name == first->identity.signature)
+        function->name = function->identity.signature;
+}
+
+static line_id intern_line(struct frame_symbols *symbols, struct code_line line)
+{
+    return (line_id){tuple_table_intern(&symbols->lines, &line, NULL)};
+}
+
+function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id module, const char *brief,
+                                       const char *signature, const char *discriminator)
+{
+    const struct code_source *source = profile_module(symbols->profile, module);
+    const struct function_identity identity = {string_pool_add(&symbols->strings, signature), source->name,
+                                               string_pool_add(&symbols->strings, discriminator)};
+    bool is_new;
+    const function_id id = {tuple_table_intern(&symbols->functions, &identity, &is_new)};
+    if (is_new) {
+        struct function *function = tuple_table_at(&symbols->functions, id.index);
+        function->is_kernel = module_is_kernel(source);
+        function->pending_line = intern_line(symbols, (struct code_line){.function = id});
+        choose_name(symbols, id, brief);
+    }
+    return id;
+}
+
+static site_id add_sites(struct frame_symbols *symbols, uint32_t count)
+{
+    if (symbols->site_count + count > symbols->site_capacity) {
+        symbols->site_capacity = 2 * (symbols->site_count + count);
+        symbols->sites = g_renew(struct site, symbols->sites, symbols->site_capacity);
+    }
+    symbols->site_count += count;
+    return (site_id){symbols->site_count - count};
+}
+
+static void add_frame(struct frame_symbols *symbols)
+{
+    if (symbols->frame_count == symbols->frame_capacity) {
+        symbols->frame_capacity = MAX(2 * symbols->frame_capacity, 1024);
+        symbols->function_of_frame =
+            g_renew(function_id, symbols->function_of_frame, symbols->frame_capacity);
+        symbols->sites_of_frame =
+            g_renew(struct frame_sites, symbols->sites_of_frame, symbols->frame_capacity);
+        symbols->address_of_frame =
+            g_renew(struct frame_address, symbols->address_of_frame, symbols->frame_capacity);
+    }
+    symbols->sites_of_frame[symbols->frame_count++] =
+        (struct frame_sites){add_sites(symbols, 1), 1, DETAIL_UNASKED};
+}
+
+void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, function_id function,
+                              struct frame_address address)
+{
+    if (frame.index == symbols->frame_count)
+        add_frame(symbols);
+    else
+        symbols->naming_version++;
+    symbols->function_of_frame[frame.index] = function;
+    symbols->address_of_frame[frame.index] = address;
+    symbols->sites[frame_symbols_site_of(symbols, frame, 0).index] =
+        (struct site){function, frame_symbols_function(symbols, function)->pending_line, frame, 0};
+}
+
+void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
+                              const struct inline_level *levels, uint32_t count)
+{
+    const struct inline_level lineless = {0};
+    levels = count ? levels : &lineless;
+    struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
+    const site_id provisional = sites->first;
+    sites->count = (uint16_t)CLAMP(count, 1, UINT16_MAX);
+    sites->state = DETAIL_KNOWN;
+    if (sites->count > 1)
+        sites->first = add_sites(symbols, sites->count);
+    for (uint32_t level = 0; level < sites->count; level++) {
+        struct code_line line = {.function = level ? levels[level].function
+                                                   : symbols->function_of_frame[frame.index]};
+        if (levels[level].file && levels[level].line) {
+            line.file = string_pool_add(&symbols->strings, levels[level].file);
+            line.number = levels[level].line;
+        } else {
+            line.frame_plus_one = (uint64_t)frame.index + 1;
+        }
+        symbols->sites[sites->first.index + level] =
+            (struct site){line.function, intern_line(symbols, line), frame, level};
+    }
+    /* A tree may still refer to it. */
+    symbols->sites[provisional.index] = symbols->sites[sites->first.index];
+    symbols->detailed_count++;
+    symbols->detail_version++;
+}
+
+bool frame_symbols_want(struct frame_symbols *symbols, frame_id frame)
+{
+    struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
+    if (sites->state == DETAIL_UNASKED) {
+        sites->state = DETAIL_WANTED;
+        g_array_append_val(symbols->wanted, frame);
+    }
+    return sites->state == DETAIL_KNOWN;
+}
+
+void frame_symbols_want_all(struct frame_symbols *symbols)
+{
+    for (uint32_t i = 0; symbols->detailed_count < symbols->frame_count && i < symbols->frame_count; i++)
+        frame_symbols_want(symbols, (frame_id){i});
+}
+
+const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file)
+{
+    return symbols->full_source_paths ? file : text_base_name(file);
+}
+
+const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id)
+{
+    const struct code_line *line = frame_symbols_line(symbols, id);
+    if (line->file)
+        return string_pool_printf(&symbols->strings, "%s:%u",
+                                  frame_symbols_describe_file(symbols, line->file), line->number);
+    if (!line->frame_plus_one)
+        return "";
+    const uint64_t frame = line->frame_plus_one - 1;
+    const struct frame_address *at = &symbols->address_of_frame[frame];
+    const struct function *function = frame_symbols_function(symbols, symbols->function_of_frame[frame]);
+    if (at->has_symbol)
+        return string_pool_printf(&symbols->strings, "%s+0x%" PRIx64, function->name,
+                                  at->address - at->symbol_start);
+    return at->address ? string_pool_printf(&symbols->strings, "%s[0x%" PRIx64 "]", function->identity.module,
+                                            at->address)
+                       : "";
+}
+
+const char *frame_symbols_thread_name(struct frame_symbols *symbols, const char *comm, int32_t tid)
+{
+    if (comm)
+        return comm;
+    return tid < 0 ? string_pool_add(&symbols->strings, "[unknown]")
+                   : string_pool_printf(&symbols->strings, ":%d", tid);
+}

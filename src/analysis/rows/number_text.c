@@ -1,0 +1,144 @@
+#include "analysis/rows/number_text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+static struct number_text G_GNUC_PRINTF(1, 2) number_printf(const char *format, ...)
+{
+    struct number_text number;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(number.text, sizeof number.text, format, arguments);
+    va_end(arguments);
+    return number;
+}
+
+void cost_add(struct cost *sum, const struct cost *part)
+{
+    for (int side = 0; side < SIDES; side++) {
+        tally_add(&sum->self[side], part->self[side]);
+        tally_add(&sum->total[side], part->total[side]);
+    }
+}
+
+double scale_percent(const struct scale *scale, const struct tally sides[SIDES])
+{
+    return percent_of(scale_weigh(scale, sides), scale_weigh(scale, scale->whole));
+}
+
+double scale_change(const struct scale *scale, const struct tally sides[SIDES])
+{
+    return (double)sides[SIDE_NEW].weight - (double)sides[SIDE_BASE].weight * scale->base_factor;
+}
+
+/* A count of n samples varies by the root of n. Where a format has no sample counts, as in folded stacks,
+ * a unit of weight is taken for a sample. */
+static double variance(const struct scale *scale, struct tally tally)
+{
+    const double weight = (double)tally.weight;
+    if (scale->weighs_samples)
+        return weight * (double)power_of_ten(scale->decimals);
+    return tally.samples ? weight * weight / (double)tally.samples : 0;
+}
+
+bool scale_is_noise(const struct scale *scale, const struct tally sides[SIDES])
+{
+    const double spread = sqrt(variance(scale, sides[SIDE_NEW]) +
+                               variance(scale, sides[SIDE_BASE]) * scale->base_factor * scale->base_factor);
+    return fabs(scale_change(scale, sides)) <= 2 * spread;
+}
+
+struct number_text format_count(uint64_t count)
+{
+    const struct number_text plain = number_printf("%" PRIu64, count);
+    struct number_text grouped = {0};
+    char *out = grouped.text;
+    for (size_t left = strlen(plain.text), i = 0; left; i++) {
+        *out++ = plain.text[i];
+        if (--left && left % 3 == 0)
+            *out++ = ',';
+    }
+    return grouped;
+}
+
+struct number_text format_exact(uint64_t weight, unsigned decimals)
+{
+    for (; decimals && weight % 10 == 0; decimals--)
+        weight /= 10;
+    const uint64_t one = power_of_ten(decimals);
+    return decimals ? number_printf("%" PRIu64 ".%0*" PRIu64, weight / one, (int)decimals, weight % one)
+                    : number_printf("%" PRIu64, weight);
+}
+
+struct number_text format_percent(double percent)
+{
+    return percent > 0 && percent < 0.05 ? number_printf("<0.1%%") : number_printf("%.1f%%", percent);
+}
+
+static struct number_text in_units(double value, double step, const char *const *units, size_t count)
+{
+    size_t unit = 0;
+    for (; value >= 999.5 && unit + 1 < count; unit++)
+        value /= step;
+    return number_printf("%.*f %s",
+                         unit == 0 || value >= 99.95 ? 0
+                         : value >= 9.995            ? 1
+                                                     : 2,
+                         value, units[unit]);
+}
+
+struct number_text format_duration(double nanoseconds)
+{
+    static const char *const units[] = {"ns", "us", "ms", "s"};
+    return in_units(nanoseconds, 1000, units, G_N_ELEMENTS(units));
+}
+
+struct number_text format_weight(const struct scale *scale, uint64_t weight)
+{
+    static const char *const bytes[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    const uint64_t one = power_of_ten(scale->decimals);
+    if (scale->unit == UNIT_NANOSECONDS)
+        return format_duration((double)weight / (double)one);
+    if (scale->unit == UNIT_BYTES)
+        return in_units((double)weight / (double)one, 1024, bytes, G_N_ELEMENTS(bytes));
+    return weight % one ? format_exact(weight, scale->decimals) : format_count(weight / one);
+}
+
+struct number_text format_value(const struct scale *scale, enum value_style style,
+                                const struct tally sides[SIDES], enum side side)
+{
+    const double weight = (double)sides[side].weight * (side == SIDE_BASE ? scale->base_factor : 1);
+    if (!sides[side].samples)
+        return (struct number_text){""};
+    if (style == VALUE_PERCENT)
+        return format_percent(percent_of(weight, scale_weigh(scale, scale->whole)));
+    return style == VALUE_COUNT ? format_count(sides[side].samples)
+                                : format_weight(scale, sides[side].weight);
+}
+
+static uint64_t distance(uint64_t left, uint64_t right)
+{
+    return left > right ? left - right : right - left;
+}
+
+struct number_text format_change(const struct scale *scale, enum value_style style,
+                                 const struct tally sides[SIDES])
+{
+    const struct tally now = sides[SIDE_NEW];
+    const struct tally base = sides[SIDE_BASE];
+    double change = scale_change(scale, sides);
+    struct number_text size = format_percent(percent_of(fabs(change), scale_weigh(scale, scale->whole)));
+    style = scale_change_style(scale, style);
+    if (style == VALUE_COUNT) {
+        change = (double)now.samples - (double)base.samples;
+        size = format_count(distance(now.samples, base.samples));
+    } else if (style == VALUE_PERIOD) {
+        change = (double)now.weight - (double)base.weight;
+        size = format_weight(scale, distance(now.weight, base.weight));
+    }
+    if (change == 0)
+        return (struct number_text){"="};
+    return number_printf("%s%c%s", scale_is_noise(scale, sides) ? "~" : "", change > 0 ? '+' : '-',
+                         size.text);
+}

@@ -1,0 +1,28 @@
+/* Finds the nodes of a tree that match, open or not, without splitting any. Analysis thread. */
+#pragma once
+
+#include "analysis/rows/folds.h"
+#include "analysis/rows/row.h"
+#include "analysis/tree/tree.h"
+
+struct search_target {
+    const GRegex *pattern; /* NULL to look for `function` */
+    function_id function;
+};
+
+struct search;
+
+/* Where every function is a row anyway, as in hotspots, it looks only at `rows`. NULL if cancelled. */
+struct search *search_new(struct tree *tree, const struct folds *folds, const struct row *rows,
+                          uint32_t row_count, struct search_target target, const atomic_bool *cancel);
+void search_free(struct search *search);
+
+bool search_is_of_rows(const struct search *search);
+uint32_t search_count(const struct search *search);
+/* The share of the whole that is in any match. Among hotspots that are ordered by self, that is their self.
+ */
+double search_percent(const struct search *search);
+/* Rank 0 is the hottest. The tree, folds and rows must be as they were. */
+void search_node_path(struct search *search, uint32_t rank, struct node_path *node_path);
+
+void node_path_of_row(const struct row *rows, uint32_t index, struct node_path *node_path);

@@ -1,0 +1,17 @@
+/* The source files that have been shown, each read once. Any thread. */
+#pragma once
+
+#include "annotate/annotation.h"
+#include "binary/binary_set.h"
+#include "binary/source_file.h"
+
+struct source_cache;
+
+struct source_cache *source_cache_new(const struct binary_settings *settings, struct binary_set *binaries);
+void source_cache_free(struct source_cache *cache);
+
+/* The binary that a site is in, or NULL. */
+struct binary *source_cache_binary(struct source_cache *cache, const struct annotated_site *site);
+/* `site` is some code that was compiled from the file. The result lives as long as the cache. */
+const struct source_file *source_cache_get(struct source_cache *cache, const char *path,
+                                           const struct annotated_site *site);

@@ -1,0 +1,41 @@
+#include "base/threads/parallel_for.h"
+
+#include "base/threads/thread.h"
+
+#include <glib.h>
+
+struct share {
+    void (*run)(void *data, unsigned part, struct span span);
+    void *data;
+    unsigned part;
+    struct span span;
+    pthread_t thread;
+};
+
+struct parallelism parallelism_of_all_cores(void)
+{
+    return (struct parallelism){MIN(g_get_num_processors(), MOST_THREADS), .shortest_span = 8192};
+}
+
+static void *run_share(void *data)
+{
+    const struct share *share = data;
+    share->run(share->data, share->part, share->span);
+    return NULL;
+}
+
+unsigned parallel_for(struct parallelism parallelism, uint32_t count,
+                      void (*run)(void *data, unsigned part, struct span span), void *data)
+{
+    const unsigned parts = CLAMP(count / parallelism.shortest_span, 1, parallelism.size);
+    struct share shares[MOST_THREADS];
+    for (unsigned part = 1; part < parts; part++) {
+        const struct span span = {(uint64_t)count * part / parts, (uint64_t)count * (part + 1) / parts};
+        shares[part] = (struct share){run, data, part, .span = span};
+        shares[part].thread = thread_start(run_share, &shares[part]);
+    }
+    run(data, 0, (struct span){0, count / parts});
+    for (unsigned part = 1; part < parts; part++)
+        pthread_join(shares[part].thread, NULL);
+    return parts;
+}

@@ -1,0 +1,99 @@
+#include "base/threads/worker_pool.h"
+
+#include "base/threads/lock.h"
+#include "base/threads/thread.h"
+
+#include <glib.h>
+
+enum { MOST_WORKERS = 8 };
+
+struct worker_pool {
+    struct wakeup *wakeup;
+    pthread_mutex_t lock;
+    pthread_cond_t has_work;
+    GPtrArray *waiting[2]; /* by enum urgency */
+    GPtrArray *done;
+    bool is_closing;
+    unsigned count;
+    pthread_t threads[MOST_WORKERS];
+};
+
+/* Of the urgent jobs, the latest is the one that the user is looking at. */
+static struct job *take_job(struct worker_pool *workers)
+{
+    HOLD_LOCK(&workers->lock);
+    GPtrArray *urgent = workers->waiting[AT_ONCE];
+    while (!workers->is_closing && !urgent->len && !workers->waiting[IN_TURN]->len)
+        pthread_cond_wait(&workers->has_work, &workers->lock);
+    if (workers->is_closing)
+        return NULL;
+    return urgent->len ? g_ptr_array_steal_index(urgent, urgent->len - 1)
+                       : g_ptr_array_steal_index(workers->waiting[IN_TURN], 0);
+}
+
+static void *work(void *data)
+{
+    struct worker_pool *workers = data;
+    for (struct job *job; (job = take_job(workers));) {
+        job->run(job);
+        pthread_mutex_lock(&workers->lock);
+        g_ptr_array_add(workers->done, job);
+        pthread_mutex_unlock(&workers->lock);
+        wakeup_signal(workers->wakeup);
+    }
+    return NULL;
+}
+
+struct worker_pool *worker_pool_new(struct wakeup *wakeup)
+{
+    struct worker_pool *workers = g_new(struct worker_pool, 1);
+    /* One more than the cores, so that a long job or a download leaves room for what a key asks. */
+    *workers = (struct worker_pool){wakeup,
+                                    PTHREAD_MUTEX_INITIALIZER,
+                                    PTHREAD_COND_INITIALIZER,
+                                    {g_ptr_array_new(), g_ptr_array_new()},
+                                    g_ptr_array_new(),
+                                    .count = MIN(g_get_num_processors() + 1, MOST_WORKERS)};
+    for (unsigned i = 0; i < workers->count; i++)
+        workers->threads[i] = thread_start(work, workers);
+    return workers;
+}
+
+static void finish_all(GPtrArray *jobs, bool have_run)
+{
+    for (guint i = 0; i < jobs->len; i++) {
+        struct job *job = g_ptr_array_index(jobs, i);
+        job->finish(job, have_run);
+    }
+    g_ptr_array_unref(jobs);
+}
+
+void worker_pool_free(struct worker_pool *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    workers->is_closing = true;
+    pthread_cond_broadcast(&workers->has_work);
+    pthread_mutex_unlock(&workers->lock);
+    for (unsigned i = 0; i < workers->count; i++)
+        pthread_join(workers->threads[i], NULL);
+    finish_all(workers->done, true);
+    finish_all(workers->waiting[AT_ONCE], false);
+    finish_all(workers->waiting[IN_TURN], false);
+    g_free(workers);
+}
+
+void worker_pool_submit(struct worker_pool *workers, struct job *job, enum urgency urgency)
+{
+    HOLD_LOCK(&workers->lock);
+    g_ptr_array_add(workers->waiting[urgency], job);
+    pthread_cond_signal(&workers->has_work);
+}
+
+void worker_pool_collect(struct worker_pool *workers)
+{
+    pthread_mutex_lock(&workers->lock);
+    GPtrArray *done = workers->done;
+    workers->done = g_ptr_array_new();
+    pthread_mutex_unlock(&workers->lock);
+    finish_all(done, true);
+}

@@ -1,0 +1,28 @@
+/* What is wrong with a recording, how much of it that touches, and what mends it. Immutable and counted. */
+#pragma once
+
+#include "base/containers/arena.h"
+#include "base/threads/refcount.h"
+
+struct note {
+    const char *kind;
+    const char *message;
+};
+
+struct notes {
+    struct refcount refcount;
+    GArray *items; /* struct note */
+    struct arena storage;
+};
+
+struct notes *notes_new(void);
+/* Before it is shared. */
+void notes_add(struct notes *notes, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Both take NULL too. */
+struct notes *notes_retain(struct notes *notes);
+void notes_release(struct notes *notes);
+
+static inline const struct note *notes_at(const struct notes *notes, guint index)
+{
+    return &g_array_index(notes->items, struct note, index);
+}

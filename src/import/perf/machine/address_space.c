@@ -1,0 +1,69 @@
+#include "import/perf/machine/address_space.h"
+
+void address_space_clear(struct address_space *space)
+{
+    g_clear_pointer(&space->mappings, g_tree_unref);
+    *space = (struct address_space){0};
+}
+
+void address_space_copy(struct address_space *to, struct address_space *from)
+{
+    from->is_shared = true;
+    const struct address_space copy = *from;
+    if (copy.mappings)
+        g_tree_ref(copy.mappings);
+    address_space_clear(to);
+    *to = copy;
+}
+
+/* Mappings that overlap are equal, so a lookup finds one of those that a range touches. */
+static int compare_mappings(const void *left_mapping, const void *right_mapping, void *data G_GNUC_UNUSED)
+{
+    const struct mapping *left = left_mapping;
+    const struct mapping *right = right_mapping;
+    return left->end <= right->start ? -1 : left->start >= right->end;
+}
+
+const struct mapping *address_space_search(struct address_space *space, uint64_t address)
+{
+    const struct mapping wanted = {address, .end = address + 1};
+    const struct mapping *found = space->mappings ? g_tree_lookup(space->mappings, &wanted) : NULL;
+    if (found)
+        space->last_found = *found;
+    return found;
+}
+
+static void insert(GTree *mappings, struct mapping mapping)
+{
+    if (mapping.start < mapping.end && mapping.object) {
+        struct mapping *kept = g_memdup2(&mapping, sizeof mapping);
+        g_tree_insert(mappings, kept, kept);
+    }
+}
+
+static void prepare_for_change(struct address_space *space)
+{
+    GTree *own = space->mappings;
+    if (!own || space->is_shared) {
+        g_autoptr(GTree) shared = own;
+        own = g_tree_new_full(compare_mappings, NULL, g_free, NULL);
+        for (GTreeNode *node = shared ? g_tree_node_first(shared) : NULL; node; node = g_tree_node_next(node))
+            insert(own, *(const struct mapping *)g_tree_node_key(node));
+    }
+    *space = (struct address_space){.mappings = own};
+}
+
+void address_space_map(struct address_space *space, struct mapping mapping)
+{
+    if (mapping.start >= mapping.end ||
+        (!mapping.object && !(space->mappings && g_tree_lookup(space->mappings, &mapping))))
+        return;
+    prepare_for_change(space);
+    for (const struct mapping *found; (found = g_tree_lookup(space->mappings, &mapping));) {
+        const struct mapping old = *found;
+        g_tree_remove(space->mappings, &old);
+        insert(space->mappings, (struct mapping){old.start, mapping.start, old.bias, old.object});
+        insert(space->mappings, (struct mapping){mapping.end, old.end, old.bias, old.object});
+    }
+    insert(space->mappings, mapping);
+}

@@ -1,0 +1,256 @@
+#include "session/view_cache.h"
+
+#include "analysis/rows/walk.h"
+
+enum {
+    MOST_ROWS = 200000,
+    SHORTEST_REFRESH_MICROSECONDS = 40000,
+    STARVED_MICROSECONDS = 1000000, /* after this long, keys no longer put a refresh off */
+    REST_PER_REFRESH = 3,           /* the loader needs the cores more */
+};
+
+void view_cache_init(struct view_cache *views, struct workspace *workspace)
+{
+    *views = (struct view_cache){.workspace = workspace, .nodes = g_ptr_array_new()};
+}
+
+static void drop_rows(struct view_cache *views)
+{
+    g_clear_pointer(&views->listing, listing_release);
+    g_ptr_array_set_size(views->nodes, 0);
+}
+
+static void replace_tree(struct view_cache *views, struct selection *selection, struct tree *tree)
+{
+    drop_rows(views);
+    g_clear_pointer(&views->search, search_free);
+    g_clear_pointer(&views->tree, tree_free);
+    if (selection != views->selection) {
+        g_clear_pointer(&views->selection, selection_free);
+        g_clear_pointer(&views->timeline, timeline_release);
+        views->emptying_filter =
+            selection && !selection->stack_count ? selection_find_emptying_filter(selection) : NULL;
+    }
+    views->selection = selection;
+    views->tree = tree;
+    views->generation++;
+}
+
+void view_cache_deinit(struct view_cache *views)
+{
+    replace_tree(views, NULL, NULL);
+    request_deinit(&views->walked);
+    g_ptr_array_unref(views->nodes);
+    g_free(views->searched.pattern);
+}
+
+bool view_cache_is_stale(const struct view_cache *views)
+{
+    const struct workspace *workspace = views->workspace;
+    return views->selection &&
+           (views->selection->snapshot != workspace->snapshot ||
+            views->naming_version != workspace->symbols.naming_version ||
+            (views->needs_details && views->detail_version != workspace->symbols.detail_version));
+}
+
+static void select_again(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
+{
+    struct workspace *workspace = views->workspace;
+    event_id event;
+    if (!workspace->snapshot || !scope_find_event(&query->scope, &workspace->snapshot->summary, &event, NULL))
+        return;
+    const int64_t start = g_get_monotonic_time();
+    struct selection *selection = selection_new(workspace->snapshot, &workspace->symbols, &query->scope,
+                                                event, workspace->parallelism, cancel);
+    struct tree *tree = selection ? tree_new(selection, &query->shape, cancel) : NULL;
+    if (!tree) {
+        g_clear_pointer(&selection, selection_free);
+        return;
+    }
+    replace_tree(views, selection, tree);
+    views->naming_version = workspace->symbols.naming_version;
+    views->detail_version = workspace->symbols.detail_version;
+    views->last_refresh = g_get_monotonic_time();
+    views->next_refresh = views->last_refresh + MAX(REST_PER_REFRESH * (views->last_refresh - start),
+                                                    SHORTEST_REFRESH_MICROSECONDS);
+}
+
+static void arrange_again(struct view_cache *views, const struct shape *shape, const atomic_bool *cancel)
+{
+    struct tree *tree = tree_new(views->selection, shape, cancel);
+    if (tree)
+        replace_tree(views, views->selection, tree);
+}
+
+static bool update_tree(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
+{
+    struct workspace *workspace = views->workspace;
+    views->needs_details = query_needs_details(query);
+    if (views->needs_details)
+        frame_symbols_want_all(&workspace->symbols);
+    if (views->selection)
+        selection_follow_symbols(views->selection);
+    const int64_t now = g_get_monotonic_time();
+    const bool is_final = workspace->is_loaded && !workspace_is_resolving(workspace);
+    const bool is_due = view_cache_is_stale(views) && (now >= views->next_refresh || is_final);
+    const bool has_scope = views->selection && scope_equal(&views->selection->scope, &query->scope);
+    const bool has_shape = has_scope && shape_equal(&views->tree->shape, &query->shape);
+    const bool is_starved = has_shape && now >= views->last_refresh + STARVED_MICROSECONDS;
+    if (!has_scope || is_due)
+        select_again(views, query, is_starved ? NULL : cancel);
+    else if (!has_shape)
+        arrange_again(views, &query->shape, cancel);
+    return has_shape || !is_cancelled(cancel);
+}
+
+static bool keep_row(void *data, const struct row *row, struct node *node)
+{
+    struct view_cache *views = data;
+    g_array_append_vals(views->listing->rows, row, 1);
+    g_ptr_array_add(views->nodes, node);
+    return true;
+}
+
+static void walk_again(struct view_cache *views, const struct request *request)
+{
+    /* Going to a match opens rows, and that need not cost another search of all the stacks. */
+    if (views->search && (search_is_of_rows(views->search) || request->folds.has_expansions ||
+                          views->walked.folds.has_expansions))
+        g_clear_pointer(&views->search, search_free);
+    drop_rows(views);
+    request_deinit(&views->walked);
+    request_copy(&views->walked, request);
+    struct listing *listing = views->listing = listing_new();
+    listing->query = request->query;
+    listing->event = views->selection->event;
+    listing->scale = views->tree->scale;
+    memcpy(listing->unfiltered, views->selection->unfiltered, sizeof listing->unfiltered);
+    listing->emptying_filter = views->emptying_filter;
+    const struct walk walk = {
+        .folds = &request->folds,
+        .threshold = request->query.threshold,
+        .percent_limit = request->query.percent_limit,
+        .pinned = request->cursor,
+        .zoom = request->zoom,
+        .flame_columns = MAX(request->columns * 2 / 3, 1),
+        .most_neighbours = MAX(request->rows / 2, 5) - 2,
+        .most_rows = MOST_ROWS,
+        .opens_chains = true,
+        .arena = &listing->storage,
+        .emit = keep_row,
+        .data = views,
+    };
+    const struct walk_outcome outcome = walk_tree(views->tree, &walk);
+    listing->hit_limit = outcome.hit_limit;
+    views->is_pending = outcome.is_pending;
+    views->walked_detail_version = views->workspace->symbols.detail_version;
+}
+
+static bool has_rows_for(const struct view_cache *views, const struct request *request)
+{
+    const struct request *walked = &views->walked;
+    const enum view view = request->query.shape.view;
+    if (!views->listing || !folds_equal(&walked->folds, &request->folds) ||
+        !node_path_equal(&walked->zoom, &request->zoom) ||
+        walked->query.threshold != request->query.threshold ||
+        walked->query.percent_limit != request->query.percent_limit ||
+        (view == VIEW_FLAME && walked->columns != request->columns) ||
+        (view == VIEW_AROUND && walked->rows != request->rows) ||
+        (views->is_pending && views->walked_detail_version != views->workspace->symbols.detail_version))
+        return false;
+    const uint32_t found = listing_find(views->listing, &request->cursor, views->cursor);
+    return !request->cursor.length || node_path_equal(&walked->cursor, &request->cursor) ||
+           (found != NO_INDEX && listing_row(views->listing, found)->path == node_path_end(&request->cursor));
+}
+
+bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
+{
+    if (!update_tree(views, &request->query, cancel))
+        return false;
+    if (!views->tree)
+        return true;
+    if (!has_rows_for(views, request))
+        walk_again(views, request);
+    const uint32_t found = listing_find(views->listing, &request->cursor, views->cursor);
+    views->cursor = found == NO_INDEX ? 0 : found;
+    return true;
+}
+
+void view_cache_seek(struct view_cache *views, const struct request *request, struct seek_outcome *outcome,
+                     const atomic_bool *cancel)
+{
+    const struct seek *seek = &request->seek;
+    const uint64_t earlier_serial = outcome->serial;
+    outcome->serial = seek->serial;
+    outcome->count = 0;
+    g_autoptr(GRegex) pattern = seek->pattern ? seek_compile(seek->pattern, NULL) : NULL;
+    if (!views->listing || (seek->pattern && !pattern))
+        return;
+    if (g_strcmp0(seek->pattern, views->searched.pattern) != 0 ||
+        seek->function.index != views->searched.function.index)
+        g_clear_pointer(&views->search, search_free);
+    if (!views->search) {
+        const GArray *rows = views->listing->rows;
+        views->search = search_new(views->tree, &views->walked.folds, (const struct row *)rows->data,
+                                   rows->len, (struct search_target){pattern, seek->function}, cancel);
+        g_free(views->searched.pattern);
+        views->searched = (struct seek){.pattern = g_strdup(seek->pattern), .function = seek->function};
+    }
+    if (!views->search) {
+        outcome->serial = earlier_serial;
+        return;
+    }
+    const int64_t count = search_count(views->search);
+    if (!count)
+        return;
+    outcome->count = (uint32_t)count;
+    outcome->rank = (uint32_t)((seek->rank % count + count) % count);
+    outcome->percent = search_percent(views->search);
+    search_node_path(views->search, outcome->rank, &outcome->node_path);
+}
+
+static const char *locate_row(struct view_cache *views, uint32_t index)
+{
+    const struct row *row = listing_row(views->listing, index);
+    struct frame_symbols *symbols = &views->workspace->symbols;
+    site_id site;
+    if (row->kind == ROW_LINE || !row->has_function)
+        return "";
+    if (row->place)
+        return row->place;
+    if (!tree_find_hottest_site(views->tree, g_ptr_array_index(views->nodes, index), &site))
+        return NULL;
+    return frame_symbols_describe_line(symbols, symbols->sites[site.index].line);
+}
+
+void view_cache_locate(struct view_cache *views, const struct request *request, struct result *result)
+{
+    if (!views->listing || !request->wants_locations)
+        return;
+    result->first_located = views->cursor - MIN(views->cursor, request->rows_above_cursor);
+    const uint32_t end = MIN(result->first_located + request->rows, views->listing->rows->len);
+    for (uint32_t i = result->first_located; i < end; i++)
+        g_ptr_array_add(result->locations, (void *)locate_row(views, i));
+}
+
+/* It shows all threads and all times, since that is where they are chosen. */
+struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request)
+{
+    if (!views->selection || !request->timeline_buckets)
+        return NULL;
+    if (!views->timeline || views->timeline->bucket_count != request->timeline_buckets) {
+        struct scope scope = request->query.scope;
+        scope_remove_filters(&scope, FILTER_TIME);
+        scope_remove_filters(&scope, FILTER_TIDS);
+        const struct selection *shown = views->selection;
+        struct selection *wider = scope_equal(&scope, &shown->scope)
+                                      ? NULL
+                                      : selection_new(shown->snapshot, shown->symbols, &scope, shown->event,
+                                                      shown->parallelism, NULL);
+        timeline_release(views->timeline);
+        views->timeline = timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
+                                       request->timeline_buckets);
+        g_clear_pointer(&wider, selection_free);
+    }
+    return timeline_retain(views->timeline);
+}

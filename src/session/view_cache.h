@@ -1,0 +1,46 @@
+/* Keeps the selection, the tree and the rows for the browser's request, and makes again only what a new
+ * request or new data has outdated. Analysis thread. */
+#pragma once
+
+#include "analysis/rows/search.h"
+#include "session/result.h"
+#include "session/workspace.h"
+
+struct view_cache {
+    struct workspace *workspace;
+    struct selection *selection;          /* NULL until there is an event to show */
+    const struct filter *emptying_filter; /* of the selection, or NULL; slow to find */
+    struct tree *tree;
+    uint64_t generation; /* changes with the tree */
+    uint64_t naming_version;
+    uint64_t detail_version;
+    bool needs_details;
+    int64_t next_refresh;
+    int64_t last_refresh;
+
+    struct listing *listing;
+    GPtrArray *nodes;      /* of its rows */
+    struct request walked; /* that it was made for */
+    bool is_pending;
+    uint64_t walked_detail_version;
+    uint32_t cursor;
+
+    struct search *search;
+    struct seek searched;
+    struct timeline *timeline;
+};
+
+void view_cache_init(struct view_cache *views, struct workspace *workspace);
+void view_cache_deinit(struct view_cache *views);
+
+/* Brings the rows up to the request. New data is taken in only now and then. False if `cancel` was set
+ * before there were rows for this request. */
+bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel);
+/* Whether there is data that the tree lacks. */
+bool view_cache_is_stale(const struct view_cache *views);
+
+/* If it is cancelled, the outcome keeps its old serial. */
+void view_cache_seek(struct view_cache *views, const struct request *request, struct seek_outcome *outcome,
+                     const atomic_bool *cancel);
+void view_cache_locate(struct view_cache *views, const struct request *request, struct result *result);
+struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request);

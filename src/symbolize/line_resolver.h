@@ -1,0 +1,13 @@
+/* Fetches the inline levels and lines that the frame symbols wants, through the addr2line layer on workers.
+ * Analysis thread. */
+#pragma once
+
+#include "symbolize/symbolizer.h"
+
+struct line_resolver {
+    struct symbolizer *symbolizer;
+    uint32_t frames_awaited;
+};
+
+/* Frames whose symbols are still being read stay on the frame symbols's list. */
+void line_resolver_dispatch(struct line_resolver *line_resolver);

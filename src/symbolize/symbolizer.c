@@ -1,0 +1,169 @@
+#include "symbolize/symbolizer.h"
+
+#include "binary/function_name.h"
+
+#include <inttypes.h>
+
+enum table_state { TABLE_UNASKED, TABLE_LOADING, TABLE_READY };
+
+struct named_module {
+    enum table_state state;
+    struct binary *binary;
+    GArray *waiting; /* frame_id, while its table loads */
+};
+
+struct known_function {
+    const char *name;
+    const char *discriminator;
+    module_id module;
+    enum name_form form;
+    function_id function;
+};
+
+struct table_job {
+    struct job job;
+    struct symbolizer *symbolizer;
+    struct named_module *module;
+};
+
+void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbols,
+                     struct binary_set *binaries, struct worker_pool *workers, bool keep_mangled)
+{
+    *symbolizer = (struct symbolizer){symbols, binaries, workers, .keep_mangled = keep_mangled};
+    column_init(&symbolizer->modules, sizeof(struct named_module));
+    tuple_table_init(&symbolizer->known, offsetof(struct known_function, function),
+                     sizeof(struct known_function));
+}
+
+void symbolizer_deinit(struct symbolizer *symbolizer)
+{
+    column_deinit(&symbolizer->modules);
+    tuple_table_deinit(&symbolizer->known);
+}
+
+static function_id literal_function(struct symbolizer *symbolizer, module_id module, const char *name)
+{
+    return frame_symbols_add_function(symbolizer->symbols, module, name, name, NULL);
+}
+
+function_id symbolizer_function(struct symbolizer *symbolizer, module_id module, const char *name,
+                                enum name_form form, const char *discriminator)
+{
+    if (!name)
+        return literal_function(symbolizer, module, "[unknown]");
+    const struct known_function key = {name, discriminator, module, .form = form};
+    bool is_new;
+    struct known_function *known =
+        tuple_table_at(&symbolizer->known, tuple_table_intern(&symbolizer->known, &key, &is_new));
+    if (is_new && form == FORM_LITERAL) {
+        known->function = frame_symbols_add_function(symbolizer->symbols, module, name, name, discriminator);
+    } else if (is_new) {
+        struct function_name parsed = form == FORM_LINKAGE
+                                          ? function_name_parse(name, symbolizer->keep_mangled)
+                                          : function_name_parse_printed(name, symbolizer->keep_mangled);
+        known->function = frame_symbols_add_function(symbolizer->symbols, module, parsed.brief,
+                                                     parsed.signature, discriminator);
+        function_name_deinit(&parsed);
+    }
+    return known->function;
+}
+
+static function_id nameless_function(struct symbolizer *symbolizer, module_id module, uint64_t address)
+{
+    if (module.index == UNKNOWN_MODULE.index)
+        return literal_function(symbolizer, module, "[unknown]");
+    const char *module_name = profile_module(symbolizer->symbols->profile, module)->name;
+    g_autofree char *name = g_strdup_printf("%s[0x%" PRIx64 "]", module_name, address);
+    return literal_function(symbolizer, module, name);
+}
+
+static void name_from_table(struct symbolizer *symbolizer, frame_id id, struct binary *binary)
+{
+    const struct frame *frame = profile_frame(symbolizer->symbols->profile, id);
+    struct frame_address at = {.address =
+                                   binary ? binary_address_of_place(binary, frame->place) : frame->place};
+    struct symbol symbol;
+    if (!binary || !binary_find_symbol(binary, at.address, &symbol))
+        symbol = (struct symbol){.range.start = at.address};
+    at.has_symbol = symbol.linkage_name != NULL;
+    at.symbol_start = symbol.range.start;
+    const function_id function =
+        at.has_symbol
+            ? symbolizer_function(symbolizer, frame->module, symbol.linkage_name,
+                                  symbol.literal_name ? FORM_LITERAL : FORM_LINKAGE, symbol.discriminator)
+            : nameless_function(symbolizer, frame->module, symbol.range.start);
+    frame_symbols_name_frame(symbolizer->symbols, id, function, at);
+}
+
+static void name_from_profile(struct symbolizer *symbolizer, frame_id id, const struct frame *frame)
+{
+    const uint32_t count = profile_input_level_count(symbolizer->symbols->profile, frame);
+    g_autofree struct inline_level *levels = g_new0(struct inline_level, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct input_level *level = profile_input_level(symbolizer->symbols->profile, frame, i);
+        levels[i] = (struct inline_level){
+            symbolizer_function(symbolizer, frame->module, level->name,
+                                level->style == NAME_PRINTED ? FORM_PRINTED : FORM_LITERAL, NULL),
+            level->file, level->line};
+    }
+    frame_symbols_name_frame(symbolizer->symbols, id, levels->function,
+                             (struct frame_address){.address = frame->place});
+    frame_symbols_set_levels(symbolizer->symbols, id, levels, count);
+}
+
+static void load_table(struct job *job)
+{
+    binary_load_symbols(((struct table_job *)job)->module->binary);
+}
+
+static void use_table(struct job *job, bool has_run)
+{
+    g_autofree struct table_job *table = (struct table_job *)job;
+    g_autoptr(GArray) waiting = g_steal_pointer(&table->module->waiting);
+    table->module->state = TABLE_READY;
+    table->symbolizer->tables_awaited--;
+    for (guint i = 0; has_run && i < waiting->len; i++)
+        name_from_table(table->symbolizer, g_array_index(waiting, frame_id, i), table->module->binary);
+}
+
+static struct named_module *ask_for_table(struct symbolizer *symbolizer, module_id id)
+{
+    struct named_module *module = column_reach(&symbolizer->modules, id.index);
+    if (module->state != TABLE_UNASKED)
+        return module;
+    module->binary = binary_set_get(symbolizer->binaries, id);
+    module->state = module->binary ? TABLE_LOADING : TABLE_READY;
+    if (module->binary) {
+        module->waiting = g_array_new(FALSE, FALSE, sizeof(frame_id));
+        const struct table_job job = {{load_table, use_table}, symbolizer, module};
+        worker_pool_submit(symbolizer->workers, g_memdup2(&job, sizeof job), IN_TURN);
+        symbolizer->tables_awaited++;
+    }
+    return module;
+}
+
+void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count)
+{
+    for (frame_id id = {symbolizer->symbols->frame_count}; id.index < frame_count; id.index++) {
+        const struct frame *frame = profile_frame(symbolizer->symbols->profile, id);
+        const struct named_module *module =
+            frame->input_levels ? NULL : ask_for_table(symbolizer, frame->module);
+        if (!module) {
+            name_from_profile(symbolizer, id, frame);
+        } else if (module->state == TABLE_READY) {
+            name_from_table(symbolizer, id, module->binary);
+        } else {
+            g_array_append_val(module->waiting, id);
+            frame_symbols_name_frame(
+                symbolizer->symbols, id,
+                symbolizer_function(symbolizer, frame->module, PLACEHOLDER_NAME, FORM_LITERAL, NULL),
+                (struct frame_address){0});
+        }
+    }
+}
+
+bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id id)
+{
+    const struct frame *frame = profile_frame(symbolizer->symbols->profile, id);
+    return frame->input_levels || ask_for_table(symbolizer, frame->module)->state == TABLE_READY;
+}

@@ -1,0 +1,29 @@
+/* Gives frames their functions. Symbol tables are read on workers; until then a module's frames share a
+ * placeholder. Analysis thread. */
+#pragma once
+
+#include "analysis/query/frame_symbols.h"
+#include "base/threads/worker_pool.h"
+#include "binary/binary_set.h"
+
+struct symbolizer {
+    struct frame_symbols *symbols;
+    struct binary_set *binaries;
+    struct worker_pool *workers;
+    bool keep_mangled;
+    struct column modules;    /* struct named_module, by module */
+    struct tuple_table known; /* functions by the address of their linkage name */
+    uint32_t tables_awaited;
+};
+
+void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbols,
+                     struct binary_set *binaries, struct worker_pool *workers, bool keep_mangled);
+void symbolizer_deinit(struct symbolizer *symbolizer);
+
+void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count);
+bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id frame);
+
+/* For a name whose address identifies it: one from a binary or from the profile's pool. */
+enum name_form { FORM_LITERAL, FORM_LINKAGE, FORM_PRINTED };
+function_id symbolizer_function(struct symbolizer *symbolizer, module_id module, const char *name,
+                                enum name_form form, const char *discriminator);
