@@ -3,15 +3,8 @@
  * strings can be read anywhere and its ids stay valid. */
 #pragma once
 
+#include "analysis/query/symbol_ids.h"
 #include "profile/profile.h"
-
-DEFINE_ID(function_id);
-DEFINE_ID(line_id);
-DEFINE_ID(site_id);
-
-#define NO_INDEX UINT32_MAX
-/* Stands for all the functions of a module while its symbols are being read. */
-#define PLACEHOLDER_NAME "[reading symbols]"
 
 /* The same in every build of a module, so that two profiles can be merged and compared. */
 struct function_identity {
