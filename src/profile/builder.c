@@ -11,16 +11,20 @@ void builder_init(struct builder *builder)
         .store = sample_store_new(),
         .new_stacks = sequence_queue_new(),
         .events_by_name = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        .label_keys = g_hash_table_new(g_str_hash, g_str_equal),
     };
     profile_init(&builder->profile);
+    label_table_init(&builder->labels);
     summary_init(&builder->summary);
 }
 
 void builder_deinit(struct builder *builder)
 {
     g_hash_table_unref(builder->events_by_name);
-    sequence_queue_free(builder->new_stacks);
+    g_hash_table_unref(builder->label_keys);
+    g_clear_pointer(&builder->new_stacks, sequence_queue_free);
     summary_deinit(&builder->summary);
+    label_table_deinit(&builder->labels);
     sample_store_release(builder->store);
     profile_deinit(&builder->profile);
 }
@@ -28,16 +32,16 @@ void builder_deinit(struct builder *builder)
 void builder_finish(struct builder *builder)
 {
     sequence_queue_flush(builder->new_stacks);
-    sequence_queue_free(builder->new_stacks);
-    builder->new_stacks = sequence_queue_new();
+    g_clear_pointer(&builder->new_stacks, sequence_queue_free);
     intern_index_deinit(&builder->store->stacks.index);
     intern_index_deinit(&builder->profile.frames.index);
 }
 
 struct snapshot *builder_snapshot(struct builder *builder)
 {
-    sequence_queue_flush(builder->new_stacks);
-    return snapshot_new(&builder->profile, builder->store, &builder->summary);
+    if (builder->new_stacks)
+        sequence_queue_flush(builder->new_stacks);
+    return snapshot_new(&builder->profile, &builder->labels, builder->store, &builder->summary);
 }
 
 void builder_begin_input(struct builder *builder, const char *name, enum side side)
@@ -137,6 +141,49 @@ event_id builder_declare_event(struct builder *builder, const char *name, const 
     return id;
 }
 
+event_id builder_declare_derived_event(struct builder *builder, const char *name, const char *unit_name)
+{
+    const event_id id = builder_declare_event(builder, name, unit_name);
+    summary_event(&builder->summary, id)->is_derived = true;
+    return id;
+}
+
+event_id builder_declare_sum_event(struct builder *builder, const char *name, const event_id *parts,
+                                   uint32_t count)
+{
+    const event_id id =
+        builder_declare_derived_event(builder, name, summary_event(&builder->summary, parts[0])->unit_name);
+    for (uint32_t i = 0; i < count; i++) {
+        struct event *part = summary_event(&builder->summary, parts[i]);
+        part->is_in_sum = true;
+        part->sum_event = id;
+    }
+    return id;
+}
+
+void builder_set_unusable(struct builder *builder, event_id id, const char *reason)
+{
+    struct event *event = summary_event(&builder->summary, id);
+    if (!event->unusable_reason)
+        event->unusable_reason = string_pool_add(&builder->profile.strings, reason);
+}
+
+void builder_declare_label_key(struct builder *builder, const char *key)
+{
+    if (g_hash_table_contains(builder->label_keys, key))
+        return;
+    key = string_pool_add(&builder->profile.strings, key);
+    g_hash_table_add(builder->label_keys, (void *)key);
+    g_array_append_val(builder->summary.label_keys, key);
+}
+
+label_set_id builder_add_labels(struct builder *builder, const struct new_label_set *set)
+{
+    for (uint32_t i = 0; i < set->count; i++)
+        builder_declare_label_key(builder, set->labels[i].key);
+    return label_table_intern(&builder->labels, set);
+}
+
 void builder_set_default_event(struct builder *builder, event_id event)
 {
     if (builder->summary.has_default_event)
@@ -151,8 +198,9 @@ static bool scale_up(uint64_t *weight, unsigned decimals)
 }
 
 /* Totals stay below 2^63, so that no later sum or difference of weights can overflow. */
-static bool add_to_totals(struct event *event, enum side side, uint64_t weight, uint16_t decimals)
+static bool add_to_totals(struct event *event, enum side side, uint64_t weight, const struct context *context)
 {
+    const uint16_t decimals = context->decimals;
     if (G_UNLIKELY(decimals > event->decimals)) {
         if (!scale_up(&event->totals[SIDE_NEW].weight, decimals - event->decimals) ||
             !scale_up(&event->totals[SIDE_BASE].weight, decimals - event->decimals))
@@ -163,8 +211,21 @@ static bool add_to_totals(struct event *event, enum side side, uint64_t weight, 
         return false;
     if (weight > INT64_MAX - event->totals[side].weight)
         return false;
-    tally_add(&event->totals[side], (struct tally){1, weight});
+    tally_add(&event->totals[side], (struct tally){context_sample_count(context), weight});
     return true;
+}
+
+static inline bool count_sample(struct event *event, enum side side, const struct new_sample *sample,
+                                GError **error)
+{
+    if (sample->context.flags & CONTEXT_HISTORY) {
+        event->has_history = true;
+        return true;
+    }
+    event->has_callers |= sample->depth > 1;
+    return add_to_totals(event, side, sample->weight, &sample->context) ||
+           error_set(error, "the weights of %s overflow: their sum is past the limit of 2^63%s", event->name,
+                     event->decimals || sample->context.decimals ? " units of their last decimal" : "");
 }
 
 static context_id intern_context(struct builder *builder, const struct context *context)
@@ -206,12 +267,10 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
 
     struct event *event = summary_event(&builder->summary, context.event);
     const bool is_history = context.flags & CONTEXT_HISTORY;
-    if (!is_history && !add_to_totals(event, input->side, sample->weight, context.decimals))
-        return error_set(error, "the weights of %s overflow: their sum is past the limit of 2^63%s",
-                         event->name,
-                         event->decimals || context.decimals ? " units of their last decimal" : "");
-    event->has_history |= is_history;
-    event->has_callers |= !is_history && sample->depth > 1;
+    if (!count_sample(event, input->side, sample, error) ||
+        (event->is_in_sum &&
+         !count_sample(summary_event(&builder->summary, event->sum_event), input->side, sample, error)))
+        return false;
     widen_time_span(input, sample->time);
 
     struct sample_store *store = builder->store;

@@ -9,6 +9,7 @@ enum { RECENT_CONTEXTS = 16 };
 
 struct builder {
     struct profile profile;
+    struct label_table labels;
     struct sample_store *store;
     struct summary summary;
 
@@ -16,8 +17,9 @@ struct builder {
     bool (*checkpoint)(void *listener, struct builder *builder);
     void *listener;
 
-    GHashTable *events_by_name; /* to a GArray of the event_ids that share a name and a unit */
-    struct sequence_queue *new_stacks;
+    GHashTable *events_by_name;        /* to a GArray of the event_ids that share a name and a unit */
+    GHashTable *label_keys;            /* the set of those in the summary */
+    struct sequence_queue *new_stacks; /* NULL after builder_finish */
     uint32_t samples_since_checkpoint;
     struct recent_context {
         struct context context;
@@ -50,7 +52,18 @@ void builder_set_fault(struct builder *builder, const char *kind, const char *fo
 
 /* An event of an earlier input with the same name and unit, else a new one. */
 event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name);
+event_id builder_declare_derived_event(struct builder *builder, const char *name, const char *unit_name);
+/* A derived event that has all the samples of its parts, and none of its own. The parts share a unit, and
+ * each is in one sum at most. Declare it before adding their samples. */
+event_id builder_declare_sum_event(struct builder *builder, const char *name, const event_id *parts,
+                                   uint32_t count);
 void builder_set_default_event(struct builder *builder, event_id event);
+/* The first reason stays. */
+void builder_set_unusable(struct builder *builder, event_id event, const char *reason);
+
+/* Declares the keys of the set's labels, but not those in its payload. */
+label_set_id builder_add_labels(struct builder *builder, const struct new_label_set *set);
+void builder_declare_label_key(struct builder *builder, const char *key);
 
 /* Fails past a limit, and when the checkpoint says to stop. */
 bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error);

@@ -13,3 +13,4 @@ DEFINE_ID(frame_id);
 DEFINE_ID(stack_id);
 DEFINE_ID(context_id);
 DEFINE_ID(event_id);
+DEFINE_ID(label_set_id);

@@ -2,6 +2,7 @@
  * because a live profile replaces its store each time that it decays. */
 #pragma once
 
+#include "base/containers/interned_key.h"
 #include "base/threads/refcount.h"
 #include "profile/profile.h"
 
@@ -11,8 +12,10 @@ enum context_flag {
     CONTEXT_BASE = 1 << 0,           /* from the profile that is compared against */
     CONTEXT_HISTORY = 1 << 1,        /* a second form of the sample before it: its branch history */
     CONTEXT_FRAME_POINTERS = 1 << 2, /* the kernel walked the user stack */
+    CONTEXT_DURATION = 1 << 3,       /* the weight is also how long the sample lasts from its time on */
 };
 
+BEGIN_INTERNED_KEY
 /* What many samples have in common. */
 struct context {
     const char *comm; /* in the profile's pool, or NULL */
@@ -23,7 +26,16 @@ struct context {
     uint32_t input;
     uint16_t decimals; /* weights are in units of ten to the minus this */
     uint16_t flags;
+    label_set_id labels;
+    uint32_t extra_samples; /* one less than the number of samples that a stored sample stands for */
 };
+END_INTERNED_KEY
+
+/* More than 1 where the input has already summed samples, as pprof does. */
+static inline uint64_t context_sample_count(const struct context *context)
+{
+    return (uint64_t)context->extra_samples + 1;
+}
 
 #define ANONYMOUS_CONTEXT                                                                                    \
     ((struct context){.pid = UNKNOWN_NUMBER, .tid = UNKNOWN_NUMBER, .cpu = UNKNOWN_NUMBER})

@@ -7,6 +7,7 @@ void summary_init(struct summary *summary)
         .events = g_array_new(FALSE, FALSE, sizeof(struct event)),
         .facts = g_array_new(FALSE, FALSE, sizeof(struct remark)),
         .faults = g_array_new(FALSE, FALSE, sizeof(struct remark)),
+        .label_keys = g_array_new(FALSE, FALSE, sizeof(const char *)),
     };
 }
 
@@ -16,14 +17,16 @@ void summary_deinit(struct summary *summary)
     g_array_unref(summary->events);
     g_array_unref(summary->facts);
     g_array_unref(summary->faults);
+    g_array_unref(summary->label_keys);
 }
 
-struct snapshot *snapshot_new(const struct profile *profile, struct sample_store *store,
-                              const struct summary *summary)
+struct snapshot *snapshot_new(const struct profile *profile, const struct label_table *labels,
+                              struct sample_store *store, const struct summary *summary)
 {
     struct snapshot *snapshot = g_new(struct snapshot, 1);
     *snapshot = (struct snapshot){
         .profile = profile,
+        .labels = labels,
         .store = sample_store_retain(store),
         .module_count = tuple_table_count(&profile->modules),
         .frame_count = tuple_table_count(&profile->frames),
@@ -37,6 +40,7 @@ struct snapshot *snapshot_new(const struct profile *profile, struct sample_store
     snapshot->summary.events = g_array_copy(summary->events);
     snapshot->summary.facts = g_array_copy(summary->facts);
     snapshot->summary.faults = g_array_copy(summary->faults);
+    snapshot->summary.label_keys = g_array_copy(summary->label_keys);
     return snapshot;
 }
 

@@ -1,6 +1,7 @@
 /* A profile as far as it was loaded at one moment. Immutable, counted, and readable from any thread. */
 #pragma once
 
+#include "profile/labels.h"
 #include "profile/samples.h"
 
 enum weight_unit { UNIT_COUNT, UNIT_NANOSECONDS, UNIT_BYTES };
@@ -27,8 +28,12 @@ struct event {
     bool has_branches;
     bool has_history;
     bool has_callers;
-    bool is_presummed;   /* a weight is a number of samples, which another tool added up */
-    uint32_t claimed_by; /* one more than the last input that declared it */
+    bool is_presummed; /* a weight is a number of samples, which another tool added up */
+    bool is_derived;   /* worked out from recorded events */
+    bool is_in_sum;    /* its samples also count as those of `sum_event` */
+    event_id sum_event;
+    const char *unusable_reason; /* why it cannot be shown, as a clause; NULL if it can */
+    uint32_t claimed_by;         /* one more than the last input that declared it */
     struct tally totals[SIDES];
     struct branch_totals branches;
 };
@@ -50,10 +55,11 @@ struct remark {
 
 /* Strings are in the profile's pool. */
 struct summary {
-    GArray *inputs; /* struct input */
-    GArray *events; /* struct event */
-    GArray *facts;  /* struct remark */
-    GArray *faults; /* struct remark */
+    GArray *inputs;     /* struct input */
+    GArray *events;     /* struct event */
+    GArray *facts;      /* struct remark */
+    GArray *faults;     /* struct remark */
+    GArray *label_keys; /* const char *, in the order in which they were declared */
     bool has_default_event;
     event_id default_event;
     bool is_differential; /* the default event is to be compared with `base_event` */
@@ -64,6 +70,7 @@ struct summary {
 struct snapshot {
     struct refcount refcount;
     const struct profile *profile;
+    const struct label_table *labels;
     struct sample_store *store;
     uint32_t module_count;
     uint32_t frame_count;
@@ -77,8 +84,8 @@ void summary_init(struct summary *summary);
 void summary_deinit(struct summary *summary);
 
 /* For the thread that appends to the profile. */
-struct snapshot *snapshot_new(const struct profile *profile, struct sample_store *store,
-                              const struct summary *summary);
+struct snapshot *snapshot_new(const struct profile *profile, const struct label_table *labels,
+                              struct sample_store *store, const struct summary *summary);
 struct snapshot *snapshot_retain(struct snapshot *snapshot);
 /* Takes NULL too. */
 void snapshot_release(struct snapshot *snapshot);
@@ -86,6 +93,13 @@ void snapshot_release(struct snapshot *snapshot);
 static inline struct event *summary_event(const struct summary *summary, event_id event)
 {
     return &g_array_index(summary->events, struct event, event.index);
+}
+
+/* Whether the samples that are stored under `recorded` belong to `event`. */
+static inline bool summary_event_includes(const struct summary *summary, event_id event, event_id recorded)
+{
+    const struct event *part = summary_event(summary, recorded);
+    return recorded.index == event.index || (part->is_in_sum && part->sum_event.index == event.index);
 }
 
 static inline struct input *summary_input(const struct summary *summary, uint32_t input)
