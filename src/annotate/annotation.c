@@ -1,5 +1,6 @@
 #include "annotate/annotation.h"
 
+#include "analysis/query/stack_view.h"
 #include "base/containers/key_map.h"
 
 struct annotator {

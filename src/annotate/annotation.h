@@ -2,7 +2,11 @@
  * and then self-contained, so that a worker can sum it by line, instruction or instance. */
 #pragma once
 
-#include "analysis/query/stack_view.h"
+#include "analysis/query/query.h"
+#include "analysis/rows/number_text.h"
+
+struct selection;
+struct stack_cursor;
 
 /* A function by id and name; the name is NULL for none. */
 struct function_reference {

@@ -17,6 +17,12 @@ void chains_init(struct chains *chains, const struct selection *selection,
                  const struct stack_cursor *cursors, uint32_t count);
 void chains_deinit(struct chains *chains);
 
+/* A tally for each of the selection's series. */
+static inline const struct tally *chains_weights(const struct chains *chains, uint32_t chain)
+{
+    return chains->weights[chain];
+}
+
 /* Every stack at its first position. The caller frees them with bulk_free. */
 struct stack_cursor *cursors_at_start(const struct selection *selection, const struct stack_view *stack_view,
                                       enum direction direction, uint32_t *count);

@@ -1,5 +1,6 @@
 #include "analysis/query/filter.h"
 
+#include "analysis/query/frame_symbols.h"
 #include "base/text.h"
 
 #include <string.h>

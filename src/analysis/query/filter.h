@@ -2,7 +2,7 @@
  * query may refer to it. */
 #pragma once
 
-#include "analysis/query/frame_symbols.h"
+#include "analysis/query/symbol_ids.h"
 #include "base/error.h"
 #include "profile/snapshot.h"
 
@@ -66,6 +66,8 @@ void filter_free(struct filter *filter);
 /* The error says what is wrong with the expression. */
 GRegex *pattern_compile(const char *expression, bool ignore_case, GError **error);
 bool pattern_matches(const GRegex *pattern, const char *name);
+
+struct frame_symbols;
 
 /* Each is true for a kind of filter that does not look at that thing, except the last. */
 bool filter_keeps_context(const struct filter *filter, const struct context *context);

@@ -9,8 +9,24 @@ const char *const sort_key_names[SORT_KEY_COUNT] = {"comm", "pid",    "tid",    
 
 struct query query_default(void)
 {
-    return (struct query){.scope = {.event_index = NO_INDEX, .sort = {2, {SORT_DSO, SORT_SYMBOL}}},
-                          .threshold = 0.5};
+    return (struct query){
+        .scope = {.event_index = NO_INDEX, .infers_frames = true, .sort = {2, {SORT_DSO, SORT_SYMBOL}}},
+        .threshold = 0.5};
+}
+
+struct query query_as_text(const struct query *query)
+{
+    const struct view_traits *traits = shape_traits(&query->shape);
+    struct query text = *query;
+    text.shape.view = traits->as_text;
+    if (traits->text_sort)
+        sort_keys_parse(traits->text_sort, &text.scope.sort, NULL);
+    return text;
+}
+
+const struct sort_keys *query_sort_keys(const struct query *query)
+{
+    return shape_traits(&query->shape)->roots == ROOTS_HOTSPOTS ? &query->scope.sort : NULL;
 }
 
 bool sort_keys_have(const struct sort_keys *sort, enum sort_key key)
@@ -77,7 +93,8 @@ bool scope_equal(const struct scope *left, const struct scope *right)
            left->filter_count == right->filter_count &&
            memcmp(left->filters, right->filters, left->filter_count * sizeof(void *)) == 0 &&
            left->inline_frames == right->inline_frames && left->fold_recursion == right->fold_recursion &&
-           left->branch_history == right->branch_history && left->sort.count == right->sort.count &&
+           left->branch_history == right->branch_history && left->infers_frames == right->infers_frames &&
+           left->sort.count == right->sort.count &&
            memcmp(left->sort.keys, right->sort.keys, left->sort.count * sizeof *left->sort.keys) == 0;
 }
 

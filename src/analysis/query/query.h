@@ -2,20 +2,12 @@
 #pragma once
 
 #include "analysis/query/filter.h"
+#include "analysis/query/views.h"
 
 enum { MAX_FILTERS = 32 };
 
-enum view {
-    VIEW_HOTSPOTS,
-    VIEW_TOP_DOWN,
-    VIEW_BOTTOM_UP,
-    VIEW_FLAME,
-    VIEW_TIMELINE,
-    VIEW_AROUND,
-    VIEW_COUNT
-};
 enum graph_mode { GRAPH_RELATIVE, GRAPH_ABSOLUTE, GRAPH_FLAT, GRAPH_FOLDED, GRAPH_NONE, GRAPH_MODE_COUNT };
-enum direction { TOWARD_CALLERS, TOWARD_CALLEES };
+
 enum frame_key { KEY_FUNCTION, KEY_LINE, KEY_ADDRESS, KEY_COUNT };
 enum sort_key {
     SORT_COMM,
@@ -45,6 +37,7 @@ struct scope {
     bool inline_frames;
     bool fold_recursion;
     bool branch_history;
+    bool infers_frames;    /* brings back the callers that a call instruction proves to be missing */
     struct sort_keys sort; /* samples that differ in one of these keys are kept apart */
 };
 
@@ -69,6 +62,15 @@ struct query {
 };
 
 struct query query_default(void);
+/* The same question in a view that text can show: a flame graph as its tree, a timeline as its threads. */
+struct query query_as_text(const struct query *query);
+/* What the top rows are told apart by; NULL in a view whose top rows are not hotspots. */
+const struct sort_keys *query_sort_keys(const struct query *query);
+
+static inline const struct view_traits *shape_traits(const struct shape *shape)
+{
+    return view_traits(shape->view);
+}
 
 bool sort_keys_parse(const char *list, struct sort_keys *sort, GError **error);
 bool sort_keys_have(const struct sort_keys *sort, enum sort_key key);

@@ -1,6 +1,7 @@
 /* The samples that a scope keeps, summed by stack. Analysis thread. */
 #pragma once
 
+#include "analysis/query/frame_symbols.h"
 #include "analysis/query/query.h"
 #include "analysis/rows/number_text.h"
 #include "base/threads/cancel.h"

@@ -102,3 +102,13 @@ const char *graph_mode_name(enum graph_mode mode)
     static const char *const names[GRAPH_MODE_COUNT] = {"graph-rel", "graph-abs", "flat", "folded", "none"};
     return names[mode];
 }
+
+struct key_columns key_columns_choose(const struct sort_keys *sort)
+{
+    struct key_columns columns = {.name_title = sort_key_title(sort ? sort_keys_title(sort) : SORT_SYMBOL)};
+    for (uint32_t i = 0; sort && i < sort->count; i++)
+        if (sort_key_has_column(sort, sort->keys[i]))
+            columns.items[columns.count++] =
+                (struct key_column){sort_key_title(sort->keys[i]), sort_key_width(sort->keys[i]), i};
+    return columns;
+}

@@ -43,6 +43,22 @@ struct number_text columns_format(const struct columns *columns, enum column_kin
 /* What a row is ordered and compared by. */
 const struct tally *row_measure(const struct row *row, const struct shape *shape);
 
+enum { MOST_KEY_COLUMNS = 8 };
+
+/* The sort keys that have a column of text to themselves, beside the name and the module. */
+struct key_columns {
+    const char *name_title; /* of the column of names */
+    uint32_t count;
+    struct key_column {
+        const char *title;
+        int width;
+        uint32_t value; /* an index into a row's values */
+    } items[MOST_KEY_COLUMNS];
+};
+
+/* `sort` is what query_sort_keys returns. */
+struct key_columns key_columns_choose(const struct sort_keys *sort);
+
 /* Whether a sort key has a column of text to itself, beside the name and the module. */
 bool sort_key_has_column(const struct sort_keys *sort, enum sort_key key);
 int sort_key_width(enum sort_key key);

@@ -60,6 +60,15 @@ static void describe_hotspot(struct tree *tree, const struct node *node, struct 
     fields->numbers[SORT_CPU] = group->cpu;
     for (uint32_t i = 0; i < sort->count; i++)
         fields->texts[sort->keys[i]] = describe_key(tree, node, sort->keys[i], arena);
+    struct row_value *values = ARENA_NEW(arena, struct row_value, sort->count);
+    for (uint32_t i = 0; i < sort->count; i++) {
+        const enum sort_key key = sort->keys[i];
+        const bool is_number = key != SORT_COMM && key < SORT_DSO && fields->texts[key];
+        values[i] = (struct row_value){sort_key_names[key], fields->texts[key], is_number,
+                                       is_number ? fields->numbers[key] : 0};
+    }
+    row->values = values;
+    row->value_count = sort->count;
     if (node->rule.kind == NODE_FRAME)
         describe_function(tree, node, row);
     row->kind = ROW_HOTSPOT;

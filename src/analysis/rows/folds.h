@@ -2,6 +2,7 @@
  * to another thread copies it. */
 #pragma once
 
+#include "analysis/tree/node_path.h"
 #include "base/containers/key_map.h"
 
 #include <glib.h>
@@ -40,27 +41,5 @@ void folds_set_flags(struct folds *folds, uint64_t path, unsigned flags);
 /* Forgets what was open, but not what was expanded, and gives the root this fold. */
 void folds_reset(struct folds *folds, enum fold fold);
 
-/* The paths from a root down to one node. */
-struct node_path {
-    uint64_t *paths;
-    uint32_t length;
-};
-
-void node_path_deinit(struct node_path *node_path);
-void node_path_copy(struct node_path *to, const struct node_path *from);
-void node_path_append(struct node_path *node_path, uint64_t path);
-bool node_path_equal(const struct node_path *left, const struct node_path *right);
-
 /* Opens all that leads to the end of the node path. */
 void folds_reveal(struct folds *folds, const struct node_path *node_path);
-
-/* ROOT_PATH if it is empty. */
-static inline uint64_t node_path_end(const struct node_path *node_path)
-{
-    return node_path->length ? node_path->paths[node_path->length - 1] : 0;
-}
-
-static inline bool node_path_has(const struct node_path *node_path, uint32_t depth, uint64_t path)
-{
-    return depth < node_path->length && node_path->paths[depth] == path;
-}

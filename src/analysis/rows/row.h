@@ -4,6 +4,7 @@
 
 #include "analysis/query/query.h"
 #include "analysis/rows/number_text.h"
+#include "analysis/tree/node_path.h"
 
 enum row_kind {
     ROW_HOTSPOT,
@@ -34,6 +35,14 @@ struct hotspot_fields {
     int32_t numbers[SORT_DSO];         /* pid, tid and cpu */
 };
 
+/* A hotspot's value for one sort key. */
+struct row_value {
+    const char *key;  /* its name, as in --sort and in JSON */
+    const char *text; /* NULL if it is not known */
+    bool is_number;
+    int64_t number;
+};
+
 struct chain {
     uint32_t length;
     const char **frames;
@@ -53,6 +62,7 @@ struct row {
     bool can_open;
     bool is_open;
     bool is_inlined;
+    bool is_inferred; /* the recording lacks this frame, and a call instruction proves it */
     bool is_caller;   /* of its parent, among rows that are not */
     bool is_own_code; /* a ROW_MORE of just the callers of what is not inlined */
     bool is_pending;  /* an expansion waits for DWARF */
@@ -75,6 +85,10 @@ struct row {
     double width;
 
     const struct hotspot_fields *fields;
+    const struct row_value *values; /* of a hotspot, in the order of the sort keys */
+    uint32_t value_count;
     struct chain chain;
     const struct branch_summary *branches; /* or NULL */
 };
+
+void node_path_of_row(const struct row *rows, uint32_t index, struct node_path *node_path);

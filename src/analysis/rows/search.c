@@ -294,14 +294,6 @@ static const struct match *match_at(struct search *search, uint32_t rank)
     return best;
 }
 
-void node_path_of_row(const struct row *rows, uint32_t index, struct node_path *node_path)
-{
-    node_path->length = rows[index].depth + 1;
-    node_path->paths = g_renew(uint64_t, node_path->paths, node_path->length);
-    for (; index != NO_INDEX; index = rows[index].parent)
-        node_path->paths[rows[index].depth] = rows[index].path;
-}
-
 void search_node_path(struct search *search, uint32_t rank, struct node_path *node_path)
 {
     const struct match *match = match_at(search, rank);

@@ -24,5 +24,3 @@ uint32_t search_count(const struct search *search);
 double search_percent(const struct search *search);
 /* Rank 0 is the hottest. The tree, folds and rows must be as they were. */
 void search_node_path(struct search *search, uint32_t rank, struct node_path *node_path);
-
-void node_path_of_row(const struct row *rows, uint32_t index, struct node_path *node_path);

@@ -1,7 +1,10 @@
 /* Each thread's weight over time. Made on the analysis thread, and then immutable and counted. */
 #pragma once
 
-#include "analysis/query/selection.h"
+#include "analysis/query/filter.h"
+#include "analysis/rows/number_text.h"
+
+struct selection;
 
 struct lane {
     const char *comm; /* its last */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/query/stack_view.h"
-#include "base/hash.h"
+#include "analysis/tree/node_path.h"
 
 enum node_kind {
     NODE_GROUP, /* no code of its own, so its cursors' positions are its children's */
@@ -11,8 +11,6 @@ enum node_kind {
     NODE_FRAME,
     NODE_LINE, /* the part of its parent that is on one line */
 };
-
-enum expansion { EXPAND_INLINES = 1 << 0, EXPAND_LINES = 1 << 1 };
 
 /* All that decides where a node's cursors go next. */
 struct node_rule {
@@ -98,13 +96,6 @@ static inline uint64_t edge_identity(struct edge edge)
 static inline uint64_t edge_key_of(uint64_t identity)
 {
     return identity >> 2;
-}
-
-#define ROOT_PATH 0
-
-static inline uint64_t path_extend(uint64_t path, uint64_t identity)
-{
-    return hash_step(path, identity);
 }
 
 /* Frees all below the node. */
