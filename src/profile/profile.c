@@ -1,6 +1,11 @@
 #include "profile/profile.h"
 
+#include "base/threads/lock.h"
 #include "profile/modules.h"
+
+/* The loader and the analysis thread both add frames, whose ids must have no gaps. Readers look up the frame
+ * of an address in caches of their own, so this is taken about once for each frame. */
+static pthread_mutex_t frames_lock = PTHREAD_MUTEX_INITIALIZER;
 
 void profile_init(struct profile *profile)
 {
@@ -26,9 +31,29 @@ void profile_deinit(struct profile *profile)
     tuple_table_deinit(&profile->branch_marks);
 }
 
+static frame_id intern_frame(struct profile *profile, struct frame frame)
+{
+    HOLD_LOCK(&frames_lock);
+    return (frame_id){tuple_table_intern(&profile->frames, &frame, NULL)};
+}
+
 frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t place)
 {
-    return (frame_id){tuple_table_intern(&profile->frames, &(struct frame){place, module, 0}, NULL)};
+    return intern_frame(profile, (struct frame){.place = place, .module = module});
+}
+
+frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place)
+{
+    HOLD_LOCK(&frames_lock);
+    struct frame *frame = column_push(&profile->frames.elements);
+    *frame = (struct frame){place, module, .is_inferred = true};
+    return (frame_id){tuple_table_count(&profile->frames) - 1};
+}
+
+uint32_t profile_frame_count(const struct profile *profile)
+{
+    HOLD_LOCK(&frames_lock);
+    return tuple_table_count(&profile->frames);
 }
 
 frame_id profile_add_symbolized_frame(struct profile *profile, module_id module, uint64_t place,
@@ -43,8 +68,8 @@ frame_id profile_add_symbolized_frame(struct profile *profile, module_id module,
         level.file = string_pool_add(&profile->strings, level.file);
         ids[i] = tuple_table_intern(&profile->input_levels, &level, NULL);
     }
-    const struct frame frame = {place, module, sequence_table_intern(&profile->level_lists, ids, count) + 1};
-    return (frame_id){tuple_table_intern(&profile->frames, &frame, NULL)};
+    const uint32_t list = sequence_table_intern(&profile->level_lists, ids, count);
+    return intern_frame(profile, (struct frame){place, module, .input_levels = list + 1});
 }
 
 frame_id profile_add_named_frame(struct profile *profile, module_id module, const char *name)

@@ -1,8 +1,10 @@
 /* The code that samples refer to: modules and frames. The loader thread appends to these tables through the
- * builder; other threads read the entries that a snapshot counts. Entries never change or move. */
+ * builder; other threads read the entries that a snapshot counts. Entries never change or move. Only inferred
+ * frames are added by another thread. */
 #pragma once
 
 #include "base/code_source.h"
+#include "base/containers/interned_key.h"
 #include "base/containers/sequence_table.h"
 #include "base/containers/string_pool.h"
 #include "base/containers/tuple_table.h"
@@ -20,18 +22,23 @@ enum name_style {
 };
 
 /* A function and line that the input itself names. Strings are in the profile's pool, or NULL. */
+BEGIN_INTERNED_KEY
 struct input_level {
     const char *name;
     const char *file;
     uint32_t line;
     enum name_style style;
 };
+END_INTERNED_KEY
 
+BEGIN_INTERNED_KEY
 struct frame {
     uint64_t place; /* see enum code_kind; inside the call instruction, for a caller */
     module_id module;
-    uint32_t input_levels; /* 0, or one more than the index of the levels that the input itself names */
+    uint32_t input_levels : 31; /* 0, or one more than the index of the levels that the input itself names */
+    uint32_t is_inferred : 1;   /* no recorded stack holds it; its place is the start of a function */
 };
+END_INTERNED_KEY
 
 enum branch_flag {
     BRANCH_TAKEN = 1 << 0, /* the frame is where a branch left from */
@@ -41,6 +48,7 @@ enum branch_flag {
 };
 
 /* What one frame of one sample's branch history recorded. */
+BEGIN_INTERNED_KEY
 struct branch_mark {
     uint16_t flags;
     uint16_t type; /* PERF_BR_* */
@@ -48,13 +56,14 @@ struct branch_mark {
     uint32_t iterations; /* of the loop that this branch closes */
     uint32_t iteration_cycles;
 };
+END_INTERNED_KEY
 
 struct profile {
     struct string_pool strings;
     struct tuple_table modules;        /* struct code_source */
     struct tuple_table frames;         /* struct frame */
-    struct tuple_table input_levels;   /* struct given_level */
-    struct sequence_table level_lists; /* of given levels, outermost first */
+    struct tuple_table input_levels;   /* struct input_level */
+    struct sequence_table level_lists; /* of input levels, outermost first */
     struct tuple_table branch_marks;   /* struct branch_mark; 0 is the empty one */
 };
 
@@ -67,6 +76,10 @@ frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t p
 frame_id profile_add_symbolized_frame(struct profile *profile, module_id module, uint64_t place,
                                       const struct input_level *levels, uint32_t count);
 frame_id profile_add_named_frame(struct profile *profile, module_id module, const char *name);
+
+/* Any thread may call these two. Each inferred frame is a new one, even at a place that has one. */
+frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place);
+uint32_t profile_frame_count(const struct profile *profile);
 
 static inline const struct code_source *profile_module(const struct profile *profile, module_id module)
 {

@@ -3,10 +3,17 @@
 #include "base/text.h"
 
 #include <inttypes.h>
+#include <string.h>
 
-struct namesake {
+BEGIN_INTERNED_KEY
+struct brief_key {
     const char *brief;
     const char *module;
+};
+END_INTERNED_KEY
+
+struct namesake {
+    struct brief_key key;
     function_id first;
 };
 
@@ -17,7 +24,31 @@ void frame_symbols_init(struct frame_symbols *symbols, const struct profile *pro
     string_pool_init(&symbols->strings);
     tuple_table_init(&symbols->functions, sizeof(struct function_identity), sizeof(struct function));
     tuple_table_init(&symbols->lines, sizeof(struct code_line), sizeof(struct code_line));
-    tuple_table_init(&symbols->namesakes, offsetof(struct namesake, first), sizeof(struct namesake));
+    tuple_table_init(&symbols->namesakes, sizeof(struct brief_key), sizeof(struct namesake));
+}
+
+static void copy_elements(struct tuple_table *to, const struct tuple_table *from)
+{
+    for (uint32_t i = 0; i < tuple_table_count(from); i++) {
+        const void *element = tuple_table_at(from, i);
+        memcpy(tuple_table_at(to, tuple_table_intern(to, element, NULL)), element,
+               from->elements.element_size);
+    }
+}
+
+void frame_symbols_copy(struct frame_symbols *to, const struct frame_symbols *from)
+{
+    frame_symbols_init(to, from->profile);
+    to->full_source_paths = from->full_source_paths;
+    copy_elements(&to->functions, &from->functions);
+    copy_elements(&to->lines, &from->lines);
+    const uint32_t count = to->frame_count = to->frame_capacity = from->frame_count;
+    to->function_of_frame = g_memdup2(from->function_of_frame, count * sizeof(function_id));
+    to->sites_of_frame = g_memdup2(from->sites_of_frame, count * sizeof(struct frame_sites));
+    to->address_of_frame = g_memdup2(from->address_of_frame, count * sizeof(struct frame_address));
+    to->site_count = to->site_capacity = from->site_count;
+    to->sites = g_memdup2(from->sites, from->site_count * sizeof(struct site));
+    to->detailed_count = from->detailed_count;
 }
 
 void frame_symbols_deinit(struct frame_symbols *symbols)
@@ -33,11 +64,11 @@ void frame_symbols_deinit(struct frame_symbols *symbols)
     g_array_unref(symbols->wanted);
 }
 
+/* A function goes by its brief name until another of its module has that too. Then both show signatures. */
 static void choose_name(struct frame_symbols *symbols, function_id id, const char *brief)
 {
     struct function *function = tuple_table_at(&symbols->functions, id.index);
-    const struct namesake key = {string_pool_add(&symbols->strings, brief),
-                                 .module = function->identity.module};
+    const struct brief_key key = {string_pool_add(&symbols->strings, brief), function->identity.module};
     bool is_first;
     struct namesake *namesake =
         tuple_table_at(&symbols->namesakes, tuple_table_intern(&symbols->namesakes, &key, &is_first));
@@ -130,13 +161,13 @@ void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
         if (levels[level].file && levels[level].line) {
             line.file = string_pool_add(&symbols->strings, levels[level].file);
             line.number = levels[level].line;
-        } else {
+        } else if (!symbols->address_of_frame[frame.index].is_unplaced) {
             line.frame_plus_one = (uint64_t)frame.index + 1;
         }
         symbols->sites[sites->first.index + level] =
             (struct site){line.function, intern_line(symbols, line), frame, level};
     }
-    /* A tree may still refer to it. */
+    /* A tree that was built before the levels arrived still refers to the site that the frame had then. */
     symbols->sites[provisional.index] = symbols->sites[sites->first.index];
     symbols->detailed_count++;
     symbols->detail_version++;

@@ -1,17 +1,19 @@
-/* What each frame is: its function and, once asked for, its inline levels and lines. The session fills it in
- * as answers arrive; analysis reads it and lists what it wants. It belongs to the analysis thread, but its
- * strings can be read anywhere and its ids stay valid. */
+/* What each frame is: its function and, once asked for, its inline levels and lines. src/symbolize fills it
+ * in as answers arrive; analysis reads it and lists the frames whose lines it wants. It belongs to the
+ * analysis thread, but its strings can be read anywhere and its ids stay valid. */
 #pragma once
 
 #include "analysis/query/symbol_ids.h"
 #include "profile/profile.h"
 
 /* The same in every build of a module, so that two profiles can be merged and compared. */
+BEGIN_INTERNED_KEY
 struct function_identity {
     const char *signature;
     const char *module;
-    const char *discriminator; /* or NULL */
+    const char *discriminator; /* tells apart functions that have one signature; or NULL */
 };
+END_INTERNED_KEY
 
 struct function {
     struct function_identity identity;
@@ -20,13 +22,16 @@ struct function {
     line_id pending_line; /* of its frames whose lines are still to come */
 };
 
-/* A line of a function. Without a file it stands for one address, or for all whose line is still to come. */
+/* A line of a function. Without a file, it stands in for the unknown line of the frame in `frame_plus_one`,
+ * or, if that is 0, for the lines of all the function's frames that have none to show yet. */
+BEGIN_INTERNED_KEY
 struct code_line {
     const char *file;
     uint32_t number;
     function_id function;
-    uint64_t frame_plus_one; /* of that one address */
+    uint64_t frame_plus_one;
 };
+END_INTERNED_KEY
 
 /* One inline level of one frame. */
 struct site {
@@ -48,6 +53,8 @@ struct frame_address {
     uint64_t address;
     uint64_t symbol_start;
     bool has_symbol;
+    bool is_inferred;
+    bool is_unplaced; /* the instruction is not known: `address` only says which function it is */
 };
 
 struct frame_symbols {
@@ -68,9 +75,12 @@ struct frame_symbols {
     uint32_t site_capacity;
     struct site *sites;
 
-    GArray *wanted; /* frame_id, for the session to take */
+    struct inferred_stacks *inferred; /* see inferred_stacks.h; or NULL. The frame inferrer owns it. */
+
+    GArray *wanted; /* frame_id, for the line resolver to take */
     uint32_t detailed_count;
-    uint64_t naming_version; /* changes when a frame that had a function gets another */
+    uint64_t
+        naming_version; /* changes when a frame that had a function gets another, or a stack gains frames */
     uint64_t detail_version;
 };
 
@@ -81,6 +91,9 @@ struct inline_level {
 };
 
 void frame_symbols_init(struct frame_symbols *symbols, const struct profile *profile);
+/* For another thread to read, and to describe lines with. Ids stay the same. Its names still point into
+ * `from`, which must outlive it. */
+void frame_symbols_copy(struct frame_symbols *to, const struct frame_symbols *from);
 void frame_symbols_deinit(struct frame_symbols *symbols);
 
 function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id module, const char *brief,
@@ -105,6 +118,11 @@ static inline const struct function *frame_symbols_function(const struct frame_s
 static inline const struct code_line *frame_symbols_line(const struct frame_symbols *symbols, line_id line)
 {
     return tuple_table_at(&symbols->lines, line.index);
+}
+
+static inline bool frame_symbols_is_inferred(const struct frame_symbols *symbols, frame_id frame)
+{
+    return symbols->address_of_frame[frame.index].is_inferred;
 }
 
 static inline site_id frame_symbols_site_of(const struct frame_symbols *symbols, frame_id frame,
