@@ -2,13 +2,7 @@
 #pragma once
 
 #include "binary/binary.h"
-
-enum token_kind { TOKEN_PLAIN, TOKEN_KEYWORD, TOKEN_TYPE, TOKEN_LITERAL, TOKEN_COMMENT, TOKEN_DIRECTIVE };
-
-struct source_line {
-    const char *text;      /* printable (see base/text.h), tabs expanded, without its line ending */
-    const uint8_t *tokens; /* an enum token_kind for each byte of `text` */
-};
+#include "binary/source_line.h"
 
 struct source_file {
     char *path;    /* the one that was read, or NULL */

@@ -18,6 +18,7 @@ void profile_init(struct profile *profile)
 
     profile_add_module(profile, &(struct code_source){.name = "[unknown]"}, 0);
     profile_add_named_frame(profile, UNKNOWN_MODULE, "[truncated]");
+    profile_add_named_frame(profile, UNKNOWN_MODULE, "[not my code]");
     tuple_table_intern(&profile->branch_marks, &(struct branch_mark){0}, NULL);
 }
 

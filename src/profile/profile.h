@@ -13,7 +13,11 @@
 enum { MAX_STACK_FRAMES = 65536 };
 
 #define UNKNOWN_MODULE ((module_id){0})
+
+/* Every profile starts with these frames, whether or not a stack holds them. */
 #define TRUNCATED_FRAME ((frame_id){0})
+#define NOT_MY_CODE_FRAME ((frame_id){1})
+enum { FIXED_FRAME_COUNT = 2 };
 
 /* How much a name from a text or pprof file may be tidied. */
 enum name_style {
