@@ -1,7 +1,5 @@
 #include "ui/actions/folding.h"
 
-#include "analysis/tree/node.h"
-
 static const struct row *foldable_row(struct app *app)
 {
     const struct row *row = app_row(app);

@@ -55,13 +55,13 @@ void overlay_text_show_notes(struct app *app)
                     (const char *)g_ptr_array_index(app->settings->mistakes, i));
 }
 
-static void add_cost(struct app *app, const char *label, const struct tally sides[SIDES], enum side side)
+static void add_cost(struct app *app, const char *label, const struct tally *series, enum side side)
 {
     const struct scale *scale = &app_listing(app)->scale;
-    const struct number_text share = format_value(scale, VALUE_PERCENT, sides, side);
+    const struct number_text share = format_value(scale, VALUE_PERCENT, series, side);
     overlay_add(&app->overlay, label, "%s, %s sample%s, weight %s%s%s", share.text[0] ? share.text : "0%",
-                format_count(sides[side].samples).text, sides[side].samples == 1 ? "" : "s",
-                format_exact(sides[side].weight, scale->decimals).text, scale->unit == UNIT_COUNT ? "" : " ",
+                format_count(series[side].samples).text, series[side].samples == 1 ? "" : "s",
+                format_exact(series[side].weight, scale->decimals).text, scale->unit == UNIT_COUNT ? "" : " ",
                 scale->unit == UNIT_COUNT ? "" : app_event(app)->unit_name);
 }
 

@@ -13,7 +13,7 @@ enum { BAR_WIDTH = 6 };
 struct table {
     const struct app *app;
     const struct listing *listing;
-    const struct sort_keys *sort; /* NULL outside hotspots */
+    struct key_columns keys;
     struct columns columns;
     bool has_bar;
     int module_width; /* 0 for a column that is left out */
@@ -39,7 +39,7 @@ static struct table plan_table(const struct app *app, int width)
     const struct listing *listing = app_listing(app);
     const struct shape *shape = &listing->query.shape;
     struct table table = {
-        app, listing, shape->view == VIEW_HOTSPOTS ? &listing->query.scope.sort : NULL,
+        app, listing, key_columns_choose(query_sort_keys(&listing->query)),
         columns_choose(&listing->scale, shape, (struct column_choices){.style = app->values}),
         .has_bar = false};
     int used = 0;
@@ -48,10 +48,9 @@ static struct table plan_table(const struct app *app, int width)
         if (i > 0 && used + NARROWEST_NAME > width)
             table.columns.count = i;
     }
-    const bool has_modules = columns_have_module(app->result->snapshot, table.sort);
-    for (uint32_t i = 0; table.sort && i < table.sort->count; i++)
-        used += sort_key_has_column(table.sort, table.sort->keys[i]) ? sort_key_width(table.sort->keys[i]) + 2
-                                                                     : 0;
+    const bool has_modules = columns_have_module(app->result->snapshot, query_sort_keys(&listing->query));
+    for (uint32_t i = 0; i < table.keys.count; i++)
+        used += table.keys.items[i].width + 2;
     int spare = width - used - MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
     table.module_width = has_modules ? take_if_spare(&spare, CLAMP(width / 8, 10, 24)) : 0;
     table.has_bar = take_if_spare(&spare, BAR_WIDTH - 2);
@@ -94,14 +93,10 @@ static void draw_numbers(const struct table *table, struct pen *pen, const struc
 
 static void draw_keys(const struct table *table, struct pen *pen, const struct row *row)
 {
-    for (uint32_t i = 0; table->sort && i < table->sort->count; i++) {
-        const enum sort_key key = table->sort->keys[i];
-        if (!sort_key_has_column(table->sort, key))
-            continue;
-        const char *text = !row                                     ? sort_key_title(key)
-                           : row->fields && row->fields->texts[key] ? row->fields->texts[key]
-                                                                    : "";
-        pen_put_field(pen, row ? STYLE_PLAIN : STYLE_FAINT, text, sort_key_width(key));
+    for (uint32_t i = 0; i < table->keys.count; i++) {
+        const struct key_column *column = &table->keys.items[i];
+        const char *text = !row ? column->title : row->values ? row->values[column->value].text : NULL;
+        pen_put_field(pen, row ? STYLE_PLAIN : STYLE_FAINT, text ? text : "", column->width);
         pen_put(pen, STYLE_PLAIN, "  ");
     }
 }
@@ -191,8 +186,7 @@ static void draw(struct app *app, struct rect area)
     draw_keys(&table, &titles, NULL);
     draw_places(&table, &titles, NULL, "Hottest line");
     shift_indent(app, pen_room(&titles));
-    pen_printf(&titles, STYLE_FAINT, "  %s",
-               sort_key_title(table.sort ? sort_keys_title(table.sort) : SORT_SYMBOL));
+    pen_printf(&titles, STYLE_FAINT, "  %s", table.keys.name_title);
 
     scroller_fit(&app->rows, area.height, listing->rows->len);
     for (uint32_t index = app->rows.top;
