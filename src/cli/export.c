@@ -17,6 +17,7 @@ bool command_export(struct invocation *invocation, GError **error)
         return error_set_usage(error, "export needs --format folded, pprof, speedscope or svg");
     if (format->is_binary && !path && isatty(STDOUT_FILENO))
         return error_set_usage(error, "%s is binary; give -o FILE, or redirect the output", format->name);
+    output_file_watch_signals();
     struct query query = options->query;
     query.threshold = options->has_threshold ? query.threshold : 0;
     if (!invocation_load(invocation, 0, format->needs_details || query_needs_details(&query), error))

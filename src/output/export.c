@@ -39,11 +39,14 @@ static bool write_to_path(const struct session_settings *settings, const struct 
         return false;
     job->out = file.stream;
     format->write(job);
-    return output_file_commit(&file, error);
+    if (!is_cancelled(job->cancel))
+        return output_file_commit(&file, error);
+    output_file_discard(&file);
+    return error_set(error, "the export to %s was cancelled", path);
 }
 
-static bool export_selection(const struct session_settings *settings, struct export_job job,
-                             const struct export_format *format, const char *path, GError **error)
+bool export_selection(const struct session_settings *settings, struct export_job job,
+                      const struct export_format *format, const char *path, GError **error)
 {
     if (job.selection->scale.compares && !format->can_compare)
         return error_set(error, "%s cannot hold a comparison; export it as folded or svg, or export one side",
@@ -60,7 +63,7 @@ struct selection *export_profile(struct workspace *workspace, const struct query
 {
     workspace_resolve(workspace, format->needs_details);
     struct selection *selection = workspace_select(workspace, query, error);
-    const struct export_job job = {selection, query, values, stdout};
+    const struct export_job job = {selection, query, values, .out = stdout};
     if (selection && !export_selection(&workspace->settings, job, format, path, error))
         g_clear_pointer(&selection, selection_free);
     return selection;

@@ -1,4 +1,5 @@
-/* The filtered profile, for other tools. Analysis thread. */
+/* The filtered profile, for other tools. Any thread that has the selection and its frame symbols to itself.
+ */
 #pragma once
 
 #include "analysis/query/chains.h"
@@ -11,7 +12,14 @@ struct export_job {
     const struct query *query; /* its threshold leaves out light chains */
     enum value_style values;   /* VALUE_COUNT weighs by samples */
     FILE *out;
+    const atomic_bool *cancel; /* or NULL */
 };
+
+/* Writers ask this as they go, and may then stop anywhere. */
+static inline bool export_should_stop(const struct export_job *job)
+{
+    return ferror(job->out) || is_cancelled(job->cancel);
+}
 
 struct export_format {
     const char *name;
@@ -25,6 +33,10 @@ struct export_format {
 /* Both return NULL for none. */
 const struct export_format *export_format_named(const char *name);
 const struct export_format *export_format_of_path(const char *path);
+
+/* Writes to `path`, unless it is one of the settings' inputs; without a path, to the job's stream. */
+bool export_selection(const struct session_settings *settings, struct export_job job,
+                      const struct export_format *format, const char *path, GError **error);
 
 /* Writes what the query selects, after waiting for the details that the format needs; to standard output if
  * `path` is NULL. Returns the selection, for the caller to free, or NULL on failure. */

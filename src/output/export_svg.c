@@ -122,7 +122,7 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
         write_escaped(out, label);
     }
     fputs("</text></g>\n", out);
-    return !ferror(out);
+    return !export_should_stop(writer->job);
 }
 
 static void write_head(const struct svg_writer *writer)
@@ -156,7 +156,9 @@ void export_write_svg(const struct export_job *job)
     struct shape shape = job->query->shape;
     shape.inverted |= shape.view == VIEW_BOTTOM_UP;
     shape.view = VIEW_FLAME;
-    struct tree *tree = tree_new(job->selection, &shape, NULL);
+    struct tree *tree = tree_new(job->selection, &shape, job->cancel);
+    if (!tree)
+        return;
     struct svg_writer writer = {job, tree, 0};
     const struct folds folds = {.clock = 0};
     struct walk walk = {&folds, job->query->threshold, .is_final = true, .emit = measure_row,

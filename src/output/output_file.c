@@ -4,83 +4,101 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The program can end while another thread is writing. */
+/* The temporary file that is being written. The program can end at any moment, on another thread or in a
+ * signal handler, so the name is kept where both can read it. */
 static struct {
     pthread_mutex_t lock;
-    const char *temporary; /* or NULL */
+    char path[PATH_MAX];
+    atomic_bool exists;
     bool is_given_up;
-} unfinished = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} temporary = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static const int ending_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+
+static void remove_temporary(void)
+{
+    if (temporary.exists)
+        unlink(temporary.path);
+    temporary.exists = false;
+}
 
 void output_file_give_up(void)
 {
-    HOLD_LOCK(&unfinished.lock);
-    unfinished.is_given_up = true;
-    if (unfinished.temporary)
-        unlink(unfinished.temporary);
+    HOLD_LOCK(&temporary.lock);
+    temporary.is_given_up = true;
+    remove_temporary();
 }
 
-static bool is_same_file(const char *input, const char *path)
+static void remove_and_end(int number)
 {
-    struct stat read;
-    struct stat written;
-    return (g_str_equal(input, "-") ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
-           stat(path, &written) == 0 && read.st_dev == written.st_dev && read.st_ino == written.st_ino &&
-           (S_ISREG(read.st_mode) || S_ISDIR(read.st_mode));
+    remove_temporary();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+void output_file_watch_signals(void)
+{
+    /* A signal that is ignored, as under nohup, stays so. */
+    for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++) {
+        struct sigaction action;
+        sigaction(ending_signals[i], NULL, &action);
+        if (action.sa_handler != SIG_IGN)
+            signal(ending_signals[i], remove_and_end);
+    }
+}
+
+static bool path_leads_to(const char *path, const struct stat *file)
+{
+    struct stat named;
+    return stat(path, &named) == 0 && named.st_dev == file->st_dev && named.st_ino == file->st_ino;
 }
 
 bool path_is_open_as(const char *path, int descriptor)
 {
-    struct stat named;
     struct stat opened;
-    return stat(path, &named) == 0 && fstat(descriptor, &opened) == 0 && named.st_dev == opened.st_dev &&
-           named.st_ino == opened.st_ino;
+    return fstat(descriptor, &opened) == 0 && path_leads_to(path, &opened);
 }
 
-/* They take effect once there is no temporary file to leave behind. */
-static void put_off_endings(void)
+static bool would_overwrite(const char *input, const char *path, const char *folder)
 {
-    sigset_t endings;
-    sigemptyset(&endings);
-    sigaddset(&endings, SIGINT);
-    sigaddset(&endings, SIGTERM);
-    sigaddset(&endings, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    struct stat read;
+    return (g_str_equal(input, "-") ? fstat(STDIN_FILENO, &read) : stat(input, &read)) == 0 &&
+           (S_ISREG(read.st_mode) || S_ISDIR(read.st_mode)) &&
+           (path_leads_to(path, &read) || path_leads_to(folder, &read));
 }
 
-static int open_beside(struct output_file *file)
+static int open_temporary(const char *folder)
 {
-    HOLD_LOCK(&unfinished.lock);
-    if (unfinished.is_given_up) {
+    HOLD_LOCK(&temporary.lock);
+    if (temporary.is_given_up) {
         errno = ECANCELED;
         return -1;
     }
-    put_off_endings();
-    file->temporary = g_strconcat(file->target, ".XXXXXX", NULL);
-    const int descriptor = g_mkstemp_full(file->temporary, O_WRONLY | O_CLOEXEC, 0666);
-    unfinished.temporary = descriptor < 0 ? NULL : file->temporary;
+    /* A signal between making the file and noting it would leave the file behind. */
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    g_snprintf(temporary.path, sizeof temporary.path, "%s/.callgrove-XXXXXX", folder);
+    const int descriptor = g_mkstemp_full(temporary.path, O_WRONLY | O_CLOEXEC, 0666);
+    temporary.exists = descriptor >= 0;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
     return descriptor;
 }
 
-static void forget_temporary(struct output_file *file, bool removes_it)
+void output_file_discard(struct output_file *file)
 {
-    HOLD_LOCK(&unfinished.lock);
-    if (removes_it && unfinished.temporary)
-        unlink(unfinished.temporary);
-    unfinished.temporary = NULL;
-    g_clear_pointer(&file->temporary, g_free);
-}
-
-static void close_file(struct output_file *file)
-{
-    forget_temporary(file, true);
     g_clear_pointer(&file->stream, fclose);
     g_free(file->path);
     g_free(file->target);
-    pthread_sigmask(SIG_SETMASK, &file->blocked_before, NULL);
+    HOLD_LOCK(&temporary.lock);
+    remove_temporary();
 }
 
 bool output_file_open(struct output_file *file, const char *path, const char *const *inputs, GError **error)
@@ -88,7 +106,7 @@ bool output_file_open(struct output_file *file, const char *path, const char *co
     g_autofree char *resolved = realpath(path, NULL);
     g_autofree char *folder = g_path_get_dirname(resolved ? resolved : path);
     for (; *inputs; inputs++)
-        if (is_same_file(*inputs, path) || is_same_file(*inputs, folder))
+        if (would_overwrite(*inputs, path, folder))
             return error_set(error, "%s: is an input, and will not be overwritten", path);
     struct stat status;
     const bool exists = stat(path, &status) == 0;
@@ -97,26 +115,22 @@ bool output_file_open(struct output_file *file, const char *path, const char *co
     const bool is_special = is_error_stream || (exists && !S_ISREG(status.st_mode));
     *file = (struct output_file){.path = g_strdup(path),
                                  .target = is_special ? NULL : g_strdup(resolved ? resolved : path)};
-    pthread_sigmask(SIG_BLOCK, NULL, &file->blocked_before);
     const int descriptor = is_error_stream ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
                            : is_special    ? open(path, O_WRONLY | O_CLOEXEC)
-                                           : open_beside(file);
+                                           : open_temporary(folder);
     if (descriptor >= 0 && exists && !is_special)
         fchmod(descriptor, status.st_mode & ACCESSPERMS);
     file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     if (file->stream)
         return true;
     error_set(error, "%s: %s", path, g_strerror(errno));
-    close_file(file);
+    output_file_discard(file);
     return false;
 }
 
-static bool move_into_place(struct output_file *file)
+static bool move_into_place(const struct output_file *file)
 {
-    if (fsync(fileno(file->stream)) != 0 || rename(file->temporary, file->target) != 0)
-        return false;
-    forget_temporary(file, false);
-    return true;
+    return fsync(fileno(file->stream)) == 0 && rename(temporary.path, file->target) == 0;
 }
 
 bool output_file_commit(struct output_file *file, GError **error)
@@ -125,6 +139,6 @@ bool output_file_commit(struct output_file *file, GError **error)
         fflush(file->stream) == 0 && !ferror(file->stream) && (!file->target || move_into_place(file));
     if (!is_written)
         error_set(error, "%s: %s", file->path, g_strerror(errno));
-    close_file(file);
+    output_file_discard(file);
     return is_written;
 }
