@@ -20,14 +20,7 @@ static bool choose_function(const struct options *options, const struct selectio
 bool command_report(struct invocation *invocation, GError **error)
 {
     const struct options *options = &invocation->options;
-    struct query query = options->query;
-    /* As text, a flame graph is the tree that it draws, and a timeline its threads. */
-    if (query.shape.view == VIEW_FLAME)
-        query.shape.view = VIEW_TOP_DOWN;
-    if (query.shape.view == VIEW_TIMELINE) {
-        query.shape.view = VIEW_HOTSPOTS;
-        query.scope.sort = (struct sort_keys){3, {SORT_PID, SORT_TID, SORT_COMM}};
-    }
+    struct query query = query_as_text(&options->query);
     struct selection *selection = invocation_load(invocation, 0, query_needs_details(&query), error)
                                       ? workspace_select(invocation->workspace, &query, error)
                                       : NULL;

@@ -97,7 +97,7 @@ static void write_tooltip(const struct svg_writer *writer, const struct row *row
                                           format_change(scale, VALUE_PERCENT, row->cost.total).text)
                         : g_strdup_printf("%s (%s)", format_percent(row->percent).text,
                                           format_value(scale, style, row->cost.total, SIDE_NEW).text);
-    fputs(row->is_inlined ? ", inlined\n" : "\n", out);
+    fprintf(out, "%s%s\n", row->is_inlined ? ", inlined" : "", row->is_inferred ? ", inferred" : "");
     write_escaped(out, numbers);
 }
 
@@ -154,7 +154,8 @@ static void write_head(const struct svg_writer *writer)
 void export_write_svg(const struct export_job *job)
 {
     struct shape shape = job->query->shape;
-    shape.inverted |= shape.view == VIEW_BOTTOM_UP;
+    const struct view_traits *shown = shape_traits(&shape);
+    shape.inverted |= shown->roots == ROOTS_STACK_ENDS && shown->direction == TOWARD_CALLERS;
     shape.view = VIEW_FLAME;
     struct tree *tree = tree_new(job->selection, &shape, job->cancel);
     if (!tree)

@@ -5,7 +5,7 @@ void report_walk(struct tree *tree, const struct query *query, const struct repo
 {
     struct folds folds = {0};
     folds_set(&folds, ROOT_PATH,
-              query->shape.view != VIEW_HOTSPOTS || style->opens_hotspots ? FOLD_OPEN_ALL : FOLD_CLOSED);
+              !query_sort_keys(query) || style->opens_hotspots ? FOLD_OPEN_ALL : FOLD_CLOSED);
     walk.folds = &folds;
     walk.threshold = query->threshold;
     walk.percent_limit = query->percent_limit;

@@ -9,15 +9,12 @@ struct json_report {
     size_t count;
 };
 
-static void set_sort_fields(json_t *object, const struct row *row, const struct sort_keys *sort)
+static void set_sort_fields(json_t *object, const struct row *row)
 {
-    for (uint32_t i = 0; i < sort->count; i++) {
-        const enum sort_key key = sort->keys[i];
-        const bool is_number = key != SORT_COMM && key < SORT_DSO && row->fields->texts[key];
-        json_object_set_new(object, sort_key_names[key],
-                            is_number ? json_integer(row->fields->numbers[key])
-                                      : json_text(row->fields->texts[key]));
-    }
+    for (const struct row_value *value = row->values; value < row->values + row->value_count; value++)
+        json_object_set_new(object, value->key,
+                            value->text && value->is_number ? json_integer(value->number)
+                                                            : json_text(value->text));
 }
 
 static json_t *json_branches(const struct branch_summary *sum)
@@ -43,9 +40,10 @@ static void set_tree_fields(json_t *object, const struct row *row, const struct 
         json_object_set_new(object, "dso", json_text(row->module));
     }
     json_object_set_new(object, "inlined", json_boolean(row->is_inlined));
+    json_object_set_new(object, "inferred", json_boolean(row->is_inferred));
     if (shape->key != KEY_FUNCTION && row->kind != ROW_MORE)
         json_object_set_new(object, "srcline", json_text(row->place));
-    if (shape->view == VIEW_AROUND && row->kind != ROW_MORE)
+    if (shape_traits(shape)->roots == ROOTS_AROUND && row->kind != ROW_MORE)
         json_object_set_new(object, "side",
                             json_string(row->direction == TOWARD_CALLERS ? "callers" : "callees"));
     if (row->branches)
@@ -57,7 +55,7 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
     struct json_report *report = data;
     json_t *object = json_object();
     if (row->kind == ROW_HOTSPOT) {
-        set_sort_fields(object, row, &report->tree->selection->scope.sort);
+        set_sort_fields(object, row);
     } else if (row->kind == ROW_CHAIN) {
         json_t *frames = json_array();
         for (uint32_t i = 0; i < row->chain.length; i++)

@@ -9,8 +9,8 @@ enum { DEEPEST_INDENT = 64, WIDEST_MODULE = 24 };
 
 struct text_report {
     FILE *out;
-    const struct sort_keys *sort; /* NULL outside hotspots */
     struct columns columns;
+    struct key_columns keys;
     const struct guide_style *guides;
     int module_width; /* 0 for no such column */
     bool is_table;
@@ -32,15 +32,10 @@ static int measure_modules(const struct tree *tree, const struct sort_keys *sort
 /* Without a row, the titles. */
 static void write_text_columns(const struct text_report *report, const struct row *row)
 {
-    for (uint32_t i = 0; report->sort && i < report->sort->count; i++) {
-        const enum sort_key key = report->sort->keys[i];
-        if (!sort_key_has_column(report->sort, key))
-            continue;
-        const char *text = !row                      ? sort_key_title(key)
-                           : !row->fields            ? ""
-                           : row->fields->texts[key] ? row->fields->texts[key]
-                                                     : "-";
-        print_padded(report->out, text, sort_key_width(key));
+    for (uint32_t i = 0; i < report->keys.count; i++) {
+        const struct key_column *column = &report->keys.items[i];
+        const char *text = !row ? column->title : !row->values ? "" : row->values[column->value].text;
+        print_padded(report->out, text ? text : "-", column->width);
         fputs("  ", report->out);
     }
     if (report->module_width) {
@@ -70,7 +65,7 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
     g_string_truncate(report->line, 0);
     if (!report->is_table)
         append_guides(report, row);
-    if (report->columns.shape.view == VIEW_AROUND && row->depth == 0)
+    if (shape_traits(&report->columns.shape)->roots == ROOTS_AROUND && row->depth == 0)
         g_string_append(report->line, row->direction == TOWARD_CALLERS ? "callers of " : "callees of ");
     g_autofree char *title = row_title(row, report->guides);
     g_string_append(report->line, title);
@@ -78,6 +73,8 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
         g_string_append_printf(report->line, " %s", row->place);
     if (row->is_inlined)
         g_string_append(report->line, " (inlined)");
+    if (row->is_inferred)
+        g_string_append(report->line, " (inferred)");
     if (row->branches)
         g_string_append_printf(report->line, " (%s)", row->branches->text);
     print_text(report->out, report->line->str);
@@ -119,13 +116,13 @@ void report_write_text(FILE *out, struct tree *tree, const struct query *query,
 {
     g_autoptr(GByteArray) goes_on = g_byte_array_new();
     g_autoptr(GString) line = g_string_new(NULL);
-    const struct sort_keys *sort = query->shape.view == VIEW_HOTSPOTS ? &query->scope.sort : NULL;
+    const struct sort_keys *sort = query_sort_keys(query);
     const bool is_table = sort && (!style->opens_hotspots || query->shape.mode == GRAPH_NONE);
     struct text_report report = {
         out,
-        sort,
         columns_choose(&tree->scale, &query->shape,
                        (struct column_choices){style->values, is_table, style->shows_samples}),
+        key_columns_choose(sort),
         guide_style(style->unicode),
         measure_modules(tree, sort),
         is_table,
@@ -135,7 +132,7 @@ void report_write_text(FILE *out, struct tree *tree, const struct query *query,
     for (int i = 0; i < report.columns.count; i++)
         fprintf(out, "%*s  ", report.columns.items[i].width, report.columns.items[i].title);
     write_text_columns(&report, NULL);
-    fprintf(out, "%s\n", sort_key_title(sort ? sort_keys_title(sort) : SORT_SYMBOL));
+    fprintf(out, "%s\n", report.keys.name_title);
     report_walk(
         tree, query, style,
         (struct walk){.opens_chains = query->shape.mode == GRAPH_FLAT, .emit = write_row, .data = &report});
