@@ -53,7 +53,7 @@ GArray *inventory_modules(struct workspace *workspace)
     for (uint32_t i = 0; i < snapshot->frame_count; i++) {
         const struct frame *frame = profile_frame(snapshot->profile, (frame_id){i});
         needs_file[frame->module.index] |= !frame->input_levels;
-        if (frame->input_levels && i != TRUNCATED_FRAME.index)
+        if (frame->input_levels && i >= FIXED_FRAME_COUNT)
             entries[frame->module.index].status.symbols_from = "the profile";
     }
     for (uint32_t i = 0; i < snapshot->module_count; i++) {
