@@ -30,11 +30,27 @@ static void read_architecture(struct recording *recording, struct cursor section
                                   : ARCHITECTURE_OTHER;
 }
 
+/* `callgrove record` marks its files with the word --output=callgrove:ID, or --output=callgrove:ID:wall. */
+static void read_recorder_mark(struct recording *recording, const char *word)
+{
+    static const char prefix[] = "--output=callgrove:";
+    if (!g_str_has_prefix(word, prefix))
+        return;
+    g_auto(GStrv) parts = g_strsplit(word + strlen(prefix), ":", 2);
+    if (!parts[0])
+        return;
+    recording->prefers_wall_time = g_strcmp0(parts[1], "wall") == 0;
+}
+
 static void read_command_line(struct recording *recording, struct cursor section)
 {
     g_autoptr(GString) line = g_string_new(NULL);
+    bool is_perf_option = true;
     for (uint32_t count = cursor_u32(&section); count && !section.failed; count--) {
         g_autofree char *word = read_text(&section);
+        is_perf_option &= !g_str_equal(word, "--");
+        if (is_perf_option)
+            read_recorder_mark(recording, word);
         g_string_append_printf(line, "%s%s", line->len ? " " : "", word);
     }
     builder_add_fact(recording->builder, "command", line->str);
@@ -43,7 +59,8 @@ static void read_command_line(struct recording *recording, struct cursor section
 static void read_cpu_count(struct recording *recording, struct cursor section)
 {
     cursor_u32(&section); /* present, before those online */
-    g_autofree char *count = g_strdup_printf("%u", cursor_u32(&section));
+    recording->online_cpus = cursor_u32(&section);
+    g_autofree char *count = g_strdup_printf("%u", recording->online_cpus);
     if (!section.failed)
         builder_add_fact(recording->builder, "cpus", count);
 }
@@ -108,6 +125,14 @@ static void read_build_ids(struct recording *recording, struct cursor section)
 void features_read(struct recording *recording, uint64_t feature, struct cursor section)
 {
     switch (feature) {
+    case FEATURE_TRACING_DATA:
+        if (!recording->tracing_data)
+            recording->tracing_data = g_bytes_new(section.at, cursor_left(&section));
+        break;
+    case FEATURE_SAMPLE_TIME:
+        recording->first_time = cursor_u64(&section);
+        recording->last_time = cursor_u64(&section);
+        break;
     case FEATURE_BUILD_ID:
         read_build_ids(recording, section);
         break;

@@ -1,7 +1,8 @@
 #include "import/perf/order.h"
 
+#include "import/perf/dispatch.h"
 #include "import/perf/sample_layout.h"
-#include "import/perf/samples.h"
+#include "import/perf/samples/samples.h"
 
 enum { BYTES_PER_PROGRESS = 32 << 20, FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4 };
 
@@ -38,7 +39,7 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
     const struct record record = record_at(bytes, order->recording->swap);
     const bool is_sample = record.type == RECORD_SAMPLE;
     /* A pipe's ids may be only in the feature that names the events. */
-    if (is_sample && !recording_expect_sample(order->recording, error))
+    if (is_sample && !dispatch_expect_sample(order->recording, error))
         return false;
     const struct attribute *attribute =
         attribute_of_record(&order->recording->attributes, is_sample, &record.body);
@@ -46,7 +47,7 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
                           : is_sample ? sample_time(attribute, &record.body)
                                       : trailer_time(attribute, record.body);
     if (time == 0 || time == UINT64_MAX)
-        return recording_apply(order->recording, &record, error);
+        return dispatch_record(order->recording, &record, error);
     if (order->count == order->capacity) {
         order->capacity = MAX(order->capacity * 2, 1024);
         order->records = g_renew(struct queued_record, order->records, order->capacity);
@@ -110,7 +111,7 @@ static bool apply_until(struct record_order *order, uint64_t time, GError **erro
             samples_prefetch_leaf(order->recording, order->records[applied + NEAR_AHEAD].bytes);
         }
         const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
-        succeeded = recording_apply(order->recording, &record, error);
+        succeeded = dispatch_record(order->recording, &record, error);
         bytes += cursor_left(&record.body);
         if (bytes > BYTES_PER_PROGRESS && order->on_progress) {
             order->on_progress(order->reader, (double)applied / (double)order->count);
@@ -131,4 +132,9 @@ bool record_order_finish_round(struct record_order *order, GError **error)
 bool record_order_flush(struct record_order *order, GError **error)
 {
     return apply_until(order, UINT64_MAX, error);
+}
+
+bool record_order_flush_idle(struct record_order *order, GError **error)
+{
+    return record_order_flush(order, error);
 }

@@ -33,3 +33,5 @@ void record_order_start_copying(struct record_order *order);
 
 bool record_order_finish_round(struct record_order *order, GError **error);
 bool record_order_flush(struct record_order *order, GError **error);
+/* The same, for a live stream that has been quiet for a while. */
+bool record_order_flush_idle(struct record_order *order, GError **error);

@@ -1,5 +1,7 @@
 #include "import/perf/perf_data.h"
 
+#include "import/perf/dispatch.h"
+#include "import/perf/features.h"
 #include "import/perf/header.h"
 #include "import/perf/mapped_records.h"
 
@@ -11,6 +13,8 @@
 #include <unistd.h>
 
 #define PERF_MAGIC 0x32454c4946524550ULL /* "PERFILE2" */
+
+enum { LARGEST_TRACING_DATA = 64 << 20 };
 
 bool perf_data_recognize(const uint8_t *start, size_t size)
 {
@@ -52,11 +56,22 @@ static bool skip_closing_text(struct byte_stream *stream)
 static void flush_when_idle(void *order)
 {
     /* What can fail here fails again on the next sample. */
-    record_order_flush(order, NULL);
+    record_order_flush_idle(order, NULL);
+}
+
+/* The formats of a pipe's tracepoints are the payload of a record. Other payloads are not needed. */
+static bool take_payload(struct recording *recording, struct byte_stream *stream, uint32_t type,
+                         uint64_t size)
+{
+    if (type == RECORD_TRACING_DATA && size <= LARGEST_TRACING_DATA && byte_stream_fill(stream, size) >= size)
+        features_read(recording, FEATURE_TRACING_DATA,
+                      cursor_over(byte_stream_bytes(stream), size, recording->swap));
+    return byte_stream_skip(stream, size);
 }
 
 static bool read_piped_records(struct record_reader *records, struct byte_stream *stream, GError **error)
 {
+    struct recording *recording = records->order->recording;
     for (size_t buffered; !records->damage && (buffered = byte_stream_fill(stream, RECORD_HEADER_SIZE));) {
         const size_t size = buffered < RECORD_HEADER_SIZE
                                 ? RECORD_HEADER_SIZE
@@ -69,7 +84,8 @@ static bool read_piped_records(struct record_reader *records, struct byte_stream
         const bool is_whole = byte_stream_fill(stream, size) >= size;
         if (is_whole && !record_reader_take(records, byte_stream_bytes(stream), &payload, error))
             return false;
-        if (!is_whole || !byte_stream_skip(stream, size) || !byte_stream_skip(stream, payload))
+        const uint32_t type = is_whole ? load_u32(byte_stream_bytes(stream), recording->swap) : 0;
+        if (!is_whole || !byte_stream_skip(stream, size) || !take_payload(recording, stream, type, payload))
             records->damage = "it ends inside a record";
     }
     record_reader_finish(records);
@@ -80,20 +96,20 @@ static bool import_pipe(const struct importer *importer, struct byte_stream *str
 {
     builder_set_format(importer->builder, "perf.data (pipe)");
     struct recording recording;
-    recording_init(&recording, importer, is_swapped(byte_stream_bytes(stream)));
+    dispatch_begin(&recording, importer, is_swapped(byte_stream_bytes(stream)));
     struct record_order order = {&recording, .copies_records = true};
     struct record_reader records = {.order = &order};
     stream->on_idle = importer->is_live ? flush_when_idle : NULL;
     stream->reader = &order;
     byte_stream_consume(stream, PIPE_HEADER_SIZE);
 
-    const bool imported = read_piped_records(&records, stream, error) && recording_finish(&recording, error);
+    const bool imported = read_piped_records(&records, stream, error) && dispatch_finish(&recording, error);
     if (records.damage)
         note_cut(&recording, stream->offset, records.damage);
     stream->on_idle = NULL;
     record_reader_deinit(&records);
     record_order_deinit(&order);
-    recording_deinit(&recording);
+    dispatch_end(&recording);
     return imported;
 }
 
@@ -121,7 +137,7 @@ static bool import_parts(const struct importer *importer, struct mapped_part *pa
     if (!perf_data_recognize(file->bytes, file->size))
         return error_set(error, "is not a recording of perf");
     struct recording recording;
-    recording_init(&recording, importer, is_swapped(file->bytes));
+    dispatch_begin(&recording, importer, is_swapped(file->bytes));
     struct data_section data = {0};
     bool imported =
         header_read(&recording, cursor_over(file->bytes, file->size, recording.swap), &data, error);
@@ -131,10 +147,10 @@ static bool import_parts(const struct importer *importer, struct mapped_part *pa
     parts->start = data.start;
     parts->end = data.end;
     imported = imported && mapped_records_read(&recording, parts, count, error) &&
-               recording_finish(&recording, error);
+               dispatch_finish(&recording, error);
     if (imported)
         note_damage(&recording, &data, parts, count);
-    recording_deinit(&recording);
+    dispatch_end(&recording);
     return imported;
 }
 

@@ -1,138 +1,19 @@
 #include "import/perf/recording.h"
 
-#include "import/perf/features.h"
-#include "import/perf/machine/machine.h"
-#include "import/perf/samples.h"
-#include "unwind/unwinder.h"
-
-#include <inttypes.h>
-
-enum { UPDATE_NAME = 2, COUNTER_KEY_SIZE = 16 };
-
 void recording_init(struct recording *recording, const struct importer *importer, bool swap)
 {
-    *recording = (struct recording){
-        .importer = importer,
-        .builder = importer->builder,
-        .swap = swap,
-        .callers = g_new0(struct caller_cache, 1),
-        .unwinder = unwinder_new(),
-        .frames = g_new(frame_id, MAX_STACK_FRAMES),
-        .deferred =
-            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_ptr_array_unref),
-    };
+    *recording = (struct recording){.importer = importer, .builder = importer->builder, .swap = swap};
     attribute_table_init(&recording->attributes);
     tasks_init(&recording->tasks);
     code_objects_init(&recording->objects, importer->builder);
-    tuple_table_init(&recording->counters, COUNTER_KEY_SIZE, sizeof(struct counter));
-    machine_boot(recording);
 }
 
 void recording_deinit(struct recording *recording)
 {
-    tuple_table_deinit(&recording->counters);
     code_objects_deinit(&recording->objects);
     tasks_deinit(&recording->tasks);
     attribute_table_deinit(&recording->attributes);
     address_space_clear(&recording->kernel_space);
     g_clear_pointer(&recording->early_event_names, g_bytes_unref);
-    g_hash_table_unref(recording->deferred);
-    g_free(recording->frames);
-    g_free(recording->callers);
-    unwinder_free(recording->unwinder);
-}
-
-static void read_attribute(struct recording *recording, struct cursor body)
-{
-    struct cursor start = body;
-    cursor_u32(&start);
-    const uint32_t size = cursor_u32(&start);
-    const struct cursor layout = cursor_slice(&body, size ? size : SMALLEST_ATTRIBUTE);
-    if (layout.failed || cursor_left(&layout) < SMALLEST_ATTRIBUTE) {
-        recording->unreadable_records++;
-        return;
-    }
-    attribute_table_add(&recording->attributes, layout, body);
-}
-
-static void read_event_update(struct recording *recording, struct cursor body)
-{
-    const uint64_t what = cursor_u64(&body);
-    struct attribute *attribute = attribute_with_id(&recording->attributes, cursor_u64(&body));
-    if (what == UPDATE_NAME && attribute)
-        attribute_set_name(attribute, (const char *)body.at, cursor_left(&body));
-}
-
-void recording_describe(struct recording *recording, const struct record *record)
-{
-    struct cursor body = record->body;
-    if (record->type == RECORD_ATTR) {
-        read_attribute(recording, body);
-    } else if (record->type == RECORD_EVENT_TYPE) {
-        features_read_event_type(recording, body);
-    } else if (record->type == RECORD_EVENT_UPDATE) {
-        read_event_update(recording, body);
-    } else if (record->type == RECORD_BUILD_ID) {
-        features_read_build_id(recording, record);
-    } else if (record->type == RECORD_FEATURE) {
-        const uint64_t feature = cursor_u64(&body);
-        features_read(recording, feature, body);
-    }
-}
-
-bool recording_settle_events(struct recording *recording, GError **error)
-{
-    features_declare_events(recording);
-    recording->settled_events = recording->attributes.declared;
-    return !attribute_table_is_ambiguous(&recording->attributes) ||
-           error_set(error,
-                     "it has several events, and the tables that say which one a sample belongs to are gone");
-}
-
-/* Recent perfs report the same losses twice, in both kinds of record. */
-static void note_losses(const struct recording *recording)
-{
-    const uint64_t lost = MAX(recording->lost_records, recording->lost_samples);
-    const double share = (double)lost / ((double)lost + (double)recording->samples);
-    if (lost && share >= 0.01)
-        builder_set_fault(recording->builder, "lost-samples",
-                          "%" PRIu64
-                          " samples (%.1f%%) were lost while recording. Record with larger buffers "
-                          "(-m 1024), a lower rate (-F) or smaller stack dumps.",
-                          lost, 100 * share);
-}
-
-bool recording_apply(struct recording *recording, const struct record *record, GError **error)
-{
-    if (G_LIKELY(record->type == RECORD_SAMPLE))
-        return samples_add(recording, record, error);
-    struct cursor body = record->body;
-    switch (record->type) {
-    case RECORD_CALLCHAIN_DEFERRED:
-        return samples_complete_deferred(recording, body, error);
-    case RECORD_LOST:
-        cursor_u64(&body);
-        recording->lost_records += cursor_u64(&body);
-        return true;
-    case RECORD_LOST_SAMPLES:
-        recording->lost_samples += record->misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&body);
-        return true;
-    default:
-        recording->unreadable_records += !machine_apply(recording, record);
-        return true;
-    }
-}
-
-bool recording_finish(struct recording *recording, GError **error)
-{
-    features_declare_events(recording);
-    if (!samples_release_deferred(recording, error))
-        return false;
-    note_losses(recording);
-    if (recording->unreadable_records)
-        builder_set_fault(recording->builder, "unreadable-records",
-                          "%" PRIu64 " records are damaged or belong to no event, and are left out; %" PRIu64
-                          " samples were read. Copy or record the file again.",
-                          recording->unreadable_records, recording->samples);
-    return true;
+    g_clear_pointer(&recording->tracing_data, g_bytes_unref);
 }

@@ -1,11 +1,10 @@
-/* What is known of one perf recording while it is read. Everything in this folder runs on the loader thread.
- */
+/* What is known of one perf recording while it is read. The parts of the reader share this state, and
+ * dispatch.c calls them. Everything in this folder and below runs on the loader thread. */
 #pragma once
 
 #include "base/architecture.h"
 #include "import/import.h"
 #include "import/perf/attributes.h"
-#include "import/perf/caller_cache.h"
 #include "import/perf/format.h"
 #include "import/perf/machine/code_objects.h"
 #include "import/perf/machine/tasks.h"
@@ -26,6 +25,11 @@ struct recording {
     struct attribute_table attributes;
     uint32_t settled_events;
     GBytes *early_event_names; /* a pipe can give them before the events */
+    GBytes *tracing_data;      /* the formats of its tracepoints, or NULL */
+    bool prefers_wall_time;    /* `record --wall` made it */
+    uint32_t online_cpus;      /* or 0 */
+    uint64_t first_time;       /* the header's span of time, or 0 */
+    uint64_t last_time;
 
     struct tasks tasks;
     struct code_objects objects;
@@ -34,6 +38,7 @@ struct recording {
     struct code_object *guest_kernel;
     struct code_object *nowhere;
 
+    /* These belong to samples/. */
     struct caller_cache *callers;
     struct unwinder *unwinder;
     frame_id *frames;            /* of the sample in hand */
@@ -48,20 +53,6 @@ struct recording {
 
 void recording_init(struct recording *recording, const struct importer *importer, bool swap);
 void recording_deinit(struct recording *recording);
-
-/* Applies a record that describes the file itself, as soon as it is met. */
-void recording_describe(struct recording *recording, const struct record *record);
-/* Declares the events that are new, and fails if their samples cannot be told apart. */
-bool recording_settle_events(struct recording *recording, GError **error);
-/* Applies a record from the kernel. These must come in time order. */
-bool recording_apply(struct recording *recording, const struct record *record, GError **error);
-bool recording_finish(struct recording *recording, GError **error);
-
-static inline bool recording_expect_sample(struct recording *recording, GError **error)
-{
-    return G_LIKELY(recording->settled_events == recording->attributes.attributes->len) ||
-           recording_settle_events(recording, error);
-}
 
 /* The size was checked when the record was met, but reads as 0 once a mapped file has shrunk. */
 static inline size_t record_size(const uint8_t *bytes, bool swap)

@@ -1,5 +1,7 @@
 #include "import/perf/records.h"
 
+#include "import/perf/dispatch.h"
+
 enum { UNPACKED_SIZE = 1 << 18, HIGHEST_PLAUSIBLE_TYPE = 0xffff };
 
 void record_reader_deinit(struct record_reader *reader)
@@ -36,7 +38,7 @@ static bool take_plain(struct record_reader *reader, const uint8_t *bytes, GErro
         return record_order_finish_round(reader->order, error);
     }
     const struct record record = record_at(bytes, recording->swap);
-    recording_describe(recording, &record);
+    dispatch_description(recording, &record);
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "import/perf/history.h"
+#include "import/perf/samples/history.h"
 
 #include "import/perf/machine/machine.h"
 

@@ -1,7 +1,8 @@
-#include "import/perf/stack.h"
+#include "import/perf/samples/stack.h"
 
 #include "base/inline.h"
 #include "import/perf/machine/machine.h"
+#include "import/perf/samples/caller_cache.h"
 #include "unwind/unwinder.h"
 
 /* A record is at most 64 KiB, so only unwinding could fill the frames. */
@@ -43,8 +44,8 @@ static inline uint32_t push_callers(struct stack *stack, struct cursor *chain, e
     uint32_t count = 0;
     for (; count < most; count++) {
         const uint64_t address = load_u64(values + count * sizeof(uint64_t), G_UNLIKELY(swap));
-        struct cached_caller *cached = caller_cache_slot(cache, stamp, address);
-        if (G_UNLIKELY(cached->address != address || cached->stamp != stamp)) {
+        struct cached_caller *cached;
+        if (!caller_cache_find(cache, stamp, address, &cached)) {
             if (address == 0 || address >= (uint64_t)MARKER_LOWEST)
                 break;
             /* The unwinder takes whatever it finds in the cache to be mapped. */
@@ -103,8 +104,8 @@ static bool find_frame(void *data, uint64_t address, frame_id *frame)
     struct recording *recording = stack->recording;
     const uint32_t stamp = caller_cache_stamp(recording->callers, stack->user_space);
     const uint64_t return_address = address + 1;
-    struct cached_caller *cached = caller_cache_slot(recording->callers, stamp, return_address);
-    if (cached->address != return_address || cached->stamp != stamp) {
+    struct cached_caller *cached;
+    if (!caller_cache_find(recording->callers, stamp, return_address, &cached)) {
         const struct mapping *mapping = address_space_find(stack->user_space, address);
         if (!mapping)
             return false;

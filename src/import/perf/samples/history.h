@@ -1,7 +1,7 @@
 /* Branch history: a sample's taken branches as frames, with repeated loops collapsed. */
 #pragma once
 
-#include "import/perf/stack.h"
+#include "import/perf/samples/stack.h"
 
 void history_count_branches(struct cursor branches, struct branch_totals *totals);
 

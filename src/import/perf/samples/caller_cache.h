@@ -1,10 +1,9 @@
 /* The frames of recent return addresses. Most of a call chain is found here, with no search for a mapping,
- * and in memory small enough to stay near the processor. */
+ * and in memory small enough to stay near the processor. Loader thread. */
 #pragma once
 
-#include "base/cursor.h"
 #include "import/perf/machine/address_space.h"
-#include "profile/profile.h"
+#include "profile/ids.h"
 
 enum { CALLER_CACHE_BITS = 14 };
 
@@ -20,6 +19,8 @@ struct caller_cache {
     _Alignas(sizeof(struct cached_caller)) struct cached_caller slots[1 << CALLER_CACHE_BITS];
 };
 
+/* A stamp stands for one state of one address space. A change to the space clears its stamp, which makes all
+ * of its entries stale at once. */
 static inline uint32_t caller_cache_stamp(struct caller_cache *cache, struct address_space *space)
 {
     if (G_UNLIKELY(!space->stamp)) {
@@ -30,8 +31,10 @@ static inline uint32_t caller_cache_stamp(struct caller_cache *cache, struct add
     return space->stamp;
 }
 
-static inline struct cached_caller *caller_cache_slot(struct caller_cache *cache, uint32_t stamp,
-                                                      uint64_t address)
+/* Whether `*slot` holds this address. If it does not, the address belongs there. */
+static inline bool caller_cache_find(struct caller_cache *cache, uint32_t stamp, uint64_t address,
+                                     struct cached_caller **slot)
 {
-    return &cache->slots[(address + stamp) * 0x9e3779b97f4a7c15ULL >> (64 - CALLER_CACHE_BITS)];
+    *slot = &cache->slots[(address + stamp) * 0x9e3779b97f4a7c15ULL >> (64 - CALLER_CACHE_BITS)];
+    return G_LIKELY((*slot)->address == address && (*slot)->stamp == stamp);
 }

@@ -1,17 +1,13 @@
-/* Turns sample records into the profile's samples. */
+/* Turns sample records into the profile's samples. Loader thread. */
 #pragma once
 
 #include "import/perf/recording.h"
 
-/* With group reads, a sample weighs what its counter gained since the last one. */
-struct counter {
-    uint64_t id;
-    int64_t tid; /* an inherited counter runs separately in each thread */
-    uint64_t last_value;
-};
+void samples_init(struct recording *recording);
+void samples_deinit(struct recording *recording);
 
-/* The leaf is a stack's rarest frame, and seldom in the processor's cache. This takes any record that is soon
- * to be applied, and only guesses. */
+/* Starts to fetch the table entry of a sample's leaf, which is the stack's rarest frame and so seldom in the
+ * processor's cache. It takes any record that is soon to be applied; a wrong guess costs nothing. */
 void samples_prefetch_leaf(struct recording *recording, const uint8_t *bytes);
 
 bool samples_add(struct recording *recording, const struct record *record, GError **error);

@@ -1,9 +1,24 @@
-#include "import/perf/samples.h"
+#include "import/perf/samples/samples.h"
 
-#include "import/perf/history.h"
+#include "import/perf/samples/caller_cache.h"
+#include "import/perf/samples/history.h"
+#include "unwind/unwinder.h"
 
 /* `perf record --off-cpu` ends with sums over the whole run, at made-up times that sort last. */
 #define TIME_OF_OFF_CPU_SUMS (UINT64_MAX << 32)
+
+BEGIN_INTERNED_KEY
+struct counter_key {
+    uint64_t id;
+    int64_t tid; /* an inherited counter runs separately in each thread */
+};
+END_INTERNED_KEY
+
+/* With group reads, a sample weighs what its counter gained since the last one. */
+struct counter {
+    struct counter_key key;
+    uint64_t last_value;
+};
 
 struct deferred_sample {
     const struct attribute *attribute;
@@ -18,6 +33,25 @@ struct sample_in_hand {
     struct stack stack;
     struct new_sample sample;
 };
+
+void samples_init(struct recording *recording)
+{
+    recording->callers = g_new0(struct caller_cache, 1);
+    recording->unwinder = unwinder_new();
+    recording->frames = g_new(frame_id, MAX_STACK_FRAMES);
+    recording->deferred =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+    tuple_table_init(&recording->counters, sizeof(struct counter_key), sizeof(struct counter));
+}
+
+void samples_deinit(struct recording *recording)
+{
+    tuple_table_deinit(&recording->counters);
+    g_hash_table_unref(recording->deferred);
+    g_free(recording->frames);
+    unwinder_free(recording->unwinder);
+    g_free(recording->callers);
+}
 
 static void defer(struct recording *recording, const struct sample_in_hand *held)
 {
@@ -62,7 +96,7 @@ static bool add_for_event(struct recording *recording, struct sample_in_hand *he
 
 static bool add_for_counters(struct recording *recording, struct sample_in_hand *held, GError **error)
 {
-    struct counter key = {.tid = held->attribute->is_inherited ? held->raw.tid : 0};
+    struct counter_key key = {.tid = held->attribute->is_inherited ? held->raw.tid : 0};
     uint64_t value;
     while (raw_sample_next_counter(held->attribute, &held->raw.counters, &key.id, &value)) {
         const struct attribute *member = attribute_with_id(&recording->attributes, key.id);
@@ -99,8 +133,6 @@ void samples_prefetch_leaf(struct recording *recording, const uint8_t *bytes)
 
 bool samples_add(struct recording *recording, const struct record *record, GError **error)
 {
-    if (!recording_expect_sample(recording, error))
-        return false;
     struct sample_in_hand held;
     held.attribute = attribute_of_record(&recording->attributes, true, &record->body);
     if (!held.attribute || !raw_sample_parse(held.attribute, &record->body, &held.raw)) {

@@ -1,0 +1,23 @@
+/* Sends each record to the part of the reader that understands it. Loader thread. */
+#pragma once
+
+#include "import/perf/recording.h"
+
+/* These set up and free the recording with all the parts of its reader. */
+void dispatch_begin(struct recording *recording, const struct importer *importer, bool swap);
+void dispatch_end(struct recording *recording);
+
+/* Applies a record that describes the file itself, as soon as it is met. */
+void dispatch_description(struct recording *recording, const struct record *record);
+/* Declares the events that are new, and fails if their samples cannot be told apart. */
+bool dispatch_declare_events(struct recording *recording, GError **error);
+/* Applies a record from the kernel. These must come in time order. */
+bool dispatch_record(struct recording *recording, const struct record *record, GError **error);
+/* After the last record: adds what was held back, and the notes about the recording. */
+bool dispatch_finish(struct recording *recording, GError **error);
+
+static inline bool dispatch_expect_sample(struct recording *recording, GError **error)
+{
+    return G_LIKELY(recording->settled_events == recording->attributes.attributes->len) ||
+           dispatch_declare_events(recording, error);
+}
