@@ -4,9 +4,17 @@
 
 #include <inttypes.h>
 
-enum { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
-enum { SOFTWARE_CPU_CLOCK, SOFTWARE_TASK_CLOCK };
-enum { FLAG_INHERIT = 1, FLAG_EXCLUDE_USER = 4, FLAG_EXCLUDE_KERNEL = 5, FLAG_SAMPLE_ID_ALL = 18 };
+enum attribute_flag {
+    FLAG_INHERIT = 1,
+    FLAG_EXCLUDE_USER = 4,
+    FLAG_EXCLUDE_KERNEL = 5,
+    FLAG_FREQUENCY = 10,
+    FLAG_SAMPLE_ID_ALL = 18,
+    FLAG_USE_CLOCK = 25,
+    FLAG_CONTEXT_SWITCH = 26,
+};
+
+enum { MONOTONIC_CLOCK = 1 };
 
 static void free_attribute(void *attribute)
 {
@@ -56,10 +64,15 @@ static struct attribute parse_layout(struct cursor *layout)
     attribute.excludes_user = has_flag(flags, FLAG_EXCLUDE_USER, layout);
     attribute.excludes_kernel = has_flag(flags, FLAG_EXCLUDE_KERNEL, layout);
     attribute.has_trailers = has_flag(flags, FLAG_SAMPLE_ID_ALL, layout);
+    attribute.is_frequency = has_flag(flags, FLAG_FREQUENCY, layout);
+    attribute.records_switches = has_flag(flags, FLAG_CONTEXT_SWITCH, layout);
     cursor_take(layout, 24); /* wakeup, breakpoint type, config1, config2 */
     attribute.branch_options = cursor_u64(layout);
     attribute.user_registers = cursor_u64(layout);
-    cursor_take(layout, 20); /* dump size, clock, interrupt registers, AUX watermark */
+    cursor_u32(layout); /* dump size */
+    attribute.has_monotonic_times =
+        cursor_u32(layout) == MONOTONIC_CLOCK && has_flag(flags, FLAG_USE_CLOCK, layout);
+    cursor_take(layout, 12); /* interrupt registers, AUX watermark */
     const uint16_t max_stack = cursor_u16(layout);
     attribute.max_stack = max_stack ? max_stack : DEFAULT_MAX_STACK;
     return attribute;

@@ -27,6 +27,9 @@ struct attribute {
     uint32_t max_stack;
     bool is_inherited;
     bool has_trailers; /* other records end in some of a sample's fields */
+    bool is_frequency; /* `period` is samples a second */
+    bool records_switches;
+    bool has_monotonic_times;
     bool excludes_user;
     bool excludes_kernel;
     char *name;     /* NULL until the file gives one */

@@ -35,6 +35,12 @@ enum record_type {
     RECORD_COMPRESSED2 = 83,
 };
 
+enum event_type { TYPE_HARDWARE, TYPE_SOFTWARE, TYPE_TRACEPOINT, TYPE_CACHE, TYPE_RAW };
+
+/* Values of an event's config. */
+enum { HARDWARE_CYCLES = 0, HARDWARE_REFERENCE_CYCLES = 9 };
+enum { SOFTWARE_CPU_CLOCK = 0, SOFTWARE_TASK_CLOCK = 1, SOFTWARE_CONTEXT_SWITCHES = 3 };
+
 enum cpu_mode {
     MODE_UNKNOWN,
     MODE_KERNEL,
