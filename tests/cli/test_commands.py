@@ -48,7 +48,7 @@ class CommandsTest(ProgramTest):
     def test_row_fields(self):
         self.assertEqual(set(self.rows()[0]), COUNTS | {"dso", "symbol", "percent"})
         tree = self.rows("--view", "top-down", "-g", "graph,5")
-        self.assertEqual(set(tree[0]), COUNTS | {"depth", "dso", "symbol", "percent", "inlined"})
+        self.assertEqual(set(tree[0]), COUNTS | {"depth", "dso", "symbol", "percent", "inlined", "inferred"})
         self.assertEqual((tree[-1]["hidden"], tree[-1]["total_weight"], "symbol" in tree[-1]), (1, 1, False))
         for mode in ("flat", "folded"):
             self.assertEqual(self.rows("-g", mode)[1]["frames"], ["leaf", "a", "main"])
@@ -115,6 +115,7 @@ class CommandsTest(ProgramTest):
         self.failure(*export, self.write("kept", "old"),
                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)))
         self.assertEqual([path.read_text() for path in self.folder.glob("kept*")], ["old"])
+        self.assertEqual(list(self.folder.glob(".callgrove*")), [])
         reader, writer = os.pipe()
         os.close(reader)
         with open(writer) as closed, open("/dev/full", "w") as full:

@@ -144,12 +144,12 @@ class Fields(ReaderTest):
 
     def test_tree_and_hidden(self):
         def frame(depth, symbol, percent, *numbers):
-            return {"depth": depth, "symbol": symbol, "dso": "[unknown]", "inlined": False, "percent": percent,
-                    **counts(*numbers)}
+            return {"depth": depth, "symbol": symbol, "dso": "[unknown]", "inlined": False, "inferred": False,
+                    "percent": percent, **counts(*numbers)}
 
         self.assertEqual(self.rows("--view", "top-down", "-g", "graph,20"), [
             frame(0, "main", 100, 0, 0, 4, 100), frame(1, "buy", 85, 1, 25, 2, 85), frame(2, "pay", 60, 1, 60, 1, 60),
-            {"depth": 1, "hidden": 2, "inlined": False, "percent": 15, **counts(2, 15, 2, 15)}])
+            {"depth": 1, "hidden": 2, "inlined": False, "inferred": False, "percent": 15, **counts(2, 15, 2, 15)}])
         self.assertAlmostEqual(self.rows("--view", "top-down")[2]["percent"], 100 * 60 / 85)
 
     def test_chain(self):
