@@ -4,52 +4,17 @@
 
 #include <string.h>
 
-#define HANDLER(name)                                                                                        \
-    static bool name(struct options *options, const struct option_spec *spec G_GNUC_UNUSED,                  \
-                     const char *value G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
-#define FIELD(member) offsetof(struct options, member)
-
-static void *field_of(struct options *options, const struct option_spec *spec)
-{
-    return (char *)options + spec->field;
-}
-
-HANDLER(set_true)
-{
-    *(bool *)field_of(options, spec) = true;
-    return true;
-}
-
-HANDLER(set_false)
-{
-    *(bool *)field_of(options, spec) = false;
-    return true;
-}
-
-HANDLER(set_text)
-{
-    *(const char **)field_of(options, spec) = value;
-    return true;
-}
-
 /* For a flag that perf needs and that asks for what is done anyway. */
-static bool accept_habit(struct options *options G_GNUC_UNUSED, const struct option_spec *spec G_GNUC_UNUSED,
-                         const char *value G_GNUC_UNUSED, GError **error G_GNUC_UNUSED)
+static OPTION_HANDLER(accept_habit)
 {
     return true;
 }
 
-HANDLER(set_path)
+static OPTION_HANDLER(set_path)
 {
     if (!g_file_test(value, G_FILE_TEST_EXISTS))
         return error_set(error, "--%s: %s: No such file or directory", spec->name, value);
-    return set_text(options, spec, value, error);
-}
-
-HANDLER(append_text)
-{
-    g_ptr_array_add(*(GPtrArray **)field_of(options, spec), (void *)value);
-    return true;
+    return option_set_text(options, spec, value, error);
 }
 
 static bool check_directory(const struct option_spec *spec, const char *path, GError **error)
@@ -58,31 +23,31 @@ static bool check_directory(const struct option_spec *spec, const char *path, GE
            error_set(error, "--%s: %s is not a directory", spec->name, path);
 }
 
-HANDLER(set_directory)
+static OPTION_HANDLER(set_directory)
 {
-    return check_directory(spec, value, error) && set_text(options, spec, value, error);
+    return check_directory(spec, value, error) && option_set_text(options, spec, value, error);
 }
 
-HANDLER(append_directory)
+static OPTION_HANDLER(append_directory)
 {
-    return check_directory(spec, value, error) && append_text(options, spec, value, error);
+    return check_directory(spec, value, error) && option_append_text(options, spec, value, error);
 }
 
-HANDLER(add_source_map)
+static OPTION_HANDLER(add_source_map)
 {
-    return strchr(value, '=') ? append_text(options, spec, value, error)
+    return strchr(value, '=') ? option_append_text(options, spec, value, error)
                               : error_set_usage(error, "--source-map takes OLD=NEW");
 }
 
-HANDLER(set_back_end)
+static OPTION_HANDLER(set_back_end)
 {
     g_autofree char *program = g_find_program_in_path(value);
     if (!program && !g_str_equal(value, "libdw") && !g_str_equal(value, "libbfd"))
         return error_set(error, "--addr2line: %s is not libdw, libbfd or a program that can be run", value);
-    return set_text(options, spec, value, error);
+    return option_set_text(options, spec, value, error);
 }
 
-HANDLER(set_view)
+static OPTION_HANDLER(set_view)
 {
     static const char *const names[] = {"hotspots", "top-down", "bottom-up", "flame", "timeline"};
     for (size_t view = 0; view < G_N_ELEMENTS(names); view++) {
@@ -95,33 +60,33 @@ HANDLER(set_view)
         error, "unknown view '%s'; the views are hotspots, top-down, bottom-up, flame and timeline", value);
 }
 
-HANDLER(set_call_graph)
+static OPTION_HANDLER(set_call_graph)
 {
     return call_graph_option_apply(options, value, error);
 }
 
-HANDLER(set_branch_history)
+static OPTION_HANDLER(set_branch_history)
 {
     return call_graph_option_apply(options, "branch", error);
 }
 
-HANDLER(set_caller_order)
+static OPTION_HANDLER(set_caller_order)
 {
     return call_graph_option_apply(options, "caller", error);
 }
 
-HANDLER(set_sort)
+static OPTION_HANDLER(set_sort)
 {
     return sort_keys_parse(value, &options->query.scope.sort, error);
 }
 
-HANDLER(set_percent_limit)
+static OPTION_HANDLER(set_percent_limit)
 {
     return percent_parse(value, &options->query.percent_limit) ||
            error_set_usage(error, "--percent-limit takes a number from 0 to 100");
 }
 
-HANDLER(set_syntax)
+static OPTION_HANDLER(set_syntax)
 {
     if (!g_str_equal(value, "att") && !g_str_equal(value, "intel"))
         return error_set_usage(error, "--disassembler-style takes att or intel");
@@ -129,7 +94,7 @@ HANDLER(set_syntax)
     return true;
 }
 
-HANDLER(add_filter)
+static OPTION_HANDLER(add_filter)
 {
     struct filter *filter = filter_parse(spec->name, value, error);
     if (!filter) {
@@ -143,59 +108,39 @@ HANDLER(add_filter)
            error_set_usage(error, "at most %d filters can be given", MAX_FILTERS);
 }
 
-/* For the option of perf record that has the same name. The field, if any, notes that it was given. */
-HANDLER(pass_to_perf)
-{
-    const bool is_frame_pointers = g_str_equal(spec->name, "frame-pointers");
-    g_ptr_array_add(options->record.arguments,
-                    is_frame_pointers
-                        ? g_strdup("-g")
-                        : g_strdup_printf("--%s%s%s", spec->name, value ? "=" : "", value ? value : ""));
-    return !spec->field || set_true(options, spec, value, error);
-}
-
-const struct option_spec option_specs[] = {
-    {"event", 'e', OPTIONS_RECORD, "EVENT", "what to sample; default cycles, else cpu-clock", pass_to_perf,
-     0},
-    {"freq", 'F', OPTIONS_RECORD, "HERTZ", "samples a second; default 999", pass_to_perf,
-     FIELD(record.has_frequency)},
-    {"call-graph", 0, OPTIONS_RECORD, "METHOD", "fp, dwarf[,SIZE] or lbr; default dwarf,16384", pass_to_perf,
-     FIELD(record.has_call_graph)},
-    {"frame-pointers", 'g', OPTIONS_RECORD, NULL, "the same as --call-graph fp", pass_to_perf,
-     FIELD(record.has_call_graph)},
-    {"all-cpus", 'a', OPTIONS_RECORD, NULL, "record the whole machine", pass_to_perf, FIELD(record.all_cpus)},
-    {"pid", 'p', OPTIONS_RECORD, "PID", "record a running process", set_text, FIELD(record.pid)},
-    {"output", 'o', OPTIONS_RECORD, "FILE", "where record writes; default perf.data", set_text,
-     FIELD(record.output)},
-
-    {"input", 'i', OPTIONS_INPUT, "FILE", "the same as naming FILE", append_text, FIELD(inputs)},
+const struct option_spec common_option_specs[] = {
+    {"input", 'i', OPTIONS_INPUT, "FILE", "the same as naming FILE", option_append_text,
+     OPTION_FIELD(inputs)},
     {"force", 'f', OPTIONS_INPUT, NULL, "as in perf: read a file whoever owns it (always so)", accept_habit,
      0},
-    {"event", 'e', OPTIONS_INPUT, "NAME|INDEX", "the event to show", set_text, FIELD(query.scope.event_name)},
-    {"base", 0, OPTIONS_VIEW, "FILE", "compare with FILE", set_text, FIELD(session.base_path)},
-    {"normalize", 0, OPTIONS_VIEW, NULL, "compare shares, not weights", set_true,
-     FIELD(query.shape.normalize)},
-    {"by-change", 0, OPTIONS_VIEW, NULL, "order a comparison by the size of the change", set_true,
-     FIELD(query.shape.by_change)},
+    {"event", 'e', OPTIONS_INPUT, "NAME|INDEX", "the event to show", option_set_text,
+     OPTION_FIELD(query.scope.event_name)},
+    {"base", 0, OPTIONS_VIEW, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(session.base_path)},
+    {"normalize", 0, OPTIONS_VIEW, NULL, "compare shares, not weights", option_set_true,
+     OPTION_FIELD(query.shape.normalize)},
+    {"by-change", 0, OPTIONS_VIEW, NULL, "order a comparison by the size of the change", option_set_true,
+     OPTION_FIELD(query.shape.by_change)},
 
     {"view", 0, OPTIONS_VIEW, "VIEW", "hotspots, top-down, bottom-up, flame, timeline", set_view, 0},
-    {"around", 0, OPTIONS_INPUT, "FUNCTION", "the callers and the callees of FUNCTION", set_text,
-     FIELD(around)},
+    {"around", 0, OPTIONS_INPUT, "FUNCTION", "the callers and the callees of FUNCTION", option_set_text,
+     OPTION_FIELD(around)},
     {"call-graph", 'g', OPTIONS_VIEW, "[WORD,...]", "mode, threshold, order, key, value, branch",
      set_call_graph, 0},
     {"inverted", 'G', OPTIONS_VIEW, NULL, "the same as -g caller", set_caller_order, 0},
     {"branch-history", 0, OPTIONS_VIEW, NULL, "the same as -g branch", set_branch_history, 0},
-    {"inline", 0, OPTIONS_VIEW, NULL, "treat inlined functions as functions", set_true,
-     FIELD(query.scope.inline_frames)},
-    {"no-inline", 0, OPTIONS_VIEW, NULL, "do not (the default)", set_false, FIELD(query.scope.inline_frames)},
+    {"inline", 0, OPTIONS_VIEW, NULL, "treat inlined functions as functions", option_set_true,
+     OPTION_FIELD(query.scope.inline_frames)},
+    {"no-inline", 0, OPTIONS_VIEW, NULL, "do not (the default)", option_set_false,
+     OPTION_FIELD(query.scope.inline_frames)},
     {"sort", 's', OPTIONS_VIEW, "KEY,...", "symbol, dso, comm, pid, tid, cpu, srcline, srcfile", set_sort, 0},
-    {"children", 0, OPTIONS_VIEW, NULL, "order hotspots by total", set_true, FIELD(query.shape.by_total)},
-    {"no-children", 0, OPTIONS_VIEW, NULL, "order hotspots by self (the default)", set_false,
-     FIELD(query.shape.by_total)},
+    {"children", 0, OPTIONS_VIEW, NULL, "order hotspots by total", option_set_true,
+     OPTION_FIELD(query.shape.by_total)},
+    {"no-children", 0, OPTIONS_VIEW, NULL, "order hotspots by self (the default)", option_set_false,
+     OPTION_FIELD(query.shape.by_total)},
     {"percent-limit", 0, OPTIONS_VIEW, "PERCENT", "leave out rows below this share of the whole",
      set_percent_limit, 0},
-    {"fold-recursion", 0, OPTIONS_VIEW, NULL, "make direct recursion one frame", set_true,
-     FIELD(query.scope.fold_recursion)},
+    {"fold-recursion", 0, OPTIONS_VIEW, NULL, "make direct recursion one frame", option_set_true,
+     OPTION_FIELD(query.scope.fold_recursion)},
     {"disassembler-style", 'M', OPTIONS_VIEW, "STYLE", "att or intel", set_syntax, 0},
 
     {"comms", 'c', OPTIONS_FILTER, "NAME,...", "only threads with these names", add_filter, 0},
@@ -212,40 +157,44 @@ const struct option_spec option_specs[] = {
     {"no-kernel", 0, OPTIONS_FILTER, NULL, "the same for the kernel's frames", add_filter, 0},
 
     {"symfs", 0, OPTIONS_FILES, "DIR", "look for recorded paths under DIR", set_directory,
-     FIELD(session.binaries.symfs)},
+     OPTION_FIELD(session.binaries.symfs)},
     {"debug-dir", 0, OPTIONS_FILES, "DIR", "also look for debug files in DIR", append_directory,
-     FIELD(debug_dirs)},
+     OPTION_FIELD(debug_dirs)},
     {"kallsyms", 0, OPTIONS_FILES, "FILE", "the recorded machine's /proc/kallsyms", set_path,
-     FIELD(session.binaries.kallsyms)},
+     OPTION_FIELD(session.binaries.kallsyms)},
     {"vmlinux", 'k', OPTIONS_FILES, "FILE", "the recorded kernel's image", set_path,
-     FIELD(session.binaries.vmlinux)},
+     OPTION_FIELD(session.binaries.vmlinux)},
     {"source-map", 0, OPTIONS_FILES, "OLD=NEW", "sources built under OLD are under NEW", add_source_map,
-     FIELD(source_maps)},
-    {"full-source-path", 0, OPTIONS_FILES, NULL, "show whole paths of source files", set_true,
-     FIELD(session.full_source_paths)},
-    {"no-demangle", 0, OPTIONS_FILES, NULL, "show linkage names", set_true,
-     FIELD(session.binaries.keep_mangled)},
-    {"demangle", 0, OPTIONS_FILES, NULL, "show source names (the default)", set_false,
-     FIELD(session.binaries.keep_mangled)},
+     OPTION_FIELD(source_maps)},
+    {"full-source-path", 0, OPTIONS_FILES, NULL, "show whole paths of source files", option_set_true,
+     OPTION_FIELD(session.full_source_paths)},
+    {"no-demangle", 0, OPTIONS_FILES, NULL, "show linkage names", option_set_true,
+     OPTION_FIELD(session.binaries.keep_mangled)},
+    {"demangle", 0, OPTIONS_FILES, NULL, "show source names (the default)", option_set_false,
+     OPTION_FIELD(session.binaries.keep_mangled)},
     {"addr2line", 0, OPTIONS_FILES, "BACKEND", "libdw, libbfd or an addr2line program", set_back_end,
-     FIELD(session.binaries.addr2line)},
+     OPTION_FIELD(session.binaries.addr2line)},
 
-    {"asm", 0, OPTIONS_ANNOTATE, NULL, "show instructions", set_true, FIELD(code.shows_instructions)},
-    {"whole-file", 0, OPTIONS_ANNOTATE, NULL, "show all of the source file", set_true,
-     FIELD(code.shows_whole_file)},
-    {"variables", 0, OPTIONS_ANNOTATE, NULL, "list the variables at the hottest line", set_true,
-     FIELD(shows_variables)},
-    {"instances", 0, OPTIONS_ANNOTATE, NULL, "list where the function was inlined", set_true,
-     FIELD(shows_instances)},
-    {"format", 0, OPTIONS_EXPORT, "FORMAT", "folded, pprof, speedscope or svg", set_text, FIELD(format)},
-    {"output", 'o', OPTIONS_EXPORT, "FILE", "write to FILE, whose suffix can give the format", set_text,
-     FIELD(output)},
-    {"json", 0, OPTIONS_PRINT, NULL, "print JSON", set_true, FIELD(wants_json)},
-    {"stdio", 0, OPTIONS_VIEW, NULL, "print text, even on a terminal", set_true, FIELD(wants_text)},
-    {"show-nr-samples", 'n', OPTIONS_VIEW, NULL, "print a column of sample counts", set_true,
-     FIELD(shows_samples)},
-    {"list-keys", 0, OPTIONS_VIEW, NULL, "list the browser's keys and actions", set_true, FIELD(wants_keys)},
-    {"help", 'h', OPTIONS_GENERAL, NULL, "show this help", set_true, FIELD(wants_help)},
-    {"version", 0, OPTIONS_GENERAL, NULL, "show the version", set_true, FIELD(wants_version)},
+    {"asm", 0, OPTIONS_ANNOTATE, NULL, "show instructions", option_set_true,
+     OPTION_FIELD(code.shows_instructions)},
+    {"whole-file", 0, OPTIONS_ANNOTATE, NULL, "show all of the source file", option_set_true,
+     OPTION_FIELD(code.shows_whole_file)},
+    {"variables", 0, OPTIONS_ANNOTATE, NULL, "list the variables at the hottest line", option_set_true,
+     OPTION_FIELD(shows_variables)},
+    {"instances", 0, OPTIONS_ANNOTATE, NULL, "list where the function was inlined", option_set_true,
+     OPTION_FIELD(shows_instances)},
+    {"format", 0, OPTIONS_EXPORT, "FORMAT", "folded, pprof, speedscope or svg", option_set_text,
+     OPTION_FIELD(format)},
+    {"output", 'o', OPTIONS_EXPORT, "FILE", "write to FILE, whose suffix can give the format",
+     option_set_text, OPTION_FIELD(output)},
+    {"json", 0, OPTIONS_PRINT, NULL, "print JSON", option_set_true, OPTION_FIELD(wants_json)},
+    {"stdio", 0, OPTIONS_VIEW, NULL, "print text, even on a terminal", option_set_true,
+     OPTION_FIELD(wants_text)},
+    {"show-nr-samples", 'n', OPTIONS_VIEW, NULL, "print a column of sample counts", option_set_true,
+     OPTION_FIELD(shows_samples)},
+    {"list-keys", 0, OPTIONS_VIEW, NULL, "list the browser's keys and actions", option_set_true,
+     OPTION_FIELD(wants_keys)},
+    {"help", 'h', OPTIONS_GENERAL, NULL, "show this help", option_set_true, OPTION_FIELD(wants_help)},
+    {"version", 0, OPTIONS_GENERAL, NULL, "show the version", option_set_true, OPTION_FIELD(wants_version)},
     {0},
 };

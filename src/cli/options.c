@@ -17,22 +17,35 @@ void options_init(struct options *options)
         .source_maps = g_ptr_array_new(),
         .query = query_default(),
         .filters = g_ptr_array_new_with_free_func((GDestroyNotify)filter_free),
-        .record.arguments = g_ptr_array_new_with_free_func(g_free),
     };
+    record_options_init(&options->record);
 }
 
 void options_deinit(struct options *options)
 {
-    GPtrArray *arrays[] = {options->operands,        options->given,       options->inputs,
-                           options->debug_dirs,      options->source_maps, options->filters,
-                           options->record.arguments};
+    GPtrArray *arrays[] = {options->operands,   options->given,       options->inputs,
+                           options->debug_dirs, options->source_maps, options->filters};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_ptr_array_unref(arrays[i]);
+    record_options_deinit(&options->record);
+}
+
+/* The rows of both tables, numbered from 0, and then one NULL. Where two rows share a name or a letter, the
+ * earlier one counts. */
+static const struct option_spec *spec_at(int index)
+{
+    static int record_count;
+    while (record_option_specs[record_count].name)
+        record_count++;
+    const struct option_spec *spec =
+        index < record_count ? &record_option_specs[index] : &common_option_specs[index - record_count];
+    return spec->name ? spec : NULL;
 }
 
 const struct option_spec *options_find(const char *name, unsigned groups)
 {
-    for (const struct option_spec *spec = option_specs; spec->name; spec++)
+    const struct option_spec *spec;
+    for (int i = 0; (spec = spec_at(i)); i++)
         if (spec->group & groups && g_str_equal(spec->name, name))
             return spec;
     return NULL;
@@ -40,7 +53,8 @@ const struct option_spec *options_find(const char *name, unsigned groups)
 
 static const struct option_spec *find_letter(int letter, unsigned groups)
 {
-    for (const struct option_spec *spec = option_specs; spec->name; spec++)
+    const struct option_spec *spec;
+    for (int i = 0; (spec = spec_at(i)); i++)
         if (spec->group & groups && spec->letter == letter)
             return spec;
     return NULL;
@@ -55,15 +69,14 @@ static void describe_for_getopt(unsigned groups, GArray *names, GString *letters
 {
     /* The arguments of a recorded command are its own. */
     g_string_append(letters, groups & OPTIONS_RECORD ? "+:" : "-:");
-    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+    const struct option_spec *spec;
+    for (int i = 0; (spec = spec_at(i)); i++) {
         if (options_find(spec->name, groups) != spec)
             continue;
         const int takes = !spec->value_name          ? no_argument
                           : has_optional_value(spec) ? optional_argument
                                                      : required_argument;
-        g_array_append_vals(
-            names, &(struct option){spec->name, takes, NULL, FIRST_LONG_CODE + (int)(spec - option_specs)},
-            1);
+        g_array_append_vals(names, &(struct option){spec->name, takes, NULL, FIRST_LONG_CODE + i}, 1);
         if (spec->letter && find_letter(spec->letter, groups) == spec)
             g_string_append_printf(letters, "%c%.*s", spec->letter, takes, "::");
     }
@@ -87,12 +100,12 @@ static bool apply_code(struct options *options, unsigned groups, int code, char 
     if (code == ':')
         return error_set_usage(error, "%s needs a value", word);
     if (code == '?' && optopt >= FIRST_LONG_CODE)
-        return error_set_usage(error, "--%s takes no value", option_specs[optopt - FIRST_LONG_CODE].name);
+        return error_set_usage(error, "--%s takes no value", spec_at(optopt - FIRST_LONG_CODE)->name);
     if (code == '?')
         return optopt ? error_set_usage(error, "unknown option -%c", optopt)
                       : error_set_usage(error, "unknown option %s", word);
     const struct option_spec *spec =
-        code >= FIRST_LONG_CODE ? &option_specs[code - FIRST_LONG_CODE] : find_letter(code, groups);
+        code >= FIRST_LONG_CODE ? spec_at(code - FIRST_LONG_CODE) : find_letter(code, groups);
     const char *value = !optarg && has_optional_value(spec) && is_call_graph_value(arguments[optind])
                             ? arguments[optind++]
                             : optarg;
@@ -132,7 +145,8 @@ const char *options_needing_comparison(const struct options *options)
 
 void options_write_help(FILE *out, unsigned groups)
 {
-    for (const struct option_spec *spec = option_specs; spec->name; spec++) {
+    const struct option_spec *spec;
+    for (int i = 0; (spec = spec_at(i)); i++) {
         if (options_find(spec->name, groups) != spec)
             continue;
         const char letter[] = {'-', spec->letter, ',', '\0'};

@@ -1,34 +1,14 @@
-/* The command line as a value, and the table of options that parsing, help and the config file share. */
+/* The command line as a value, and the parser that fills it in from the tables of options. Main thread. */
 #pragma once
 
 #include "analysis/query/query.h"
 #include "analysis/rows/number_text.h"
 #include "annotate/annotated_code.h"
+#include "cli/option_spec.h"
+#include "cli/record/record_options.h"
 #include "session/settings.h"
 
 #include <stdio.h>
-
-/* Which commands take an option. */
-enum option_group {
-    OPTIONS_GENERAL = 1 << 0,
-    OPTIONS_INPUT = 1 << 1,
-    OPTIONS_VIEW = 1 << 2,
-    OPTIONS_FILTER = 1 << 3,
-    OPTIONS_FILES = 1 << 4,
-    OPTIONS_PRINT = 1 << 5,
-    OPTIONS_ANNOTATE = 1 << 6,
-    OPTIONS_EXPORT = 1 << 7,
-    OPTIONS_RECORD = 1 << 8,
-};
-
-struct record_options {
-    GPtrArray *arguments; /* for perf record */
-    const char *output;
-    const char *pid;
-    bool all_cpus;
-    bool has_frequency;
-    bool has_call_graph;
-};
 
 struct options {
     GPtrArray *operands;
@@ -59,20 +39,6 @@ struct options {
     const char *output;
     struct record_options record;
 };
-
-struct option_spec {
-    const char *name;
-    char letter;
-    enum option_group group;
-    const char *value_name; /* NULL for a flag */
-    const char *help;
-    /* The value outlives the options. */
-    bool (*apply)(struct options *options, const struct option_spec *spec, const char *value, GError **error);
-    size_t field; /* for the handlers that only store */
-};
-
-/* Ends with a spec that has no name. Where two share a name or a letter, the earlier one counts. */
-extern const struct option_spec option_specs[];
 
 void options_init(struct options *options);
 void options_deinit(struct options *options);
