@@ -20,7 +20,7 @@ void config_deinit(struct config *config)
 static bool set_default(struct config *config, struct options *options, const char *name, const char *value,
                         GError **error)
 {
-    const struct option_spec *spec = options_find(name, OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES);
+    const struct option_spec *spec = options_find(name, OPTIONS_SHARED);
     if (!spec)
         return error_set(error, "no option named %s can have a default", name);
     if (!spec->value_name && !g_str_equal(value, "true"))

@@ -12,38 +12,43 @@
 
 enum { EXIT_USAGE = 2 };
 
-#define VIEWING (OPTIONS_GENERAL | OPTIONS_INPUT | OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES)
-#define RECORDING (OPTIONS_GENERAL | OPTIONS_RECORD | OPTIONS_VIEW | OPTIONS_FILTER | OPTIONS_FILES)
+#define SAMPLES (OPTIONS_STACKS | OPTIONS_FILTER | OPTIONS_FILES)
+#define COMPARING (OPTIONS_BASE | OPTIONS_NORMALIZE)
+#define READING (OPTIONS_INPUT | OPTIONS_EVENT | COMPARING | SAMPLES)
+#define ROWS (OPTIONS_VIEW | OPTIONS_ROWS | OPTIONS_SOURCES)
+#define BROWSING (SAMPLES | ROWS | OPTIONS_DISASSEMBLY | OPTIONS_KEYS)
+#define PRINTING (OPTIONS_TABLE | OPTIONS_STDIO)
 
-#define OF_ROWS "around sort children no-children percent-limit show-nr-samples"
-#define OF_SAMPLES "event comms pid tid cpu time dsos user-only focus ignore hide hide-dsos no-kernel"
-#define OF_STACKS "view call-graph inverted inline no-inline fold-recursion normalize by-change"
+#define OF_FILES (OPTIONS_SHARED | OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_AROUND | OPTIONS_HABIT)
+#define OF_RECORDING (OPTIONS_SHARED | OPTIONS_RECORD_ONLY)
 
 struct command {
     const char *name;
     const char *operands;
     const char *help;
-    unsigned groups;
     bool (*run)(struct invocation *invocation, GError **error);
-    /* Options that it takes, so that one set of them serves every command, but that change nothing. */
-    const char *unused;
+    unsigned groups;    /* the options that do something here */
+    unsigned tolerated; /* those that it accepts besides */
 };
 
 static const struct command commands[] = {
-    {"", "[FILE...]", "browse perf.data, perf script text, folded stacks or pprof", VIEWING | OPTIONS_PRINT,
-     command_browse, ""},
-    {"report", "[FILE...]", "print the browser's rows", VIEWING | OPTIONS_PRINT, command_report, ""},
-    {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs",
-     VIEWING | OPTIONS_PRINT | OPTIONS_ANNOTATE, command_annotate, OF_ROWS " view by-change"},
-    {"info", "[FILE...]", "print events, threads, modules and notes", VIEWING | OPTIONS_PRINT, command_info,
-     OF_ROWS " " OF_SAMPLES " " OF_STACKS},
-    {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools",
-     VIEWING | OPTIONS_EXPORT, command_export, OF_ROWS},
-    {"diff", "OLD NEW", "compare two profiles", VIEWING | OPTIONS_PRINT, command_diff, ""},
-    {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses",
-     OPTIONS_GENERAL | OPTIONS_FILES | OPTIONS_PRINT, command_resolve, ""},
-    {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", RECORDING, command_record, ""},
-    {"top", "[-p PID] [-- COMMAND]", "browse live", RECORDING, command_top, ""},
+    {"", "[FILE...]", "browse perf.data, perf script text, folded stacks or pprof", command_browse,
+     READING | BROWSING | PRINTING | OPTIONS_AROUND | OPTIONS_JSON, OF_FILES},
+    {"report", "[FILE...]", "print the browser's rows", command_report,
+     READING | ROWS | OPTIONS_AROUND | OPTIONS_TABLE | OPTIONS_JSON, OF_FILES},
+    {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs", command_annotate,
+     READING | OPTIONS_ANNOTATE | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_JSON, OF_FILES},
+    {"info", "[FILE...]", "print events, threads, modules and notes", command_info,
+     OPTIONS_INPUT | OPTIONS_BASE | OPTIONS_FILES | OPTIONS_JSON, OF_FILES},
+    {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools", command_export,
+     READING | OPTIONS_VIEW | OPTIONS_EXPORT, OF_FILES},
+    {"diff", "OLD NEW", "compare two profiles", command_diff,
+     BROWSING | PRINTING | OPTIONS_EVENT | OPTIONS_NORMALIZE | OPTIONS_AROUND | OPTIONS_JSON, OF_FILES},
+    {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses", command_resolve,
+     OPTIONS_FILES | OPTIONS_JSON, OPTIONS_SOURCES},
+    {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", command_record,
+     OPTIONS_RECORD | OPTIONS_RECORD_ONLY | BROWSING | PRINTING | COMPARING, OF_RECORDING},
+    {"top", "[-p PID] [-- COMMAND]", "browse live", command_top, OPTIONS_RECORD | BROWSING, OF_RECORDING},
 };
 
 static const struct command *find_command(const char *word)
@@ -61,8 +66,7 @@ static void write_help(const struct command *chosen)
         if (chosen == commands || chosen == command)
             printf("  callgrove %s%s%s\n      %s\n", command->name, command->name[0] ? " " : "",
                    command->operands, command->help);
-    puts("\nOptions:");
-    options_write_help(stdout, chosen->groups);
+    options_write_help(stdout, chosen->groups | OPTIONS_GENERAL);
     puts("\nFILE is ./perf.data unless given, and - is standard input. In the browser, ? lists the keys.\n"
          "`callgrove COMMAND --help` has a command's own options, and `man callgrove` the rest.");
 }
@@ -91,10 +95,15 @@ static void end_on_fatal_error(const char *domain G_GNUC_UNUSED, GLogLevelFlags 
 
 static void note_unused_options(const struct command *command, const struct options *options)
 {
-    g_auto(GStrv) names = g_strsplit(command->unused, " ", -1);
-    for (char **name = names; *name; name++)
-        if (options_were_given(options, *name))
-            complain("--%s has no effect on %s", *name, command->name);
+    /* These work everywhere, or ask for what is done anyway. */
+    const unsigned harmless = OPTIONS_GENERAL | OPTIONS_KEYS | OPTIONS_STDIO | OPTIONS_HABIT;
+    for (guint i = 0; i < options->given->len; i++) {
+        const struct option_spec *spec = g_ptr_array_index(options->given, i);
+        guint first;
+        g_ptr_array_find(options->given, spec, &first);
+        if (first == i && !(spec->group & (command->groups | harmless)))
+            complain("--%s has no effect on %s", spec->name, command->name);
+    }
 }
 
 static bool check_command_is_first(const struct options *options, GError **error)
@@ -109,9 +118,10 @@ static bool run(struct invocation *invocation, int count, char **arguments, GErr
     const struct command *command = find_command(arguments[1]);
     const int skipped = command != commands;
     struct options *options = &invocation->options;
-    if (command->groups & OPTIONS_VIEW)
+    const unsigned groups = command->groups | command->tolerated | OPTIONS_GENERAL;
+    if (groups & OPTIONS_VIEW)
         config_load(&invocation->config, options);
-    if (!options_parse(options, command->groups, count - skipped, arguments + skipped, error) ||
+    if (!options_parse(options, groups, count - skipped, arguments + skipped, error) ||
         (command == commands && !check_command_is_first(options, error)))
         return false;
     note_unused_options(command, options);

@@ -8,18 +8,37 @@
 
 struct options;
 
-/* Which commands take an option. */
+/* What an option is about. A command names the groups that have an effect on it. */
 enum option_group {
     OPTIONS_GENERAL = 1 << 0,
     OPTIONS_INPUT = 1 << 1,
-    OPTIONS_VIEW = 1 << 2,
-    OPTIONS_FILTER = 1 << 3,
-    OPTIONS_FILES = 1 << 4,
-    OPTIONS_PRINT = 1 << 5,
-    OPTIONS_ANNOTATE = 1 << 6,
-    OPTIONS_EXPORT = 1 << 7,
-    OPTIONS_RECORD = 1 << 8,
+    OPTIONS_EVENT = 1 << 2,
+    OPTIONS_BASE = 1 << 3,
+    OPTIONS_NORMALIZE = 1 << 4,
+    OPTIONS_VIEW = 1 << 5,
+    OPTIONS_STACKS = 1 << 6,
+    OPTIONS_ROWS = 1 << 7,
+    OPTIONS_FILTER = 1 << 8,
+    OPTIONS_FILES = 1 << 9,
+    OPTIONS_SOURCES = 1 << 10,
+    OPTIONS_DISASSEMBLY = 1 << 11,
+    OPTIONS_TABLE = 1 << 12, /* rows that are printed as text */
+    OPTIONS_JSON = 1 << 13,
+    OPTIONS_STDIO = 1 << 14,
+    OPTIONS_KEYS = 1 << 15,
+    OPTIONS_HABIT = 1 << 16, /* perf needs it, and callgrove does not */
+    OPTIONS_ANNOTATE = 1 << 17,
+    OPTIONS_EXPORT = 1 << 18,
+    OPTIONS_RECORD = 1 << 19,      /* record and top */
+    OPTIONS_RECORD_ONLY = 1 << 20, /* top takes these too, and does not list them */
+    OPTIONS_AROUND = 1 << 21,
 };
+
+/* Every command that shows a profile takes these, so that one set of options and one config file serve all.
+ */
+#define OPTIONS_SHARED                                                                                       \
+    (OPTIONS_BASE | OPTIONS_NORMALIZE | OPTIONS_VIEW | OPTIONS_STACKS | OPTIONS_ROWS | OPTIONS_FILTER |      \
+     OPTIONS_FILES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_TABLE | OPTIONS_STDIO | OPTIONS_KEYS)
 
 struct option_spec {
     const char *name;

@@ -49,15 +49,7 @@ static OPTION_HANDLER(set_back_end)
 
 static OPTION_HANDLER(set_view)
 {
-    static const char *const names[] = {"hotspots", "top-down", "bottom-up", "flame", "timeline"};
-    for (size_t view = 0; view < G_N_ELEMENTS(names); view++) {
-        if (g_str_equal(value, names[view])) {
-            options->query.shape.view = (enum view)view;
-            return true;
-        }
-    }
-    return error_set_usage(
-        error, "unknown view '%s'; the views are hotspots, top-down, bottom-up, flame and timeline", value);
+    return view_parse(value, &options->query.shape.view, error);
 }
 
 static OPTION_HANDLER(set_call_graph)
@@ -111,37 +103,41 @@ static OPTION_HANDLER(add_filter)
 const struct option_spec common_option_specs[] = {
     {"input", 'i', OPTIONS_INPUT, "FILE", "the same as naming FILE", option_append_text,
      OPTION_FIELD(inputs)},
-    {"force", 'f', OPTIONS_INPUT, NULL, "as in perf: read a file whoever owns it (always so)", accept_habit,
+    {"force", 'f', OPTIONS_HABIT, NULL, "as in perf: read a file whoever owns it (always so)", accept_habit,
      0},
-    {"event", 'e', OPTIONS_INPUT, "NAME|INDEX", "the event to show", option_set_text,
+    {"event", 'e', OPTIONS_EVENT, "NAME|INDEX", "the event to show", option_set_text,
      OPTION_FIELD(query.scope.event_name)},
-    {"base", 0, OPTIONS_VIEW, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(session.base_path)},
-    {"normalize", 0, OPTIONS_VIEW, NULL, "compare shares, not weights", option_set_true,
+    {"base", 0, OPTIONS_BASE, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(session.base_path)},
+    {"normalize", 0, OPTIONS_NORMALIZE, NULL, "compare shares, not weights", option_set_true,
      OPTION_FIELD(query.shape.normalize)},
     {"by-change", 0, OPTIONS_VIEW, NULL, "order a comparison by the size of the change", option_set_true,
      OPTION_FIELD(query.shape.by_change)},
 
     {"view", 0, OPTIONS_VIEW, "VIEW", "hotspots, top-down, bottom-up, flame, timeline", set_view, 0},
-    {"around", 0, OPTIONS_INPUT, "FUNCTION", "the callers and the callees of FUNCTION", option_set_text,
+    {"around", 0, OPTIONS_AROUND, "FUNCTION", "the callers and the callees of FUNCTION", option_set_text,
      OPTION_FIELD(around)},
-    {"call-graph", 'g', OPTIONS_VIEW, "[WORD,...]", "mode, threshold, order, key, value, branch",
+    {"call-graph", 'g', OPTIONS_STACKS, "[WORD,...]", "mode, threshold, order, key, value, branch",
      set_call_graph, 0},
-    {"inverted", 'G', OPTIONS_VIEW, NULL, "the same as -g caller", set_caller_order, 0},
-    {"branch-history", 0, OPTIONS_VIEW, NULL, "the same as -g branch", set_branch_history, 0},
-    {"inline", 0, OPTIONS_VIEW, NULL, "treat inlined functions as functions", option_set_true,
+    {"inverted", 'G', OPTIONS_ROWS, NULL, "the same as -g caller", set_caller_order, 0},
+    {"branch-history", 0, OPTIONS_STACKS, NULL, "the same as -g branch", set_branch_history, 0},
+    {"inline", 0, OPTIONS_STACKS, NULL, "treat inlined functions as functions", option_set_true,
      OPTION_FIELD(query.scope.inline_frames)},
-    {"no-inline", 0, OPTIONS_VIEW, NULL, "do not (the default)", option_set_false,
+    {"no-inline", 0, OPTIONS_STACKS, NULL, "do not (the default)", option_set_false,
      OPTION_FIELD(query.scope.inline_frames)},
-    {"sort", 's', OPTIONS_VIEW, "KEY,...", "symbol, dso, comm, pid, tid, cpu, srcline, srcfile", set_sort, 0},
-    {"children", 0, OPTIONS_VIEW, NULL, "order hotspots by total", option_set_true,
+    {"sort", 's', OPTIONS_ROWS, "KEY,...", "symbol, dso, comm, pid, tid, cpu, srcline, srcfile", set_sort, 0},
+    {"children", 0, OPTIONS_ROWS, NULL, "order hotspots by total", option_set_true,
      OPTION_FIELD(query.shape.by_total)},
-    {"no-children", 0, OPTIONS_VIEW, NULL, "order hotspots by self (the default)", option_set_false,
+    {"no-children", 0, OPTIONS_ROWS, NULL, "order hotspots by self (the default)", option_set_false,
      OPTION_FIELD(query.shape.by_total)},
-    {"percent-limit", 0, OPTIONS_VIEW, "PERCENT", "leave out rows below this share of the whole",
+    {"percent-limit", 0, OPTIONS_ROWS, "PERCENT", "leave out rows below this share of the whole",
      set_percent_limit, 0},
-    {"fold-recursion", 0, OPTIONS_VIEW, NULL, "make direct recursion one frame", option_set_true,
+    {"fold-recursion", 0, OPTIONS_STACKS, NULL, "make direct recursion one frame", option_set_true,
      OPTION_FIELD(query.scope.fold_recursion)},
-    {"disassembler-style", 'M', OPTIONS_VIEW, "STYLE", "att or intel", set_syntax, 0},
+    {"no-infer", 0, OPTIONS_STACKS, NULL, "leave out the frames that call instructions imply",
+     option_set_false, OPTION_FIELD(query.scope.infers_frames)},
+    {"infer", 0, OPTIONS_STACKS, NULL, "show them (the default)", option_set_true,
+     OPTION_FIELD(query.scope.infers_frames)},
+    {"disassembler-style", 'M', OPTIONS_DISASSEMBLY, "STYLE", "att or intel", set_syntax, 0},
 
     {"comms", 'c', OPTIONS_FILTER, "NAME,...", "only threads with these names", add_filter, 0},
     {"pid", 0, OPTIONS_FILTER, "PID,...", "only these processes", add_filter, 0},
@@ -164,7 +160,7 @@ const struct option_spec common_option_specs[] = {
      OPTION_FIELD(session.binaries.kallsyms)},
     {"vmlinux", 'k', OPTIONS_FILES, "FILE", "the recorded kernel's image", set_path,
      OPTION_FIELD(session.binaries.vmlinux)},
-    {"source-map", 0, OPTIONS_FILES, "OLD=NEW", "sources built under OLD are under NEW", add_source_map,
+    {"source-map", 0, OPTIONS_SOURCES, "OLD=NEW", "sources built under OLD are under NEW", add_source_map,
      OPTION_FIELD(source_maps)},
     {"full-source-path", 0, OPTIONS_FILES, NULL, "show whole paths of source files", option_set_true,
      OPTION_FIELD(session.full_source_paths)},
@@ -187,12 +183,12 @@ const struct option_spec common_option_specs[] = {
      OPTION_FIELD(format)},
     {"output", 'o', OPTIONS_EXPORT, "FILE", "write to FILE, whose suffix can give the format",
      option_set_text, OPTION_FIELD(output)},
-    {"json", 0, OPTIONS_PRINT, NULL, "print JSON", option_set_true, OPTION_FIELD(wants_json)},
-    {"stdio", 0, OPTIONS_VIEW, NULL, "print text, even on a terminal", option_set_true,
+    {"json", 0, OPTIONS_JSON, NULL, "print JSON", option_set_true, OPTION_FIELD(wants_json)},
+    {"stdio", 0, OPTIONS_STDIO, NULL, "print text, even on a terminal", option_set_true,
      OPTION_FIELD(wants_text)},
-    {"show-nr-samples", 'n', OPTIONS_VIEW, NULL, "print a column of sample counts", option_set_true,
+    {"show-nr-samples", 'n', OPTIONS_TABLE, NULL, "print a column of sample counts", option_set_true,
      OPTION_FIELD(shows_samples)},
-    {"list-keys", 0, OPTIONS_VIEW, NULL, "list the browser's keys and actions", option_set_true,
+    {"list-keys", 0, OPTIONS_KEYS, NULL, "list the browser's keys and actions", option_set_true,
      OPTION_FIELD(wants_keys)},
     {"help", 'h', OPTIONS_GENERAL, NULL, "show this help", option_set_true, OPTION_FIELD(wants_help)},
     {"version", 0, OPTIONS_GENERAL, NULL, "show the version", option_set_true, OPTION_FIELD(wants_version)},

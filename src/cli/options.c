@@ -143,18 +143,40 @@ const char *options_needing_comparison(const struct options *options)
                                                       : NULL;
 }
 
-void options_write_help(FILE *out, unsigned groups)
+static void write_section(FILE *out, const char *title, unsigned section, unsigned groups)
 {
     const struct option_spec *spec;
     for (int i = 0; (spec = spec_at(i)); i++) {
-        if (options_find(spec->name, groups) != spec)
+        if (!(spec->group & section) || options_find(spec->name, groups) != spec)
             continue;
+        if (title)
+            fprintf(out, "\n%s:\n", title);
+        title = NULL;
         const char letter[] = {'-', spec->letter, ',', '\0'};
         const bool has_letter = spec->letter && find_letter(spec->letter, groups) == spec;
         g_autofree char *usage = g_strdup_printf("%3s --%s %s", has_letter ? letter : "", spec->name,
                                                  spec->value_name ? spec->value_name : "");
         fprintf(out, "  %-*s %s\n", HELP_COLUMN, usage, spec->help);
     }
+}
+
+void options_write_help(FILE *out, unsigned groups)
+{
+    static const struct {
+        const char *title;
+        unsigned groups;
+    } sections[] = {
+        {"Recording", OPTIONS_RECORD | OPTIONS_RECORD_ONLY},
+        {"Output", OPTIONS_ANNOTATE | OPTIONS_DISASSEMBLY | OPTIONS_EXPORT | OPTIONS_TABLE | OPTIONS_JSON |
+                       OPTIONS_STDIO},
+        {"What to show", OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_BASE | OPTIONS_NORMALIZE | OPTIONS_VIEW |
+                             OPTIONS_AROUND | OPTIONS_STACKS | OPTIONS_ROWS},
+        {"Filters", OPTIONS_FILTER},
+        {"Finding files", OPTIONS_FILES | OPTIONS_SOURCES},
+        {"Help", OPTIONS_KEYS | OPTIONS_GENERAL},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(sections); i++)
+        write_section(out, sections[i].title, sections[i].groups, groups);
 }
 
 static const char *const *terminated(GPtrArray *strings)

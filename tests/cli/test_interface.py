@@ -13,7 +13,8 @@ OPTIONS = """-e0 --event=0 --view=hotspots --view=top-down --view=bottom-up --in
     --sort=symbol,dso,comm,pid,tid,cpu,srcline,srcfile --children --no-children --percent-limit=1 --comms=app --pid=1
     --tid=1 --cpu=0 --dsos=app --time=0%-100% --focus=a --ignore=z --hide=z --fold-recursion --base=perf.data
     --normalize --symfs=. --debug-dir=. --kallsyms=kallsyms --vmlinux=kallsyms --source-map=/old=/new
-    --full-source-path --no-demangle --addr2line=libdw --addr2line=libbfd --addr2line=addr2line"""
+    --full-source-path --no-demangle --addr2line=libdw --addr2line=libbfd --addr2line=addr2line
+    --infer --no-infer"""
 GRAPH_WORDS = """fractal graph-rel graph graph-abs flat folded none 2.5 callee caller function srcline address
     percent period count"""
 
@@ -60,6 +61,15 @@ class Names(ReaderTest):
             text = self.output(command, "--help")
             for option in options:
                 self.assertRegex(text, rf" {option}\b", command)
+
+    def test_help_leaves_out_what_does_nothing_and_the_command_still_takes_it(self):
+        for command, options in {"report": "--list-keys --stdio --force --disassembler-style=att",
+                                 "annotate": "--sort=pid --view=flame --children --around=a",
+                                 "info": "--focus=a --event=0 --inline --normalize", "export": "--sort=pid --inverted",
+                                 "diff": "--base=a --input=a", "top": "--output=a --stdio --base=a"}.items():
+            text = self.output(command, "--help", *options.split())
+            for option in options.split():
+                self.assertNotIn(f" {option.split('=')[0]} ", text, command)
 
     def test_ways_to_name_the_input(self):
         report = self.ask("report", "perf.data")

@@ -28,7 +28,7 @@ class Manual(ProgramTest):
         described = {option for line in re.findall(r"^\.It Fl .*", MANUAL, re.MULTILINE)
                      for option in re.findall(r"(?:Fl (\w) ,)? -([\w-]+)", line)}
         self.assertGreater(len(offered), 50)
-        self.assertEqual(described, offered)
+        self.assertEqual(described, offered | {("f", "force")})  # it does nothing, so no help lists it
 
     def test_it_has_every_key_with_its_help_and_its_action(self):
         described = [(text, action, keys.replace("\\&", ""))

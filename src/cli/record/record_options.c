@@ -36,7 +36,7 @@ const struct option_spec record_option_specs[] = {
      OPTION_FIELD(record.all_cpus)},
     {"pid", 'p', OPTIONS_RECORD, "PID", "record a running process", option_set_text,
      OPTION_FIELD(record.pid)},
-    {"output", 'o', OPTIONS_RECORD, "FILE", "where record writes; default perf.data", option_set_text,
+    {"output", 'o', OPTIONS_RECORD_ONLY, "FILE", "where record writes; default perf.data", option_set_text,
      OPTION_FIELD(record.output)},
     {0},
 };
