@@ -46,7 +46,7 @@ static uint64_t value_of(const struct export_job *job, struct tally tally)
 }
 
 /* The format has no shares, so normalizing makes the base as heavy as the new side. */
-static struct number_text format_number(const struct export_job *job, const struct tally weights[SIDES],
+static struct number_text format_number(const struct export_job *job, const struct tally *weights,
                                         enum side side)
 {
     const struct scale *scale = &job->selection->scale;
@@ -57,7 +57,7 @@ static struct number_text format_number(const struct export_job *job, const stru
     return format_exact(value, job->values == VALUE_COUNT ? 0 : scale->decimals);
 }
 
-static void write_line(struct folded_writer *writer, uint32_t chain, const struct tally weights[SIDES])
+static void write_line(struct folded_writer *writer, uint32_t chain, const struct tally *weights)
 {
     const struct export_job *job = writer->job;
     const struct sequence *keys = sequence_table_at(&writer->all.chains.keys, chain);
@@ -88,8 +88,8 @@ void export_write_folded(const struct export_job *job)
         struct tally weights[SIDES] = {0};
         for (; end < count && (end == first || compare_chains(&order[first], &order[end], &writer) == 0);
              end++)
-            for (int side = 0; side < SIDES; side++)
-                tally_add(&weights[side], writer.all.chains.weights[order[end]][side]);
+            for (int side = 0; side < (job->selection->scale.compares ? SIDES : 1); side++)
+                tally_add(&weights[side], chains_weights(&writer.all.chains, order[end])[side]);
         write_line(&writer, order[first], weights);
     }
     g_free(writer.name_plus_one);

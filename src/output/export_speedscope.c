@@ -50,8 +50,9 @@ static struct tally write_weights(const struct export_job *job, const struct exp
     size_t written = 0;
     for (uint32_t chain = 0; chain < sequence_table_count(&all->chains.keys); chain++) {
         if (export_keeps_chain(job, all, chain)) {
-            json_write_element(job->out, json_value(job, all->chains.weights[chain][SIDE_NEW]), &written);
-            tally_add(&sum, all->chains.weights[chain][SIDE_NEW]);
+            json_write_element(job->out, json_value(job, chains_weights(&all->chains, chain)[SIDE_NEW]),
+                               &written);
+            tally_add(&sum, chains_weights(&all->chains, chain)[SIDE_NEW]);
         }
     }
     return sum;

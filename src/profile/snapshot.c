@@ -29,7 +29,7 @@ struct snapshot *snapshot_new(const struct profile *profile, const struct label_
         .labels = labels,
         .store = sample_store_retain(store),
         .module_count = tuple_table_count(&profile->modules),
-        .frame_count = tuple_table_count(&profile->frames),
+        .frame_count = profile_frame_count(profile),
         .stack_count = sequence_table_count(&store->stacks),
         .context_count = tuple_table_count(&store->contexts),
         .sample_count = store->samples.count,
