@@ -1,5 +1,7 @@
 #include "profile/builder.h"
 
+#include "base/inline.h"
+
 #include <string.h>
 
 /* A snapshot waits for the queue of stacks, so checkpoints grow rarer once the first rows are up. */
@@ -230,7 +232,10 @@ static inline bool count_sample(struct event *event, enum side side, const struc
 
 static context_id intern_context(struct builder *builder, const struct context *context)
 {
-    struct recent_context *recent = &builder->recent_contexts[(uint32_t)context->tid % RECENT_CONTEXTS];
+    const uint32_t mixed = (uint32_t)context->tid + ((uint32_t)context->cpu << 22) +
+                           (context->event.index << 17) + (context->state << 13) + context->labels.index * 97;
+    struct recent_context *recent =
+        &builder->recent_contexts[mixed * 0x9e3779b1U >> (32 - RECENT_CONTEXT_BITS)];
     if (!recent->id_plus_one || memcmp(context, &recent->context, sizeof *context) != 0)
         *recent = (struct recent_context){*context,
                                           tuple_table_intern(&builder->store->contexts, context, NULL) + 1};
@@ -256,34 +261,59 @@ bool builder_checkpoint(struct builder *builder, GError **error)
            error_set(error, "loading was stopped");
 }
 
-bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error)
+/* Stores all of a sample but its stack. NULL on failure. */
+static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const struct new_sample *sample,
+                                                GError **error)
 {
-    if (G_UNLIKELY(sample->depth > MAX_STACK_FRAMES))
-        return error_set_too_deep(error);
     struct input *input = current_input(builder);
     struct context context = sample->context;
     context.input = builder_input_index(builder);
     context.flags |= input->side == SIDE_BASE ? CONTEXT_BASE : 0;
 
     struct event *event = summary_event(&builder->summary, context.event);
-    const bool is_history = context.flags & CONTEXT_HISTORY;
     if (!count_sample(event, input->side, sample, error) ||
         (event->is_in_sum &&
          !count_sample(summary_event(&builder->summary, event->sum_event), input->side, sample, error)))
-        return false;
+        return NULL;
     widen_time_span(input, sample->time);
-
-    struct sample_store *store = builder->store;
-    const frame_id nowhere =
-        sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
-    struct sample *stored = column_push(&store->samples);
+    struct sample *stored = column_push(&builder->store->samples);
     prefetch_for_writing((char *)stored + PREFETCH_LEAD);
     *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
+    return stored;
+}
+
+bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error)
+{
+    if (G_UNLIKELY(sample->depth > MAX_STACK_FRAMES))
+        return error_set_too_deep(error);
+    struct sample *stored = push_sample(builder, sample, error);
+    if (!stored)
+        return false;
+    struct sample_store *store = builder->store;
+    const bool is_history = sample->context.flags & CONTEXT_HISTORY;
+    const frame_id nowhere =
+        sample->depth ? sample->frames[0] : profile_add_frame(&builder->profile, UNKNOWN_MODULE, 0);
     sequence_queue_add(builder->new_stacks, &store->stacks,
                        sample->depth ? &sample->frames->index : &nowhere.index,
                        MAX(sample->depth << is_history, 1), &stored->stack.index);
     const uint32_t interval = CLAMP(store->samples.count / 4, FEWEST_PER_CHECKPOINT, MOST_PER_CHECKPOINT);
     return ++builder->samples_since_checkpoint < interval || builder_checkpoint(builder, error);
+}
+
+stack_id builder_intern_stack(struct builder *builder, const frame_id *frames, uint32_t depth)
+{
+    sequence_queue_flush(builder->new_stacks);
+    return (stack_id){sequence_table_intern(&builder->store->stacks, &frames->index, depth)};
+}
+
+bool builder_add_sample_of_stack(struct builder *builder, const struct new_sample *sample, stack_id stack,
+                                 GError **error)
+{
+    struct sample *stored = push_sample(builder, sample, error);
+    if (stored)
+        stored->stack = stack;
+    builder->samples_since_checkpoint++;
+    return stored != NULL;
 }
 
 struct sample_store *builder_take_samples(struct builder *builder)

@@ -5,7 +5,7 @@
 #include "base/threads/sequence_queue.h"
 #include "profile/snapshot.h"
 
-enum { RECENT_CONTEXTS = 16 };
+enum { RECENT_CONTEXT_BITS = 8 };
 
 struct builder {
     struct profile profile;
@@ -24,7 +24,7 @@ struct builder {
     struct recent_context {
         struct context context;
         uint32_t id_plus_one;
-    } recent_contexts[RECENT_CONTEXTS]; /* by thread */
+    } recent_contexts[1 << RECENT_CONTEXT_BITS];
 };
 
 struct new_sample {
@@ -67,6 +67,11 @@ void builder_declare_label_key(struct builder *builder, const char *key);
 
 /* Fails past a limit, and when the checkpoint says to stop. */
 bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error);
+/* For samples that repeat one another's stacks. A stack's id holds for as long as `store` stays the same.
+ * Neither function reaches a checkpoint, and the second reads the sample's depth but not its frames. */
+stack_id builder_intern_stack(struct builder *builder, const frame_id *frames, uint32_t depth);
+bool builder_add_sample_of_stack(struct builder *builder, const struct new_sample *sample, stack_id stack,
+                                 GError **error);
 bool builder_checkpoint(struct builder *builder, GError **error);
 bool error_set_too_deep(GError **error);
 

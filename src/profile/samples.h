@@ -5,6 +5,7 @@
 #include "base/containers/interned_key.h"
 #include "base/threads/refcount.h"
 #include "profile/profile.h"
+#include "profile/sample_states.h"
 
 enum { UNKNOWN_NUMBER = -1, MAX_WEIGHT_DECIMALS = 9 };
 
@@ -24,8 +25,10 @@ struct context {
     int32_t cpu;
     event_id event;
     uint32_t input;
-    uint16_t decimals; /* weights are in units of ten to the minus this */
-    uint16_t flags;
+    uint8_t decimals; /* weights are in units of ten to the minus this */
+    uint8_t flags;
+    uint8_t truncation; /* enum truncation */
+    uint8_t state;      /* enum thread_state */
     label_set_id labels;
     uint32_t extra_samples; /* one less than the number of samples that a stored sample stands for */
 };
