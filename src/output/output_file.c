@@ -1,5 +1,6 @@
 #include "output/output_file.h"
 
+#include "base/text.h"
 #include "base/threads/lock.h"
 
 #include <errno.h>
@@ -73,7 +74,7 @@ static bool would_overwrite(const char *input, const char *path, const char *fol
            (path_leads_to(path, &read) || path_leads_to(folder, &read));
 }
 
-static int open_temporary(const char *folder)
+static int open_temporary(const char *folder, const char *name)
 {
     HOLD_LOCK(&temporary.lock);
     if (temporary.is_given_up) {
@@ -85,7 +86,7 @@ static int open_temporary(const char *folder)
     sigset_t before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    g_snprintf(temporary.path, sizeof temporary.path, "%s/.callgrove-XXXXXX", folder);
+    g_snprintf(temporary.path, sizeof temporary.path, "%s/.%.200s.XXXXXX", folder, name);
     const int descriptor = g_mkstemp_full(temporary.path, O_WRONLY | O_CLOEXEC, 0666);
     temporary.exists = descriptor >= 0;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
@@ -117,7 +118,7 @@ bool output_file_open(struct output_file *file, const char *path, const char *co
                                  .target = is_special ? NULL : g_strdup(resolved ? resolved : path)};
     const int descriptor = is_error_stream ? fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)
                            : is_special    ? open(path, O_WRONLY | O_CLOEXEC)
-                                           : open_temporary(folder);
+                                           : open_temporary(folder, text_base_name(file->target));
     if (descriptor >= 0 && exists && !is_special)
         fchmod(descriptor, status.st_mode & ACCESSPERMS);
     file->stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");

@@ -114,8 +114,7 @@ class CommandsTest(ProgramTest):
         self.assertIn("No space", self.failure(*export, "/dev/full"))
         self.failure(*export, self.write("kept", "old"),
                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9, 9)))
-        self.assertEqual([path.read_text() for path in self.folder.glob("kept*")], ["old"])
-        self.assertEqual(list(self.folder.glob(".callgrove*")), [])
+        self.assertEqual([path.read_text() for path in self.folder.glob("*kept*")], ["old"])
         reader, writer = os.pipe()
         os.close(reader)
         with open(writer) as closed, open("/dev/full", "w") as full:
