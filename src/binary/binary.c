@@ -11,6 +11,9 @@ static void copy_source(struct binary *binary, const struct code_source *source)
     copy->name = name_pool_add(&binary->names, source->name ? source->name : text_base_name(copy->path));
     copy->kernel_release = name_pool_add(&binary->names, source->kernel_release);
     copy->reference_symbol = name_pool_add(&binary->names, source->reference_symbol);
+    copy->recording.id = name_pool_add(&binary->names, source->recording.id);
+    copy->recording.host = name_pool_add(&binary->names, source->recording.host);
+    copy->recording.kallsyms = name_pool_add(&binary->names, source->recording.kallsyms);
     if (copy->kind == CODE_KERNEL && copy->build_id.size)
         copy->kernel_build_id = copy->build_id;
     else if (copy->kind == CODE_KERNEL)
@@ -72,18 +75,6 @@ void binary_free(struct binary *binary)
     for_each_once(binary, once_deinit);
     name_pool_deinit(&binary->names);
     g_free(binary);
-}
-
-void binary_report_damage(struct binary *binary, const char *format, ...)
-{
-    if (atomic_load(&binary->damage))
-        return;
-    va_list arguments;
-    va_start(arguments, format);
-    const char *problem = name_pool_take(&binary->names, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-    const char *none = NULL;
-    atomic_compare_exchange_strong(&binary->damage, &none, problem);
 }
 
 static void check_unchanged(struct binary *binary, const struct elf_file *file)

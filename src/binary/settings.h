@@ -12,6 +12,7 @@ struct binary_settings {
     const char *vmlinux;
     const char *addr2line; /* "libdw", "libbfd" or a program; NULL chooses for each file */
     bool keep_mangled;
+    bool trust_binaries; /* use a file without a build id although it has changed since it ran */
 
     /* Called on the downloading thread with a line for the user, and with NULL when it is over. */
     void (*report_download)(void *listener, const char *progress);

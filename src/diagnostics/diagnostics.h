@@ -1,5 +1,5 @@
-/* Counts where a snapshot's samples end, and inspects the modules at fault, to write the notes. A diagnostics
- * is used by one thread at a time, and carries on from the samples that it has counted. */
+/* Runs every check on a snapshot, and collects their notes. One thread at a time. What it has counted and
+ * read is kept for the next snapshot. */
 #pragma once
 
 #include "binary/binary_set.h"

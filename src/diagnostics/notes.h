@@ -1,4 +1,5 @@
-/* What is wrong with a recording, how much of it that touches, and what mends it. Immutable and counted. */
+/* What is wrong with a recording, how many samples that touches, and what mends it. The thread that makes the
+ * notes adds to them; once shared they do not change, and references to them are counted. */
 #pragma once
 
 #include "base/containers/arena.h"

@@ -133,7 +133,7 @@ void loader_free(struct loader *loader)
     g_free(loader);
 }
 
-const struct profile *loader_profile(const struct loader *loader)
+struct profile *loader_profile(struct loader *loader)
 {
     return &loader->builder.profile;
 }

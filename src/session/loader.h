@@ -20,7 +20,7 @@ void loader_stop(struct loader *loader);
 /* After loader_stop, and once no snapshot or binary is in use. */
 void loader_free(struct loader *loader);
 
-const struct profile *loader_profile(const struct loader *loader);
+struct profile *loader_profile(struct loader *loader);
 struct binary_set *loader_binaries(const struct loader *loader);
 struct loader_news loader_take_news(struct loader *loader);
 

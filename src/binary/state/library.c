@@ -17,7 +17,9 @@ struct binary_library *binary_library_new(const struct binary_settings *settings
 {
     struct binary_library *library = g_new0(struct binary_library, 1);
     library->settings = settings;
-    g_get_home_dir(); /* before the workers do: GLib keeps it under a lock that ThreadSanitizer cannot see */
+    /* Asked for before the workers do: GLib keeps these under a lock that ThreadSanitizer cannot see. */
+    g_get_home_dir();
+    g_get_user_cache_dir();
     pthread_mutex_init(&library->lock, NULL);
     library->kallsyms = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_kallsyms);
     return library;

@@ -6,6 +6,7 @@
 #include "binary/elf/elf_file.h"
 #include "binary/jit/jit_map.h"
 #include "binary/kernel/kernel_symbols.h"
+#include "binary/state/binary_symbols.h"
 #include "binary/state/name_pool.h"
 #include "binary/symbols/foreign_file.h"
 
@@ -18,13 +19,6 @@ struct binary_files {
     uint64_t kernel_shift; /* from run-time addresses to those of `elf` */
     bool is_go;
     struct search_miss miss;
-};
-
-struct binary_symbols {
-    struct symbol_table functions;
-    struct symbol_table stubs;
-    struct elf_file *mini_debug_info;
-    const char *origin;
 };
 
 struct binary {
@@ -73,7 +67,6 @@ bool binary_name_is_literal(struct binary *binary, const char *name);
 void binary_report_damage(struct binary *binary, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void binary_files_deinit(struct binary_files *files);
-void binary_symbols_deinit(struct binary_symbols *symbols);
 
 struct frame_tables *frame_tables_new(void);
 void frame_tables_free(struct frame_tables *tables);

@@ -31,6 +31,7 @@ struct code_objects {
     const char *kernel_release;
     const char *reference_symbol;
     uint64_t reference_address;
+    uint64_t time; /* of the record in hand; 0 for those that perf made up at the start */
 };
 
 void code_objects_init(struct code_objects *objects, struct builder *builder);

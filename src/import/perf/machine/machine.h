@@ -12,6 +12,20 @@ bool machine_apply(struct recording *recording, const struct record *record);
 
 frame_id machine_unmapped_frame(struct recording *recording, enum cpu_mode mode, uint64_t address);
 
+/* Called with the time of each record, before the record is applied. */
+static inline void machine_reach_time(struct recording *recording, uint64_t time)
+{
+    recording->objects.time = time;
+}
+
+/* For an address that `mapping`, which was found in `space`, holds. */
+static inline frame_id machine_mapped_frame(struct recording *recording, const struct address_space *space,
+                                            const struct mapping *mapping, uint64_t address)
+{
+    (void)space;
+    return code_object_frame(&recording->objects, mapping->object, address + mapping->bias);
+}
+
 static inline frame_id machine_frame(struct recording *recording, struct address_space *user_space,
                                      enum cpu_mode mode, uint64_t address)
 {

@@ -1,0 +1,14 @@
+/* The symbol tables of one binary. binary_load_symbols fills them once; after that any thread may read. */
+#pragma once
+
+#include "binary/elf/elf_file.h"
+#include "binary/symbols/symbol_table.h"
+
+struct binary_symbols {
+    struct symbol_table functions;
+    struct symbol_table stubs;
+    struct elf_file *mini_debug_info;
+    const char *origin;
+};
+
+void binary_symbols_deinit(struct binary_symbols *symbols);
