@@ -16,6 +16,7 @@ struct locator {
     struct once once;
     struct back_end_record records[MAX_BACK_ENDS]; /* in the order in which they are asked */
     size_t count;
+    bool runs_named_program; /* the first back end is a program that the user chose */
     struct location_cache cache;
 };
 
@@ -52,12 +53,14 @@ static struct back_end *back_end_for_package(struct binary *binary, const char *
     return child_back_end_new("llvm-addr2line", path, &binary->names, CHILD_PATIENCE_MS);
 }
 
-static struct back_end *back_end_named(struct binary *binary, const char *name, const char *path)
+static struct back_end *back_end_named(struct locator *locator, struct binary *binary, const char *name,
+                                       const char *path)
 {
     if (strcmp(name, "libdw") == 0)
         return libdw_back_end_new(binary);
     if (strcmp(name, "libbfd") == 0)
         return libbfd_back_end_new(path, &binary->names);
+    locator->runs_named_program = true;
     return child_back_end_new(name, path, &binary->names, CHILD_PATIENCE_MS);
 }
 
@@ -69,7 +72,7 @@ static void choose_back_ends(struct locator *locator, struct binary *binary)
     const struct elf_file *debug = binary_debug_file(binary);
     const char *path = files->foreign ? files->foreign->path : debug->path;
     if (binary->settings.addr2line)
-        add_back_end(locator, back_end_named(binary, binary->settings.addr2line, path));
+        add_back_end(locator, back_end_named(locator, binary, binary->settings.addr2line, path));
     else if (add_back_end(locator, libdw_back_end_new(binary)))
         add_back_end(locator, back_end_for_package(binary, path));
     /* libbfd writes to the terminal about damaged headers, whatever error handler it was given. */
@@ -77,8 +80,18 @@ static void choose_back_ends(struct locator *locator, struct binary *binary)
         add_back_end(locator, libbfd_back_end_new(path, &binary->names));
 }
 
-/* An address without lines is no failure: else the answers would depend on the order of the questions. */
-static enum locate_result ask(struct back_end_record *record, uint64_t address, struct level_list *list)
+static void record_failure(struct binary *binary, struct back_end_record *record)
+{
+    atomic_fetch_add(&record->failures, 1);
+    const char *problem = record->back_end->problem;
+    if (problem)
+        binary_report_damage(binary, "%s", problem);
+}
+
+/* A back end that has only ever failed is given up after a while. An address without lines does not count as
+ * a failure, or the answers would depend on the order of the questions. */
+static enum locate_result ask(struct binary *binary, struct back_end_record *record, uint64_t address,
+                              struct level_list *list)
 {
     list->count = 0;
     const bool has_answered = atomic_load(&record->has_answered);
@@ -86,7 +99,7 @@ static enum locate_result ask(struct back_end_record *record, uint64_t address, 
         return LOCATE_FAILED;
     const enum locate_result result = record->back_end->locate(record->back_end, address, list);
     if (result == LOCATE_FAILED)
-        atomic_fetch_add(&record->failures, 1);
+        record_failure(binary, record);
     else if (!has_answered)
         atomic_store(&record->has_answered, true);
     /* A name alone came from the symbol table, which binary_find_symbol reads with more care. */
@@ -95,22 +108,14 @@ static enum locate_result ask(struct back_end_record *record, uint64_t address, 
     return result;
 }
 
-static void ask_in_turn(struct locator *locator, uint64_t address, struct level_list *list)
+static void ask_in_turn(struct binary *binary, uint64_t address, struct level_list *list)
 {
+    struct locator *locator = binary->locator;
     list->count = 0;
-    if (ask(&locator->records[0], address, list) == LOCATE_ANSWERED || locator->count == 1)
+    if (ask(binary, &locator->records[0], address, list) == LOCATE_ANSWERED || locator->count == 1)
         return;
-    if (ask(&locator->records[1], address, list) == LOCATE_FAILED || !list->count)
-        ask(&locator->records[0], address, list);
-}
-
-static void report_problems(const struct locator *locator, struct binary *binary)
-{
-    for (size_t i = 0; i < locator->count; i++) {
-        const char *problem = locator->records[i].back_end->problem;
-        if (problem)
-            binary_report_damage(binary, "%s", problem);
-    }
+    if (ask(binary, &locator->records[1], address, list) == LOCATE_FAILED || !list->count)
+        ask(binary, &locator->records[0], address, list);
 }
 
 /* The function is named by its symbol, so that it is the same function with inline frames on and off. */
@@ -131,26 +136,30 @@ static struct source_location finish_location(struct binary *binary, uint64_t ad
     return (struct source_location){list->count, levels};
 }
 
-struct source_location binary_locate(struct binary *binary, uint64_t address)
+static struct locator *ready_locator(struct binary *binary)
 {
     struct locator *locator = binary->locator;
     if (once_begin(&locator->once)) {
         choose_back_ends(locator, binary);
         once_end(&locator->once);
     }
+    return locator;
+}
+
+struct source_location binary_locate(struct binary *binary, uint64_t address)
+{
+    struct locator *locator = ready_locator(binary);
     struct source_location location = {0};
     if (!locator->count || location_cache_find(&locator->cache, address, &location))
         return location;
     struct level_list list;
-    ask_in_turn(locator, address, &list);
-    report_problems(locator, binary);
+    ask_in_turn(binary, address, &list);
     return location_cache_add(&locator->cache, address, finish_location(binary, address, &list));
 }
 
 void locator_try_named_program(struct binary *binary, uint64_t address)
 {
-    const char *name = binary->settings.addr2line;
-    if (name && strcmp(name, "libdw") != 0 && strcmp(name, "libbfd") != 0 &&
-        !atomic_load(&binary->locator->records[0].has_answered))
+    const struct locator *locator = binary->settings.addr2line ? ready_locator(binary) : NULL;
+    if (locator && locator->runs_named_program && !atomic_load(&locator->records[0].has_answered))
         binary_locate(binary, address);
 }
