@@ -21,5 +21,8 @@ struct source_location {
     const struct source_level *levels;
 };
 
+/* For two answers of one binary. */
+bool source_locations_equal(struct source_location left, struct source_location right);
+
 /* Reads only the unit that holds the address. Asking in address order is fastest. */
 struct source_location binary_locate(struct binary *binary, uint64_t address);

@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "binary/addr2line.h"
+#include "binary/calls.h"
 
 /* Small enough to share a module among the workers, and to let an urgent job in soon. */
 enum { FRAMES_PER_JOB = 1024 };
@@ -11,6 +12,8 @@ struct wanted_frame {
     module_id module;
     uint64_t address;
     struct source_location location;
+    bool is_unplaced;           /* an inferred frame, until its one call that leads on is found */
+    struct code_address callee; /* where an inferred frame led */
 };
 
 struct detail_job {
@@ -21,11 +24,48 @@ struct detail_job {
     struct wanted_frame frames[];
 };
 
+/* Copies of one call, as in an unrolled loop, have its line although no one of them is the frame's
+ * instruction. */
+static void locate_inferred(struct binary *binary, struct call_finder *finder, struct wanted_frame *wanted)
+{
+    uint64_t calls[MOST_LEADING_CALLS];
+    const unsigned count =
+        call_finder_find(finder, (struct code_address){binary, wanted->address}, wanted->callee, calls);
+    if (!count)
+        return;
+    const struct source_location location = binary_locate(binary, calls[0]);
+    for (unsigned i = 1; i < count; i++)
+        if (!source_locations_equal(location, binary_locate(binary, calls[i])))
+            return;
+    wanted->location = location;
+    wanted->is_unplaced = count > 1;
+    wanted->address = count > 1 ? wanted->address : calls[0];
+}
+
 static void locate_frames(struct job *job)
 {
     struct detail_job *detail = (struct detail_job *)job;
-    for (uint32_t i = 0; detail->binary && i < detail->count; i++)
-        detail->frames[i].location = binary_locate(detail->binary, detail->frames[i].address);
+    struct call_finder *finder = call_finder_new();
+    for (uint32_t i = 0; detail->binary && i < detail->count; i++) {
+        if (detail->frames[i].is_unplaced)
+            locate_inferred(detail->binary, finder, &detail->frames[i]);
+        else
+            detail->frames[i].location = binary_locate(detail->binary, detail->frames[i].address);
+    }
+    call_finder_free(finder);
+}
+
+/* The call may be in a cold part of the function, which has a symbol of its own. */
+static void place_inferred(struct symbolizer *symbolizer, struct binary *binary,
+                           const struct wanted_frame *wanted)
+{
+    struct frame_address *at = &symbolizer->symbols->address_of_frame[wanted->frame.index];
+    struct symbol symbol;
+    if (!at->is_unplaced || wanted->is_unplaced || !binary_find_symbol(binary, wanted->address, &symbol))
+        return;
+    at->is_unplaced = false;
+    at->address = wanted->address;
+    at->symbol_start = symbol.range.start;
 }
 
 static void record_levels(struct symbolizer *symbolizer, const struct wanted_frame *wanted,
@@ -47,8 +87,10 @@ static void record_frames(struct job *job, bool has_run)
     g_autofree struct detail_job *detail = (struct detail_job *)job;
     g_autofree struct inline_level *levels = g_new(struct inline_level, MAX_INLINE_LEVELS);
     detail->line_resolver->frames_awaited -= detail->count;
-    for (uint32_t i = 0; has_run && i < detail->count; i++)
+    for (uint32_t i = 0; has_run && i < detail->count; i++) {
+        place_inferred(detail->line_resolver->symbolizer, detail->binary, &detail->frames[i]);
         record_levels(detail->line_resolver->symbolizer, &detail->frames[i], levels);
+    }
 }
 
 static int compare_wanted(const void *left_frame, const void *right_frame)
@@ -59,6 +101,21 @@ static int compare_wanted(const void *left_frame, const void *right_frame)
     return order ? order : COMPARE(left->address, right->address);
 }
 
+static struct wanted_frame describe_wanted(struct symbolizer *symbolizer, frame_id id)
+{
+    const struct frame_symbols *symbols = symbolizer->symbols;
+    const struct frame_address *at = &symbols->address_of_frame[id.index];
+    struct wanted_frame wanted = {id, profile_frame(symbols->profile, id)->module, at->address,
+                                  .is_unplaced = at->is_unplaced};
+    if (at->is_unplaced) {
+        const frame_id callee = {key_map_get(&symbolizer->callees, id.index)};
+        wanted.callee = (struct code_address){
+            binary_set_get(symbolizer->binaries, profile_frame(symbols->profile, callee)->module),
+            symbols->address_of_frame[callee.index].address};
+    }
+    return wanted;
+}
+
 static GArray *take_wanted(struct symbolizer *symbolizer)
 {
     struct frame_symbols *symbols = symbolizer->symbols;
@@ -66,10 +123,8 @@ static GArray *take_wanted(struct symbolizer *symbolizer)
     guint left = 0;
     for (guint i = 0; i < symbols->wanted->len; i++) {
         const frame_id id = g_array_index(symbols->wanted, frame_id, i);
-        const struct wanted_frame wanted = {id, profile_frame(symbols->profile, id)->module,
-                                            .address = symbols->address_of_frame[id.index].address};
         if (symbolizer_has_named(symbolizer, id))
-            g_array_append_val(ready, wanted);
+            g_array_append_vals(ready, (struct wanted_frame[]){describe_wanted(symbolizer, id)}, 1);
         else
             g_array_index(symbols->wanted, frame_id, left++) = id;
     }

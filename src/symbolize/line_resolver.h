@@ -1,5 +1,5 @@
-/* Fetches the inline levels and lines that the frame symbols wants, through the addr2line layer on workers.
- * Analysis thread. */
+/* Fetches the inline levels and lines of the frames on the frame symbols' wanted list, through the addr2line
+ * layer on workers. Analysis thread. */
 #pragma once
 
 #include "symbolize/symbolizer.h"
@@ -9,5 +9,5 @@ struct line_resolver {
     uint32_t frames_awaited;
 };
 
-/* Frames whose symbols are still being read stay on the frame symbols's list. */
+/* Frames whose symbols are still being read stay on the list. */
 void line_resolver_dispatch(struct line_resolver *line_resolver);

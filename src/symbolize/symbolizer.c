@@ -12,11 +12,17 @@ struct named_module {
     GArray *waiting; /* frame_id, while its table loads */
 };
 
-struct known_function {
+BEGIN_INTERNED_KEY
+struct name_key {
     const char *name;
     const char *discriminator;
     module_id module;
     enum name_form form;
+};
+END_INTERNED_KEY
+
+struct known_function {
+    struct name_key key;
     function_id function;
 };
 
@@ -31,14 +37,14 @@ void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbol
 {
     *symbolizer = (struct symbolizer){symbols, binaries, workers, .keep_mangled = keep_mangled};
     column_init(&symbolizer->modules, sizeof(struct named_module));
-    tuple_table_init(&symbolizer->known, offsetof(struct known_function, function),
-                     sizeof(struct known_function));
+    tuple_table_init(&symbolizer->known, sizeof(struct name_key), sizeof(struct known_function));
 }
 
 void symbolizer_deinit(struct symbolizer *symbolizer)
 {
     column_deinit(&symbolizer->modules);
     tuple_table_deinit(&symbolizer->known);
+    key_map_deinit(&symbolizer->callees);
 }
 
 static function_id literal_function(struct symbolizer *symbolizer, module_id module, const char *name)
@@ -51,7 +57,7 @@ function_id symbolizer_function(struct symbolizer *symbolizer, module_id module,
 {
     if (!name)
         return literal_function(symbolizer, module, "[unknown]");
-    const struct known_function key = {name, discriminator, module, .form = form};
+    const struct name_key key = {name, discriminator, module, form};
     bool is_new;
     struct known_function *known =
         tuple_table_at(&symbolizer->known, tuple_table_intern(&symbolizer->known, &key, &is_new));
@@ -86,6 +92,7 @@ static void name_from_table(struct symbolizer *symbolizer, frame_id id, struct b
     if (!binary || !binary_find_symbol(binary, at.address, &symbol))
         symbol = (struct symbol){.range.start = at.address};
     at.has_symbol = symbol.linkage_name != NULL;
+    at.is_inferred = at.is_unplaced = frame->is_inferred;
     at.symbol_start = symbol.range.start;
     const function_id function =
         at.has_symbol
@@ -160,6 +167,12 @@ void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count)
                 (struct frame_address){0});
         }
     }
+}
+
+void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, frame_id callee)
+{
+    key_map_set(&symbolizer->callees, frame.index, callee.index);
+    symbolizer_name_up_to(symbolizer, frame.index + 1);
 }
 
 bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id id)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query/frame_symbols.h"
+#include "base/containers/key_map.h"
 #include "base/threads/worker_pool.h"
 #include "binary/binary_set.h"
 
@@ -13,6 +14,7 @@ struct symbolizer {
     bool keep_mangled;
     struct column modules;    /* struct named_module, by module */
     struct tuple_table known; /* functions by the address of their linkage name */
+    struct key_map callees;   /* from an inferred frame to a frame of the function that it led to */
     uint32_t tables_awaited;
 };
 
@@ -21,6 +23,8 @@ void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbol
 void symbolizer_deinit(struct symbolizer *symbolizer);
 
 void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count);
+/* Names a new inferred frame, and the frames before it. Its line will be that of its call to `callee`. */
+void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, frame_id callee);
 bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id frame);
 
 /* For a name whose address identifies it: one from a binary or from the profile's pool. */

@@ -37,7 +37,7 @@ static uint64_t hash_location(struct source_location location)
     return hash;
 }
 
-static bool locations_equal(struct source_location left, struct source_location right)
+bool source_locations_equal(struct source_location left, struct source_location right)
 {
     if (left.count != right.count)
         return false;
@@ -52,7 +52,7 @@ static uint32_t intern_location(struct location_cache *cache, struct source_loca
 {
     struct intern_probe probe = intern_index_probe(&cache->by_content, hash_location(location));
     for (uint32_t number; intern_probe_next(&probe, &number);)
-        if (locations_equal(g_array_index(cache->locations, struct source_location, number), location))
+        if (source_locations_equal(g_array_index(cache->locations, struct source_location, number), location))
             return number;
     location.levels = arena_copy(&cache->levels, location.levels, location.count * sizeof *location.levels);
     intern_probe_insert(&probe, cache->locations->len);

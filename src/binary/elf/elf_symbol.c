@@ -1,5 +1,7 @@
 #include "binary/elf/elf_symbol.h"
 
+enum { VERSION_HIDDEN = 0x8000 };
+
 static size_t entry_size(const struct elf_file *file)
 {
     return file->is_64_bit ? sizeof(Elf64_Sym) : sizeof(Elf32_Sym);
@@ -9,7 +11,9 @@ struct elf_symbols elf_symbols_in(const struct elf_file *file, const struct elf_
 {
     if (!table || !table->bytes || table->link >= file->section_count)
         return (struct elf_symbols){0};
-    return (struct elf_symbols){file, table, &file->sections[table->link], table->size / entry_size(file)};
+    return (struct elf_symbols){file, table, &file->sections[table->link], table->size / entry_size(file),
+                                table->type == SHT_DYNSYM ? elf_file_section_of_type(file, SHT_GNU_versym)
+                                                          : NULL};
 }
 
 GElf_Sym elf_symbols_at(const struct elf_symbols *symbols, size_t index)
@@ -38,6 +42,12 @@ const char *elf_symbols_name(const struct elf_symbols *symbols, const GElf_Sym *
 {
     const char *name = symbol->st_name ? elf_section_string(symbols->names, symbol->st_name) : NULL;
     return name && *name ? name : NULL;
+}
+
+bool elf_symbols_is_old_version(const struct elf_symbols *symbols, size_t index)
+{
+    return symbols->versions && index < symbols->versions->size / 2 &&
+           (load_u16(symbols->versions->bytes + 2 * index, symbols->file->swap) & VERSION_HIDDEN);
 }
 
 bool elf_file_symbol_value(const struct elf_file *file, const char *name, uint64_t *value)

@@ -4,11 +4,14 @@
 #include "binary/elf/elf_file.h"
 #include "binary/symbols/symbol_table.h"
 
+#include <stdatomic.h>
+
 struct binary_symbols {
     struct symbol_table functions;
     struct symbol_table stubs;
     struct elf_file *mini_debug_info;
     const char *origin;
+    _Atomic(struct linkage *) linkage; /* NULL until calls/linkage.c first needs it */
 };
 
 void binary_symbols_deinit(struct binary_symbols *symbols);

@@ -1,4 +1,5 @@
 /* Chooses a binary's symbol tables, and finds the function at an address in them. */
+#include "binary/calls/linkage.h"
 #include "binary/elf/frame_index.h"
 #include "binary/elf/inflate.h"
 #include "binary/state/private_fields.h"
@@ -68,6 +69,7 @@ void binary_symbols_deinit(struct binary_symbols *symbols)
 {
     symbol_table_deinit(&symbols->functions);
     symbol_table_deinit(&symbols->stubs);
+    linkage_free(symbols->linkage);
     elf_file_free(symbols->mini_debug_info);
 }
 

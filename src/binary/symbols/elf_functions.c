@@ -3,12 +3,9 @@
 #include "base/text.h"
 #include "binary/elf/elf_symbol.h"
 
-enum { VERSION_HIDDEN = 0x8000 };
-
 struct function_scan {
     struct elf_symbols symbols;
-    const struct elf_section *versions; /* of dynamic symbols, or NULL */
-    const char *source_file;            /* that the local symbols being read came from */
+    const char *source_file; /* that the local symbols being read came from */
 };
 
 static const struct elf_section *code_section(const struct elf_file *file, const GElf_Sym *symbol)
@@ -32,10 +29,7 @@ static bool is_marker(const char *name, const GElf_Sym *symbol)
 static bool is_old_version(const struct function_scan *scan, size_t index, const char *name)
 {
     const char *version = strchr(name, '@');
-    if (version)
-        return version[1] != '@';
-    return scan->versions && index < scan->versions->size / 2 &&
-           (load_u16(scan->versions->bytes + 2 * index, scan->symbols.file->swap) & VERSION_HIDDEN);
+    return version ? version[1] != '@' : elf_symbols_is_old_version(&scan->symbols, index);
 }
 
 static enum symbol_binding binding_of(const GElf_Sym *symbol)
@@ -87,7 +81,6 @@ bool elf_functions_read(const struct elf_file *file, uint32_t table_type, struct
 {
     struct function_scan scan = {
         .symbols = elf_symbols_in(file, elf_file_section_of_type(file, table_type)),
-        .versions = table_type == SHT_DYNSYM ? elf_file_section_of_type(file, SHT_GNU_versym) : NULL,
     };
     const size_t count_before = table->candidates->len;
     for (size_t i = 1; i < scan.symbols.count; i++) {
