@@ -51,6 +51,8 @@ objects = $(patsubst %.c,$(BUILD)/%.o,$(sort $(shell find $(1) -name '*.c')))
 SCHEMA_SOURCES := $(wildcard src/import/*/*.proto)
 SCHEMAS := $(patsubst %.proto,$(BUILD)/generated/%.pb-c.c,$(notdir $(SCHEMA_SOURCES)))
 vpath %.proto $(dir $(SCHEMA_SOURCES))
+# A script that is part of some output is included as the bytes of an array.
+SCRIPTS := $(patsubst src/%,$(BUILD)/generated/%.inc,$(wildcard src/output/*/*.js))
 LIBRARY_OBJECTS := $(call objects,$(addprefix src/,$(LAYERS))) $(SCHEMAS:.c=.o)
 PROGRAM_OBJECTS := $(call objects,src/cli ui)
 
@@ -91,6 +93,12 @@ $(SCHEMAS): $(BUILD)/generated/%.pb-c.c: %.proto $(BUILD)/compile.stamp
 	@mkdir -p $(@D)
 	@echo "PROTOC $<"
 	@protoc-c --c_out=$(@D) -I$(<D) $<
+
+$(SCRIPTS): $(BUILD)/generated/%.inc: src/%
+	@mkdir -p $(@D)
+	@od -An -v -tu1 $< | sed 's/[0-9]\+/&,/g' >$@
+
+$(BUILD)/src/output/svg/export_svg.o $(BUILD)/src/output/svg/export_svg.tidy: $(SCRIPTS)
 
 $(SCHEMAS:.c=.o): %.o: %.c
 	@$(CC) $(ALL_CPPFLAGS) $(CFLAGS) -c -o $@ $<

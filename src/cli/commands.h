@@ -10,6 +10,12 @@ struct invocation {
     struct workspace *workspace; /* of a command that prints; main frees it, if anyone does */
     struct session *session;     /* the same for the browser */
     int output_errno;            /* of the first write to standard output that failed */
+    int exit_status;             /* unless 0, the program ends with it, whatever else happens */
+
+    /* For the browser, as in struct browser_settings. */
+    const char *first_message;
+    char *(*describe_end)(void *context);
+    void *end_context;
 };
 
 bool command_browse(struct invocation *invocation, GError **error);

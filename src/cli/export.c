@@ -22,11 +22,13 @@ bool command_export(struct invocation *invocation, GError **error)
     query.threshold = options->has_threshold ? query.threshold : 0;
     if (!invocation_load(invocation, 0, format->needs_details || query_needs_details(&query), error))
         return false;
-    struct selection *selection =
-        export_profile(invocation->workspace, &query, format, options->values, path, error);
-    if (!selection)
-        return false;
-    invocation_print_notes(invocation, selection);
-    selection_free(selection);
-    return true;
+    struct selection *selection = workspace_select(invocation->workspace, &query, error);
+    const struct export_job job = {selection, &query, options->values, stdout,
+                                   .keeps_small_frames = options->has_threshold};
+    const bool is_written =
+        selection && export_selection(&invocation->workspace->settings, job, format, path, error);
+    if (is_written)
+        invocation_print_notes(invocation, selection);
+    g_clear_pointer(&selection, selection_free);
+    return is_written;
 }

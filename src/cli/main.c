@@ -172,5 +172,5 @@ int main(int count, char **arguments)
         complain("%s%s", error->message, status == EXIT_USAGE ? " (see --help)" : "");
         g_error_free(error);
     }
-    finish(&invocation, status);
+    finish(&invocation, invocation.exit_status ? invocation.exit_status : status);
 }

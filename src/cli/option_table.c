@@ -154,6 +154,8 @@ const struct option_spec common_option_specs[] = {
 
     {"symfs", 0, OPTIONS_FILES, "DIR", "look for recorded paths under DIR", set_directory,
      OPTION_FIELD(session.binaries.symfs)},
+    {"trust-binaries", 0, OPTIONS_FILES, NULL, "use a file that has changed, if no build id can tell",
+     option_set_true, OPTION_FIELD(session.binaries.trust_binaries)},
     {"debug-dir", 0, OPTIONS_FILES, "DIR", "also look for debug files in DIR", append_directory,
      OPTION_FIELD(debug_dirs)},
     {"kallsyms", 0, OPTIONS_FILES, "FILE", "the recorded machine's /proc/kallsyms", set_path,

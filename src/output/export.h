@@ -13,6 +13,7 @@ struct export_job {
     enum value_style values;   /* VALUE_COUNT weighs by samples */
     FILE *out;
     const atomic_bool *cancel; /* or NULL */
+    bool keeps_small_frames;   /* the user chose the threshold, so a picture merges nothing above it */
 };
 
 /* Writers ask this as they go, and may then stop anywhere. */

@@ -44,6 +44,7 @@ static json_t *json_events(const struct summary *summary)
             json_pack("{so so so so}", "name", json_text(event->name), "unit", json_text(event->unit_name),
                       "samples", json_count(event->totals[SIDE_NEW].samples), "weight",
                       json_weight(event->totals[SIDE_NEW].weight, event->decimals));
+        json_object_set_new(object, "derived", json_boolean(event->is_derived));
         if (event->has_branches)
             json_object_set_new(object, "branches",
                                 json_pack("{so so so so}", "taken", json_count(branches->taken),

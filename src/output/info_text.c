@@ -41,6 +41,12 @@ static void write_events(FILE *out, const struct summary *summary)
         fprintf(out, "  %5u  %12s  %16s  ", i, format_count(event->totals[SIDE_NEW].samples).text,
                 format_weight(&scale, event->totals[SIDE_NEW].weight).text);
         print_text(out, event->name);
+        fputs(event->is_derived ? " (derived)" : "", out);
+        if (event->unusable_reason) {
+            fputs(" (cannot be shown: ", out);
+            print_text(out, event->unusable_reason);
+            putc(')', out);
+        }
         const struct branch_totals *branches = &event->branches;
         if (event->has_branches)
             fprintf(out, " (branches: %s taken, %s mispredicted, %s aborted, %s cycles)",
@@ -50,7 +56,7 @@ static void write_events(FILE *out, const struct summary *summary)
     }
 }
 
-static struct number_text figure_id(int32_t id)
+static struct number_text format_id(int32_t id)
 {
     return id == UNKNOWN_NUMBER ? (struct number_text){"-"} : format_exact((uint32_t)id, 0);
 }
@@ -62,8 +68,8 @@ static void write_threads(FILE *out, struct workspace *workspace)
         fprintf(out, "\nThreads\n  %12s  %8s  %8s  Name\n", "Samples", "PID", "TID");
     for (guint i = 0; i < MIN(threads->len, MOST_LISTED_THREADS); i++) {
         const struct thread_entry *thread = &g_array_index(threads, struct thread_entry, i);
-        fprintf(out, "  %12s  %8s  %8s  ", format_count(thread->samples).text, figure_id(thread->pid).text,
-                figure_id(thread->tid).text);
+        fprintf(out, "  %12s  %8s  %8s  ", format_count(thread->samples).text, format_id(thread->pid).text,
+                format_id(thread->tid).text);
         print_text(out, frame_symbols_thread_name(&workspace->symbols, thread->comm, thread->tid));
         putc('\n', out);
     }

@@ -2,6 +2,7 @@
 
 #include "analysis/rows/guides.h"
 #include "base/text.h"
+#include "output/heading.h"
 #include "output/print.h"
 
 /* Deeper rows show their depth as a number, or the text would grow with the square of it. */
@@ -84,31 +85,9 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
 
 static void write_heading(FILE *out, const struct tree *tree)
 {
-    const struct selection *selection = tree->selection;
-    const struct summary *summary = &selection->snapshot->summary;
-    for (enum side side = tree->scale.compares ? SIDES : SIDE_BASE; side-- > SIDE_NEW;) {
-        g_autoptr(GString) line = g_string_new(!tree->scale.compares ? "#"
-                                               : side == SIDE_BASE   ? "# old:"
-                                                                     : "# new:");
-        const bool is_paired_base = side == SIDE_BASE && !summary_has_samples(summary, SIDE_BASE);
-        for (uint32_t i = 0; i < summary->inputs->len; i++)
-            if (summary_input(summary, i)->side == side || is_paired_base)
-                g_string_append_printf(line, " %s,", summary_input(summary, i)->name);
-        const struct tally all = selection->unfiltered[side];
-        g_string_append_printf(
-            line, " %s: %s sample%s, weight %s",
-            summary_event(summary, is_paired_base ? summary->base_event : selection->event)->name,
-            format_count(all.samples).text, all.samples == 1 ? "" : "s",
-            format_weight(&tree->scale, all.weight).text);
-        for (uint32_t i = 0; i < selection->scope.filter_count; i++)
-            g_string_append_printf(line, "; %s", selection->scope.filters[i]->label);
-        if (selection->scope.filter_count)
-            g_string_append_printf(
-                line, ": %s left",
-                format_percent(percent_of((double)tree->scale.whole[side].weight, (double)all.weight)).text);
-        print_text(out, line->str);
-        putc('\n', out);
-    }
+    g_auto(GStrv) lines = heading_lines(tree->selection, &tree->scale);
+    for (char **line = lines; *line; line++)
+        fprintf(out, "# %s\n", *line);
 }
 
 void report_write_text(FILE *out, struct tree *tree, const struct query *query,

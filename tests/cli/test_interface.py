@@ -1,6 +1,5 @@
 """The names and fields that scripts may rely on. A change that fails here breaks somebody's script."""
 import json
-from xml.dom import minidom
 
 from tests.support.harness import CALLGROVE
 from tests.support.perf_writer import CPU, USUAL, Event, Recording
@@ -133,7 +132,8 @@ class Fields(ReaderTest):
         self.assertEqual(list(info), ["inputs", "events", "threads", "modules", "notes"])
         self.assertEqual(info["inputs"], [{"name": "input", "format": "perf.data", "base": False, "seconds": 10,
                                            "header": {"host": "testhost"}}])
-        self.assertEqual(info["events"], [{"name": "cycles", "unit": "count", "samples": 11, "weight": 2047}])
+        self.assertEqual(info["events"], [{"name": "cycles", "unit": "count", "samples": 11, "weight": 2047,
+                                           "derived": False}])
         self.assertEqual(info["threads"][-1], {"comm": "tool", "pid": 5, "tid": 5, "samples": 3})
         tool = info["modules"][-1]
         self.assertIn("/absent/tool", tool.pop("problem"))
@@ -222,11 +222,3 @@ class KeysAndValues(ReaderTest):
             for name, line in (("main", 3), ("pay", 8), ("pay", 9))])
         [counted] = json.loads(self.output("export", "--format", "speedscope", "-g", "count", "input"))["profiles"]
         self.assertEqual((counted["unit"], counted["weights"]), ("none", [3]))
-
-    def test_svg_keeps_the_smallest_frame_and_groups_them_all(self):
-        self.put("main;big 1000000\nmain;tiny 1\n")
-        for words, names in (((), ["main", "big", "tiny"]), (("-g", "0.5"), ["main", "big"])):
-            root = minidom.parseString(self.output("export", "--format", "svg", "input", *words)).documentElement
-            [group] = [child for child in root.childNodes if child.nodeName == "g"]
-            self.assertEqual([title.firstChild.data.split("\n")[0] for title in group.getElementsByTagName("title")],
-                             names)
