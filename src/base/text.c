@@ -117,6 +117,24 @@ static char *elide_middle(const char *text, int width, const char *ellipsis)
     return g_strdup_printf("%.*s%s%s", (int)(head - text), text, ellipsis, tail);
 }
 
+char *text_elide(const char *text, int width, const char *ellipsis)
+{
+    if (text_width(text) <= width)
+        return g_strdup(text);
+    const int room = width - text_width(ellipsis);
+    if (room <= 0)
+        return g_strdup(room == 0 ? ellipsis : "");
+    const char *head_end = text;
+    int used = 0;
+    for (; used + text_character_width(g_utf8_get_char(head_end)) <= room - room / 3;
+         head_end = g_utf8_next_char(head_end))
+        used += text_character_width(g_utf8_get_char(head_end));
+    const char *tail = text + strlen(text);
+    while ((used += text_character_width(g_utf8_get_char(g_utf8_prev_char(tail)))) <= room)
+        tail = g_utf8_prev_char(tail);
+    return g_strdup_printf("%.*s%s%s", (int)(head_end - text), text, ellipsis, tail);
+}
+
 char *text_shorten(const char *text, int width, const char *ellipsis)
 {
     char *shortest = g_strdup(text);

@@ -17,6 +17,9 @@ int text_printable_width(const char *text);
  * caller frees it. */
 char *text_shorten(const char *text, int width, const char *ellipsis);
 
+/* Fits any other text into `width` by leaving out its middle. The caller frees it. */
+char *text_elide(const char *text, int width, const char *ellipsis);
+
 /* What follows the last slash, in place. */
 const char *text_base_name(const char *path);
 

@@ -56,7 +56,7 @@ bool call_graph_option_apply(struct options *options, const char *words, GError 
         else if (has_number && g_ascii_string_to_unsigned(*word, 10, 0, UINT32_MAX, NULL, NULL))
             continue; /* perf's limit on printed chains; here the threshold alone decides */
         else if (percent_parse(*word, &options->query.threshold))
-            options->has_threshold = has_number = true;
+            options->has_threshold = options->limits_rows = has_number = true;
         else
             return error_set_usage(
                 error,

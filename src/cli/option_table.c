@@ -74,8 +74,15 @@ static OPTION_HANDLER(set_sort)
 
 static OPTION_HANDLER(set_percent_limit)
 {
+    options->limits_rows = true;
     return percent_parse(value, &options->query.percent_limit) ||
            error_set_usage(error, "--percent-limit takes a number from 0 to 100");
+}
+
+static OPTION_HANDLER(set_short_names)
+{
+    options->short_names = g_str_has_prefix(spec->name, "no-") ? CHOICE_OFF : CHOICE_ON;
+    return true;
 }
 
 static OPTION_HANDLER(set_syntax)
@@ -190,6 +197,9 @@ const struct option_spec common_option_specs[] = {
      OPTION_FIELD(wants_text)},
     {"show-nr-samples", 'n', OPTIONS_TABLE, NULL, "print a column of sample counts", option_set_true,
      OPTION_FIELD(shows_samples)},
+    {"short-names", 0, OPTIONS_TABLE, NULL, "shorten names as the browser does (on a terminal)",
+     set_short_names, 0},
+    {"no-short-names", 0, OPTIONS_TABLE, NULL, "print whole names (elsewhere)", set_short_names, 0},
     {"list-keys", 0, OPTIONS_KEYS, NULL, "list the browser's keys and actions", option_set_true,
      OPTION_FIELD(wants_keys)},
     {"help", 'h', OPTIONS_GENERAL, NULL, "show this help", option_set_true, OPTION_FIELD(wants_help)},

@@ -10,6 +10,9 @@
 
 #include <stdio.h>
 
+/* For what is on by default only on a terminal. */
+enum choice { CHOICE_DEFAULT, CHOICE_ON, CHOICE_OFF };
+
 struct options {
     GPtrArray *operands;
     GPtrArray *given;  /* the specs of the options on the command line, as against defaults */
@@ -23,7 +26,8 @@ struct options {
     const char *around;
     enum value_style values;
     bool has_call_graph;
-    bool has_threshold;
+    bool has_threshold; /* on the command line */
+    bool limits_rows;   /* there or in the config file, the user has said which rows are too small */
     bool has_key;
 
     bool wants_help;
@@ -32,6 +36,7 @@ struct options {
     bool wants_text;
     bool wants_json;
     bool shows_samples;
+    enum choice short_names;
     struct annotation_options code;
     bool shows_variables;
     bool shows_instances;

@@ -3,6 +3,11 @@
 #include "analysis/query/function_lookup.h"
 #include "output/report.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { MANY_ROWS = 1000 };
+
 static bool choose_function(const struct options *options, const struct selection *selection,
                             struct shape *shape, GError **error)
 {
@@ -17,6 +22,50 @@ static bool choose_function(const struct options *options, const struct selectio
     return true;
 }
 
+static struct report_style choose_style(const struct options *options)
+{
+    const bool is_for_person = isatty(STDOUT_FILENO) && !options->wants_json;
+    struct winsize size = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
+    return (struct report_style){
+        .values = options->values,
+        .opens_hotspots = options->has_call_graph,
+        .shows_samples = options->shows_samples,
+        .unicode = g_get_charset(NULL),
+        .short_names =
+            options->short_names == CHOICE_DEFAULT ? is_for_person : options->short_names == CHOICE_ON,
+        .sums_small_rows = is_for_person && !options->limits_rows,
+        .width = size.ws_col,
+    };
+}
+
+static void suggest_limit(const struct query *query, const struct report_style *style,
+                          struct report_counts counts)
+{
+    /* --percent-limit does not reach into an open hotspot, and a threshold does if it is a share of the
+     * whole. */
+    const bool needs_threshold =
+        query_sort_keys(query) && style->opens_hotspots && query->shape.mode == GRAPH_RELATIVE;
+    complain("%s of these %s rows are under %g%% of the whole; %s--percent-limit %g would shorten the report",
+             format_count(counts.small_rows).text, format_count(counts.rows).text, SMALL_ROW_PERCENT,
+             needs_threshold ? "-g graph " : "", SMALL_ROW_PERCENT);
+}
+
+static void print_report(struct invocation *invocation, const struct selection *selection,
+                         const struct query *query)
+{
+    const struct options *options = &invocation->options;
+    const struct report_style style = choose_style(options);
+    struct tree *tree = tree_new(selection, &query->shape, NULL);
+    const struct report_counts counts =
+        (options->wants_json ? report_write_json : report_write_text)(stdout, tree, query, &style);
+    tree_free(tree);
+    invocation_print_notes(invocation, selection);
+    if (counts.small_rows >= MANY_ROWS && !options->limits_rows && !style.sums_small_rows &&
+        !invocation->output_errno)
+        suggest_limit(query, &style, counts);
+}
+
 bool command_report(struct invocation *invocation, GError **error)
 {
     const struct options *options = &invocation->options;
@@ -25,14 +74,8 @@ bool command_report(struct invocation *invocation, GError **error)
                                       ? workspace_select(invocation->workspace, &query, error)
                                       : NULL;
     const bool is_chosen = selection && choose_function(options, selection, &query.shape, error);
-    if (is_chosen) {
-        const struct report_style style = {options->values, options->has_call_graph, options->shows_samples,
-                                           g_get_charset(NULL)};
-        struct tree *tree = tree_new(selection, &query.shape, NULL);
-        (options->wants_json ? report_write_json : report_write_text)(stdout, tree, &query, &style);
-        tree_free(tree);
-        invocation_print_notes(invocation, selection);
-    }
+    if (is_chosen)
+        print_report(invocation, selection, &query);
     g_clear_pointer(&selection, selection_free);
     return is_chosen;
 }

@@ -85,5 +85,6 @@ void export_chains_deinit(struct export_chains *all)
 
 bool export_keeps_chain(const struct export_job *job, const struct export_chains *all, uint32_t chain)
 {
-    return scale_percent(&job->selection->scale, all->chains.weights[chain]) >= job->query->threshold;
+    return scale_percent(&job->selection->scale, chains_weights(&all->chains, chain)) >=
+           job->query->threshold;
 }

@@ -1,5 +1,6 @@
 #include "output/heading.h"
 
+#include "analysis/rows/number_text.h"
 #include "base/text.h"
 
 static char *describe_side(const struct selection *selection, const struct scale *scale, enum side side)

@@ -1,5 +1,5 @@
 /* The browser's rows as text or JSON, with trees open down to the threshold. Rows are written as they are
- * walked, and the walk stops when the stream fails. */
+ * walked, and the walk stops when the stream fails. Analysis thread. */
 #pragma once
 
 #include "analysis/rows/columns.h"
@@ -7,18 +7,31 @@
 
 #include <stdio.h>
 
+/* A row under this percentage of the whole is small. */
+#define SMALL_ROW_PERCENT 0.5
+
 struct report_style {
     enum value_style values;
     bool opens_hotspots;
     bool shows_samples;
     bool unicode;
+    bool short_names;
+    bool sums_small_rows; /* small hotspots after the first few are left out instead */
+    int width;            /* of the terminal, which short names are fitted to; or 0 */
 };
 
-void report_write_text(FILE *out, struct tree *tree, const struct query *query,
-                       const struct report_style *style);
-void report_write_json(FILE *out, struct tree *tree, const struct query *query,
-                       const struct report_style *style);
+struct report_counts {
+    uint64_t rows;
+    uint64_t small_rows;
+    uint32_t hotspots_left_out;
+    double self_left_out; /* their percentage of the whole */
+};
+
+struct report_counts report_write_text(FILE *out, struct tree *tree, const struct query *query,
+                                       const struct report_style *style);
+struct report_counts report_write_json(FILE *out, struct tree *tree, const struct query *query,
+                                       const struct report_style *style);
 
 /* For the two writers. */
-void report_walk(struct tree *tree, const struct query *query, const struct report_style *style,
-                 struct walk walk);
+struct report_counts report_walk(struct tree *tree, const struct query *query,
+                                 const struct report_style *style, struct walk walk);

@@ -70,14 +70,16 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
     return !ferror(report->out);
 }
 
-void report_write_json(FILE *out, struct tree *tree, const struct query *query,
-                       const struct report_style *style)
+struct report_counts report_write_json(FILE *out, struct tree *tree, const struct query *query,
+                                       const struct report_style *style)
 {
     struct json_report report = {out, tree, 0};
     fputs("{\"event\": ", out);
     json_write(out,
                json_text(summary_event(&tree->selection->snapshot->summary, tree->selection->event)->name));
     fputs(", \"rows\": [", out);
-    report_walk(tree, query, style, (struct walk){.emit = write_row, .data = &report});
+    const struct report_counts counts =
+        report_walk(tree, query, style, (struct walk){.emit = write_row, .data = &report});
     fputs("\n]}\n", out);
+    return counts;
 }

@@ -13,7 +13,7 @@ let zoomed = whole;
 
 // Template arguments go first, then the scopes, and the end of the function's own name last.
 function fit(name, room) {
-  const shorter = [/<[^<>]*>(?=::|\(|$| )/, /(?<=\w)\(.*\)(?: const)?$/, /^[^ ]*?(?:::|\.|\/)(?=[A-Za-z_~(])/];
+  const shorter = [/<[^<>]*>(?=::|\(|$| )/, /(?<=\w)\(.+\)(?: const)?$/, /^[^ ]*?(?:::|\.|\/)(?=[A-Za-z_~(])/];
   for (const part of name.length > 500 ? [] : shorter)
     while (name.length > room && part.test(name))
       name = name.replace(part, '');
@@ -80,8 +80,8 @@ function fillWindow() {
 const frameAt = event => frameOf.get(event.target.parentNode);
 addEventListener('click', event => frameAt(event) && zoom(frameAt(event)));
 addEventListener('mouseover', event => {
-  const lines = frameAt(event)?.lines;
-  details.textContent = lines ? [lines[2], lines[1], lines[0]].join('  ') : '';
+  const frame = frameAt(event), [name, module, cost] = frame?.lines ?? [];
+  details.textContent = frame ? [cost, module, name.length > 100 ? frame.shortName : name].join('  ') : '';
 });
 addEventListener('keydown', event => {
   if (event.key === '/') {
