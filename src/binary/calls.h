@@ -4,15 +4,13 @@
 
 #include "binary/binary.h"
 
-struct call_site {
-    uint64_t address; /* the last byte of the call: its return address less one */
-    uint64_t callee;  /* the start of the function that it enters, or 0 */
-};
+/* The start of the function that is entered by the call whose last byte is at `address`. It is 0 unless the
+ * call can only enter the start of one function of this binary; a linker's stub or a compiler's thunk is no
+ * function. The answer means nothing for an address at which a thread was interrupted. */
+uint64_t binary_find_callee(struct binary *binary, uint64_t address);
 
-/* Fills in each callee. There is none unless an instruction ends there and is a call that can only enter the
- * start of one function of this binary. A linker's stub or a compiler's thunk is no function. `sites` is
- * sorted by address. */
-void binary_find_callees(struct binary *binary, struct call_site *sites, size_t count);
+/* Gives the pages of code that have been read back to the system. They can still be read. */
+void binary_release_code(struct binary *binary);
 
 /* The inverse of binary_address_of_place, for an address in the code of an ELF file. */
 bool binary_place_of_address(struct binary *binary, uint64_t address, uint64_t *place);
@@ -24,6 +22,9 @@ bool binary_is_same_function(struct binary *binary, uint64_t left, uint64_t righ
 /* Whether a function is entered by a signal or by the runtime, between any two instructions of another. The
  * address above its frame may then follow a call that has already returned. */
 bool function_interrupts_its_caller(const char *name);
+
+/* Whether a signal handler returns to the code there. The address above it is where the signal came. */
+bool binary_is_signal_return(struct binary *binary, uint64_t address);
 
 /* Finds out how a function can have got to another. It keeps what it has read of the code, for a batch of
  * questions. */

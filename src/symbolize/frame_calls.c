@@ -1,142 +1,118 @@
 #include "symbolize/frame_calls.h"
 
-#include "base/compare.h"
 #include "binary/calls.h"
 
-enum { CALLS_PER_JOB = 8192 };
-
 struct wanted_call {
+    struct binary *binary;
+    uint64_t address; /* of the call and, once that is read, of its callee */
     frame_id frame;
     module_id module;
-    uint64_t address;
 };
 
 struct call_job {
     struct job job;
     struct frame_calls *calls;
-    struct binary *binary;
-    module_id module;
-    uint32_t count;
-    frame_id *frames;
-    struct call_site sites[];
+    GArray *wanted;
 };
 
 void frame_calls_init(struct frame_calls *calls, struct symbolizer *symbolizer)
 {
-    *calls =
-        (struct frame_calls){symbolizer, .by_frame = g_array_new(FALSE, FALSE, sizeof(struct frame_call)),
-                             .wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call))};
-    tuple_table_init(&calls->codes, sizeof(struct numbered_code), sizeof(struct numbered_code));
+    *calls = (struct frame_calls){symbolizer, .tags = g_array_new(FALSE, FALSE, sizeof(struct frame_tags)),
+                                  .callees = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
+                                  .unnamed = g_array_new(FALSE, FALSE, sizeof(frame_id))};
 }
 
 void frame_calls_deinit(struct frame_calls *calls)
 {
-    tuple_table_deinit(&calls->codes);
-    g_array_unref(calls->by_frame);
-    g_array_unref(calls->wanted);
+    g_array_unref(calls->tags);
+    g_array_unref(calls->callees);
+    g_array_unref(calls->unnamed);
 }
 
-void frame_calls_follow_symbols(struct frame_calls *calls)
+/* Tags of one module differ. Where those of two modules are equal by chance, a frame is not inferred. */
+static uint32_t tag_of(module_id module, uint64_t start)
 {
-    frame_id frame = {calls->by_frame->len};
-    for (g_array_set_size(calls->by_frame, calls->symbolizer->symbols->frame_count);
-         frame.index < calls->by_frame->len; frame.index++)
-        *frame_calls_at(calls, frame) = (struct frame_call){CODE_UNNUMBERED, CALLEE_UNASKED};
-}
-
-static uint32_t number_code(struct frame_calls *calls, module_id module, uint64_t start)
-{
-    return tuple_table_intern(&calls->codes, &(struct numbered_code){start, module.index}, NULL);
-}
-
-bool frame_calls_find_own(struct frame_calls *calls, frame_id frame)
-{
-    struct frame_call *call = frame_calls_at(calls, frame);
-    const struct frame_symbols *symbols = calls->symbolizer->symbols;
-    if (call->own == CODE_UNNUMBERED && symbolizer_has_named(calls->symbolizer, frame))
-        call->own = number_code(calls, profile_frame(symbols->profile, frame)->module,
-                                symbols->address_of_frame[frame.index].symbol_start);
-    return call->own != CODE_UNNUMBERED;
-}
-
-/* The kernel is left out: it patches its calls as it runs, and its stacks do not say where an interrupt came.
- */
-static bool has_readable_call(const struct profile *profile, const struct frame *frame)
-{
-    return !frame->input_levels && profile_module(profile, frame->module)->kind == CODE_FILE;
-}
-
-bool frame_calls_find_callee(struct frame_calls *calls, frame_id id)
-{
-    struct frame_call *call = frame_calls_at(calls, id);
-    if (call->callee != CALLEE_UNASKED)
-        return call->callee != CALLEE_ASKED;
-    const struct frame_symbols *symbols = calls->symbolizer->symbols;
-    const struct frame *frame = profile_frame(symbols->profile, id);
-    if (!has_readable_call(symbols->profile, frame)) {
-        call->callee = CALLEE_NONE;
-    } else if (symbolizer_has_named(calls->symbolizer, id)) {
-        const struct wanted_call wanted = {id, frame->module, symbols->address_of_frame[id.index].address};
-        g_array_append_vals(calls->wanted, &wanted, 1);
-        call->callee = CALLEE_ASKED;
-    }
-    return call->callee == CALLEE_NONE;
+    return (uint32_t)(start + module.index * 0x9e3779b1ULL) & INT32_MAX;
 }
 
 static void read_calls(struct job *job)
 {
-    struct call_job *read = (struct call_job *)job;
-    if (read->binary)
-        binary_find_callees(read->binary, read->sites, read->count);
+    const GArray *calls = ((struct call_job *)job)->wanted;
+    g_autoptr(GHashTable) binaries = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < calls->len; i++) {
+        struct wanted_call *call = &g_array_index(calls, struct wanted_call, i);
+        call->address = binary_find_callee(call->binary, call->address);
+        if (!i || call->binary != call[-1].binary)
+            g_hash_table_add(binaries, call->binary);
+    }
+    GHashTableIter iterator;
+    void *binary;
+    for (g_hash_table_iter_init(&iterator, binaries); g_hash_table_iter_next(&iterator, &binary, NULL);)
+        binary_release_code(binary);
 }
 
 static void record_calls(struct job *job, bool has_run)
 {
     g_autofree struct call_job *read = (struct call_job *)job;
-    g_autofree frame_id *frames = read->frames;
+    g_autoptr(GArray) wanted = read->wanted;
     read->calls->jobs_awaited--;
     read->calls->version++;
-    for (uint32_t i = 0; has_run && i < read->count; i++)
-        frame_calls_at(read->calls, frames[i])->callee =
-            read->sites[i].callee ? number_code(read->calls, read->module, read->sites[i].callee)
-                                  : CALLEE_NONE;
+    for (guint i = 0; has_run && i < wanted->len; i++) {
+        const struct wanted_call *call = &g_array_index(wanted, struct wanted_call, i);
+        g_array_index(read->calls->callees, uint64_t, call->frame.index) = call->address;
+        frame_calls_tags(read->calls, call->frame)->callee =
+            call->address ? tag_of(call->module, call->address) : CALLEE_NONE;
+    }
 }
 
-static void submit_job(struct frame_calls *calls, const struct wanted_call *wanted, uint32_t count)
+/* The kernel's calls are not read: it patches them as it runs, and its stacks do not say where an interrupt
+ * came. */
+static void take_frame(struct frame_calls *calls, frame_id id, GArray *wanted)
 {
-    struct call_job *job = g_malloc(sizeof *job + count * sizeof *job->sites);
-    *job = (struct call_job){{read_calls, record_calls},
-                             calls,
-                             binary_set_get(calls->symbolizer->binaries, wanted->module),
-                             wanted->module,
-                             count,
-                             g_new(frame_id, count)};
-    for (uint32_t i = 0; i < count; i++) {
-        job->frames[i] = wanted[i].frame;
-        job->sites[i] = (struct call_site){.address = wanted[i].address};
+    const struct frame_symbols *symbols = calls->symbolizer->symbols;
+    const struct frame *frame = profile_frame(symbols->profile, id);
+    const bool may_call = !frame->input_levels && !frame->is_inferred &&
+                          profile_module(symbols->profile, frame->module)->kind == CODE_FILE;
+    struct frame_tags *tags = frame_calls_tags(calls, id);
+    *tags = (struct frame_tags){OWN_UNKNOWN, may_call ? CALLEE_UNKNOWN : CALLEE_NONE};
+    if (!symbolizer_has_named(calls->symbolizer, id)) {
+        g_array_append_val(calls->unnamed, id);
+        return;
     }
+    const struct frame_address *at = &symbols->address_of_frame[id.index];
+    tags->own = tag_of(frame->module, at->symbol_start);
+    const struct wanted_call call = {may_call ? symbolizer_binary(calls->symbolizer, frame->module) : NULL,
+                                     at->address, id, frame->module};
+    if (call.binary)
+        g_array_append_vals(wanted, &call, 1);
+    else
+        tags->callee = CALLEE_NONE;
+}
+
+static void retry_unnamed(struct frame_calls *calls, GArray *wanted)
+{
+    g_autoptr(GArray) unnamed = calls->unnamed;
+    calls->unnamed = g_array_new(FALSE, FALSE, sizeof(frame_id));
+    for (guint i = 0; i < unnamed->len; i++)
+        take_frame(calls, g_array_index(unnamed, frame_id, i), wanted);
+    calls->version += calls->unnamed->len < unnamed->len;
+    calls->naming_version = calls->symbolizer->symbols->naming_version;
+}
+
+void frame_calls_update(struct frame_calls *calls)
+{
+    const struct frame_symbols *symbols = calls->symbolizer->symbols;
+    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call));
+    if (calls->naming_version != symbols->naming_version)
+        retry_unnamed(calls, wanted);
+    frame_id frame = {calls->tags->len};
+    g_array_set_size(calls->tags, symbols->frame_count);
+    g_array_set_size(calls->callees, symbols->frame_count);
+    for (; frame.index < symbols->frame_count; frame.index++)
+        take_frame(calls, frame, wanted);
+    if (!wanted->len)
+        return;
+    const struct call_job job = {{read_calls, record_calls}, calls, g_steal_pointer(&wanted)};
     calls->jobs_awaited++;
-    worker_pool_submit(calls->symbolizer->workers, &job->job, AT_ONCE);
-}
-
-static int compare_wanted(const void *left_call, const void *right_call)
-{
-    const struct wanted_call *left = left_call;
-    const struct wanted_call *right = right_call;
-    const int order = COMPARE(left->module.index, right->module.index);
-    return order ? order : COMPARE(left->address, right->address);
-}
-
-void frame_calls_dispatch(struct frame_calls *calls)
-{
-    g_array_sort(calls->wanted, compare_wanted);
-    const struct wanted_call *wanted = (const struct wanted_call *)calls->wanted->data;
-    for (uint32_t first = 0, count; first < calls->wanted->len; first += count) {
-        count = 1;
-        while (count < CALLS_PER_JOB && first + count < calls->wanted->len &&
-               wanted[first + count].module.index == wanted[first].module.index)
-            count++;
-        submit_job(calls, wanted + first, count);
-    }
-    g_array_set_size(calls->wanted, 0);
+    worker_pool_submit(calls->symbolizer->workers, g_memdup2(&job, sizeof job), AT_ONCE);
 }

@@ -10,16 +10,31 @@
 /* No inferred frame has this id, so it can stand for none. */
 #define NOTHING_MISSING TRUNCATED_FRAME
 
+BEGIN_INTERNED_KEY
+/* A call entered one function, and the next frame is in another. */
+struct gap_key {
+    uint64_t called;
+    uint64_t found;
+    module_id called_module;
+    module_id found_module;
+};
+END_INTERNED_KEY
+
+struct gap {
+    struct gap_key key;
+    frame_id missing;
+};
+
 struct frame_inferrer {
     struct symbolizer *symbolizer;
     struct profile *profile;
     struct frame_calls calls;
-    struct key_map missing_frames; /* by two code numbers: what was called, and what the stack has instead */
+    struct tuple_table gaps;
 
     uint32_t stack_count; /* of the store, that have been looked at */
     uint32_t sample_count;
     GArray *waiting;       /* stack_id: those with a frame whose symbol or call is still being read */
-    uint64_t waited_since; /* what progress_of said when they were last looked at */
+    uint64_t waited_since; /* the version of `calls` when they were last looked at */
     GArray *frames;        /* frame_id: room for one stack with its inferred frames */
 };
 
@@ -29,6 +44,7 @@ struct frame_inferrer *frame_inferrer_new(struct symbolizer *symbolizer, struct 
     *inferrer =
         (struct frame_inferrer){symbolizer, profile, .waiting = g_array_new(FALSE, FALSE, sizeof(stack_id)),
                                 .frames = g_array_new(FALSE, FALSE, sizeof(frame_id))};
+    tuple_table_init(&inferrer->gaps, sizeof(struct gap_key), sizeof(struct gap));
     frame_calls_init(&inferrer->calls, symbolizer);
     return inferrer;
 }
@@ -37,85 +53,78 @@ void frame_inferrer_free(struct frame_inferrer *inferrer)
 {
     g_clear_pointer(&inferrer->symbolizer->symbols->inferred, inferred_stacks_release);
     frame_calls_deinit(&inferrer->calls);
-    key_map_deinit(&inferrer->missing_frames);
+    tuple_table_deinit(&inferrer->gaps);
     g_array_unref(inferrer->waiting);
     g_array_unref(inferrer->frames);
     g_free(inferrer);
 }
 
-/* On AArch64 a signal handler returns into the vdso. Above that, the kernel puts the link register of the
- * code that was interrupted, which may be left over from a call that has returned. */
-static bool has_true_caller(const struct frame_symbols *symbols, frame_id id, struct binary *caller_binary)
+/* Above the kernel, a signal's frame or Go's preemption is not a return address, but wherever the thread was.
+ * On AArch64 a signal handler returns into the vdso, and above that is the link register, which may be left
+ * over from a call that has returned. */
+static bool was_called(struct symbolizer *symbolizer, frame_id id, struct binary *caller_binary)
 {
-    const struct frame *frame = profile_frame(symbols->profile, id);
-    if (profile_module(symbols->profile, frame->module)->kind == CODE_VDSO)
+    const struct frame_symbols *symbols = symbolizer->symbols;
+    const module_id module = profile_frame(symbols->profile, id)->module;
+    const struct function *function = frame_symbols_function(symbols, symbols->function_of_frame[id.index]);
+    if (function->is_kernel || function_interrupts_its_caller(function->name))
+        return false;
+    const enum code_kind kind = profile_module(symbols->profile, module)->kind;
+    if (kind == CODE_VDSO)
         return binary_machine(caller_binary).elf_machine != EM_AARCH64;
-    return !function_interrupts_its_caller(
-        frame_symbols_function(symbols, symbols->function_of_frame[id.index])->name);
+    struct binary *binary = kind == CODE_FILE ? symbolizer_binary(symbolizer, module) : NULL;
+    return !binary || !binary_is_signal_return(binary, symbols->address_of_frame[id.index].address);
 }
 
-static frame_id add_missing_frame(struct frame_inferrer *inferrer, frame_id caller, frame_id found)
+static frame_id fill_gap(struct frame_inferrer *inferrer, const struct gap_key *gap, frame_id found)
 {
-    struct symbolizer *symbolizer = inferrer->symbolizer;
-    const struct frame_symbols *symbols = symbolizer->symbols;
-    const struct frame *calling = profile_frame(inferrer->profile, caller);
-    const uint64_t called =
-        frame_calls_code(&inferrer->calls, frame_calls_at(&inferrer->calls, caller)->callee)->start;
-    struct binary *binary = binary_set_get(symbolizer->binaries, calling->module);
-    const bool is_in_module = profile_frame(inferrer->profile, found)->module.index == calling->module.index;
+    const struct frame_symbols *symbols = inferrer->symbolizer->symbols;
+    struct binary *binary = symbolizer_binary(inferrer->symbolizer, gap->called_module);
     uint64_t place;
-    if (!has_true_caller(symbols, found, binary) || !binary_place_of_address(binary, called, &place) ||
-        (is_in_module &&
-         binary_is_same_function(binary, called, symbols->address_of_frame[found.index].address)))
+    if (!was_called(inferrer->symbolizer, found, binary) ||
+        !binary_place_of_address(binary, gap->called, &place) ||
+        (gap->found_module.index == gap->called_module.index &&
+         binary_is_same_function(binary, gap->called, gap->found)))
         return NOTHING_MISSING;
-    const frame_id frame = profile_add_inferred_frame(inferrer->profile, calling->module, place);
-    symbolizer_name_inferred(symbolizer, frame, found);
+    const frame_id frame = profile_add_inferred_frame(inferrer->profile, gap->called_module, place);
+    symbolizer_name_inferred(inferrer->symbolizer, frame, found);
     /* Two symbols can still be one function, as are the variants of a C++ destructor. */
     return symbols->function_of_frame[frame.index].index == symbols->function_of_frame[found.index].index
                ? NOTHING_MISSING
                : frame;
 }
 
-/* Returns false if it cannot be told yet. */
-static bool find_missing_frame(struct frame_inferrer *inferrer, frame_id caller, frame_id found,
-                               frame_id *missing)
+static frame_id find_missing_frame(struct frame_inferrer *inferrer, frame_id caller, frame_id found)
 {
-    struct frame_calls *calls = &inferrer->calls;
-    *missing = NOTHING_MISSING;
-    if (!frame_calls_find_callee(calls, caller))
-        return false;
-    const uint32_t callee = frame_calls_at(calls, caller)->callee;
-    if (callee == CALLEE_NONE || profile_frame(inferrer->profile, found)->input_levels)
-        return true;
-    if (!frame_calls_find_own(calls, found))
-        return false;
-    const uint32_t own = frame_calls_at(calls, found)->own;
-    if (own == callee)
-        return true;
-    const uint64_t key = (uint64_t)callee << 32 | own;
-    missing->index = key_map_get(&inferrer->missing_frames, key);
-    if (missing->index == KEY_MAP_ABSENT) {
-        *missing = add_missing_frame(inferrer, caller, found);
-        key_map_set(&inferrer->missing_frames, key, missing->index);
-    }
-    return true;
+    const struct frame *next = profile_frame(inferrer->profile, found);
+    if (next->input_levels)
+        return NOTHING_MISSING;
+    const struct gap_key key = {g_array_index(inferrer->calls.callees, uint64_t, caller.index),
+                                inferrer->symbolizer->symbols->address_of_frame[found.index].symbol_start,
+                                profile_frame(inferrer->profile, caller)->module, next->module};
+    bool is_new;
+    struct gap *gap = tuple_table_at(&inferrer->gaps, tuple_table_intern(&inferrer->gaps, &key, &is_new));
+    if (is_new)
+        gap->missing = fill_gap(inferrer, &key, found);
+    return gap->missing;
 }
 
-/* Returns false if the stack has to wait. It then has asked for all that it lacks. */
+/* Returns false if the stack has to wait for a worker. */
 static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks *inferred, stack_id id)
 {
     const struct sequence *stack = store_stack(inferred->store, id);
     const frame_id *frames = (const frame_id *)stack->values;
-    const struct frame_call *calls = frame_calls_at(&inferrer->calls, (frame_id){0});
-    bool is_known = true;
+    const struct frame_tags *tags = frame_calls_tags(&inferrer->calls, (frame_id){0});
     uint32_t copied = 0;
-    prefetch_ahead(stack, 2);
-    for (uint32_t i = 1; i < stack->length; i++) {
-        const uint32_t callee = calls[frames[i].index].callee;
-        if (G_LIKELY((callee == calls[frames[i - 1].index].own) | (callee == CALLEE_NONE)))
+    prefetch_ahead(stack, 3);
+    for (uint32_t i = 1, length = stack->length; i < length; i++) {
+        const uint32_t own = tags[frames[i - 1].index].own, callee = tags[frames[i].index].callee;
+        /* One test for both, since which of them holds cannot be predicted. */
+        if (G_LIKELY(MIN(callee ^ own, callee ^ CALLEE_NONE) == 0))
             continue;
-        frame_id missing;
-        is_known &= find_missing_frame(inferrer, frames[i], frames[i - 1], &missing);
+        if (callee == CALLEE_UNKNOWN || own == OWN_UNKNOWN)
+            return false;
+        const frame_id missing = find_missing_frame(inferrer, frames[i], frames[i - 1]);
         if (missing.index == NOTHING_MISSING.index)
             continue;
         if (!copied)
@@ -123,24 +132,15 @@ static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks
         g_array_append_val(g_array_append_vals(inferrer->frames, frames + copied, i - copied), missing);
         copied = i;
     }
-    if (!is_known || !copied)
-        return is_known;
-    const GArray *whole = g_array_append_vals(inferrer->frames, frames + copied, stack->length - copied);
-    if (whole->len <= MAX_STACK_FRAMES)
+    const GArray *whole =
+        copied ? g_array_append_vals(inferrer->frames, frames + copied, stack->length - copied) : NULL;
+    if (whole && whole->len <= MAX_STACK_FRAMES)
         inferred_stacks_add(inferred, id, (const frame_id *)whole->data, whole->len);
     return true;
 }
 
-/* It changes whenever a worker has delivered something that a stack can be waiting for. */
-static uint64_t progress_of(const struct frame_inferrer *inferrer)
-{
-    return inferrer->calls.version + inferrer->symbolizer->symbols->naming_version;
-}
-
 static void retry_waiting_stacks(struct frame_inferrer *inferrer, struct inferred_stacks *inferred)
 {
-    if (inferrer->calls.jobs_awaited || inferrer->waited_since == progress_of(inferrer))
-        return;
     const uint32_t changed_before = inferred->stacks.count;
     stack_id *waiting = (stack_id *)inferrer->waiting->data;
     guint left = 0;
@@ -149,7 +149,7 @@ static void retry_waiting_stacks(struct frame_inferrer *inferrer, struct inferre
             waiting[left++] = waiting[i];
     g_array_set_size(inferrer->waiting, left);
     inferrer->symbolizer->symbols->naming_version += inferred->stacks.count > changed_before;
-    inferrer->waited_since = progress_of(inferrer);
+    inferrer->waited_since = inferrer->calls.version;
 }
 
 /* Of the new stacks, from the first on: whether a sample has it as a call chain and not as a branch history.
@@ -198,10 +198,10 @@ void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapsho
         return;
     if (!symbols->inferred || symbols->inferred->store != snapshot->store)
         start_store(inferrer, snapshot->store);
-    frame_calls_follow_symbols(&inferrer->calls);
-    retry_waiting_stacks(inferrer, symbols->inferred);
+    frame_calls_update(&inferrer->calls);
+    if (inferrer->waited_since != inferrer->calls.version)
+        retry_waiting_stacks(inferrer, symbols->inferred);
     take_new_stacks(inferrer, symbols->inferred, snapshot);
-    frame_calls_dispatch(&inferrer->calls);
 }
 
 bool frame_inferrer_is_busy(const struct frame_inferrer *inferrer)

@@ -175,6 +175,11 @@ void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, fra
     symbolizer_name_up_to(symbolizer, frame.index + 1);
 }
 
+struct binary *symbolizer_binary(struct symbolizer *symbolizer, module_id module)
+{
+    return ask_for_table(symbolizer, module)->binary;
+}
+
 bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id id)
 {
     const struct frame *frame = profile_frame(symbolizer->symbols->profile, id);

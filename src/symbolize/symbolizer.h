@@ -25,6 +25,8 @@ void symbolizer_deinit(struct symbolizer *symbolizer);
 void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count);
 /* Names a new inferred frame, and the frames before it. Its line will be that of its call to `callee`. */
 void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, frame_id callee);
+/* The one that names the module's frames, or NULL. */
+struct binary *symbolizer_binary(struct symbolizer *symbolizer, module_id module);
 bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id frame);
 
 /* For a name whose address identifies it: one from a binary or from the profile's pool. */

@@ -7,6 +7,8 @@
 #include <elf.h>
 
 enum { AARCH64_INSTRUCTION_SIZE = 4 };
+/* Without prefixes, which do not change where a call leads. */
+enum { X86_SHORTEST_CALL = 2, X86_LONGEST_CALL = 7 };
 
 void branch_walk_init(struct branch_walk *walk, struct binary *binary, struct address_range function)
 {
@@ -105,4 +107,46 @@ bool branch_walk_next(struct branch_walk *walk, struct branch *branch)
             return true;
     }
     return false;
+}
+
+static bool walk_to_call(struct binary *binary, struct address_range range, struct branch *call)
+{
+    struct branch_walk walk;
+    for (branch_walk_init(&walk, binary, range); branch_walk_next(&walk, call);)
+        if (walk.address == range.end)
+            return call->is_call;
+    return false;
+}
+
+/* Returns how many different calls can end there. */
+static unsigned read_x86_calls(struct binary *binary, uint64_t next, struct branch *call)
+{
+    size_t available = 0;
+    const uint8_t *code = binary_code_at(binary, next - X86_LONGEST_CALL, &available);
+    unsigned count = 0;
+    for (unsigned size = X86_SHORTEST_CALL; available >= X86_LONGEST_CALL && size <= X86_LONGEST_CALL;
+         size++) {
+        const uint8_t *start = code + X86_LONGEST_CALL - size;
+        if ((*start != 0xe8 && (*start != 0xff || (start[1] & 0x30) != 0x10)) ||
+            x86_measure(start, size).size != size)
+            continue;
+        *call = decode_x86(start, start + size, next);
+        count++;
+    }
+    return count;
+}
+
+bool branch_find_call_before(struct binary *binary, uint64_t return_address, struct branch *call)
+{
+    if (binary_machine(binary).elf_machine != EM_X86_64)
+        return return_address % AARCH64_INSTRUCTION_SIZE == 0 &&
+               walk_to_call(binary,
+                            (struct address_range){return_address - AARCH64_INSTRUCTION_SIZE, return_address},
+                            call);
+    const unsigned readings = read_x86_calls(binary, return_address, call);
+    struct symbol function;
+    if (readings <= 1)
+        return readings;
+    return binary_find_symbol(binary, return_address - 1, &function) &&
+           walk_to_call(binary, (struct address_range){function.range.start, return_address}, call);
 }

@@ -30,3 +30,7 @@ struct branch_walk {
 
 void branch_walk_init(struct branch_walk *walk, struct binary *binary, struct address_range function);
 bool branch_walk_next(struct branch_walk *walk, struct branch *branch);
+
+/* The call that a return address follows; false if there is none. It walks the function only if the bytes
+ * before the address can be read as more than one call. */
+bool branch_find_call_before(struct binary *binary, uint64_t return_address, struct branch *call);

@@ -1,62 +1,25 @@
 /* The function that the call before a return address enters. */
 #include "binary/calls.h"
 #include "binary/calls/destination.h"
+#include "binary/machine_code.h"
 #include "binary/state/private_fields.h"
 
-/* Code is read once, so its pages are given back whenever this much has been passed. */
-enum { RELEASED_STRETCH = 1 << 20 };
-
-struct site_walk {
-    struct binary *binary;
-    struct address_range function;
-    struct branch_walk walk;
-    struct branch branch; /* the last that the walk found */
-    const uint8_t *unreleased;
-};
-
-static void release_code(struct site_walk *sites)
+uint64_t binary_find_callee(struct binary *binary, uint64_t address)
 {
-    const struct elf_file *file = binary_files(sites->binary)->elf;
-    if (sites->unreleased && sites->walk.code > sites->unreleased && file->mapping.bytes)
-        mapped_file_release(&file->mapping, (size_t)(sites->unreleased - file->bytes),
-                            (size_t)(sites->walk.code - sites->unreleased));
-    sites->unreleased = NULL;
-}
-
-static bool enter_function(struct site_walk *sites, uint64_t address)
-{
-    struct symbol symbol;
-    if (!binary_find_symbol(sites->binary, address, &symbol))
-        return false;
-    if (sites->unreleased && sites->walk.code - sites->unreleased > RELEASED_STRETCH)
-        release_code(sites);
-    sites->function = symbol.range;
-    sites->branch = (struct branch){0};
-    branch_walk_init(&sites->walk, sites->binary, symbol.range);
-    if (!sites->unreleased || !sites->walk.code)
-        sites->unreleased = sites->walk.code;
-    return true;
-}
-
-static uint64_t find_callee(struct site_walk *sites, uint64_t address)
-{
-    if (!address_range_holds(sites->function, address) && !enter_function(sites, address))
+    struct branch call;
+    if (!branch_find_call_before(binary, address + 1, &call))
         return 0;
-    while (sites->branch.last_byte < address)
-        if (!branch_walk_next(&sites->walk, &sites->branch))
-            return 0;
-    if (sites->branch.last_byte != address || !sites->branch.is_call)
-        return 0;
-    const struct destination destination = branch_destination(sites->binary, &sites->branch);
+    const struct destination destination = branch_destination(binary, &call);
     return destination.address == destination.function.range.start ? destination.address : 0;
 }
 
-void binary_find_callees(struct binary *binary, struct call_site *sites, size_t count)
+void binary_release_code(struct binary *binary)
 {
-    struct site_walk walk = {.binary = binary};
-    for (size_t i = 0; i < count; i++)
-        sites[i].callee = find_callee(&walk, sites[i].address);
-    release_code(&walk);
+    const struct elf_file *file = binary_files(binary)->elf;
+    for (size_t i = 0; file && file->mapping.bytes && i < file->segment_count; i++)
+        if (file->segments[i].executable && file->segments[i].offset < file->size)
+            mapped_file_release(&file->mapping, file->segments[i].offset,
+                                MIN(file->segments[i].size, file->size));
 }
 
 bool binary_place_of_address(struct binary *binary, uint64_t address, uint64_t *place)
@@ -87,4 +50,19 @@ bool function_interrupts_its_caller(const char *name)
             return true;
     }
     return false;
+}
+
+/* The frame is at the code's start or, taken for a return address, one byte before it. Only a function that
+ * is short enough is read. */
+bool binary_is_signal_return(struct binary *binary, uint64_t address)
+{
+    enum { LONGEST_TRAMPOLINE = 32 };
+    static const char X86_SIGRETURN[] = "\x48\xc7\xc0\x0f\0\0\0\x0f\x05"; /* mov $15,%rax; syscall */
+    struct symbol symbol;
+    if (binary_find_symbol(binary, address + 1, &symbol) &&
+        symbol.range.end - symbol.range.start > LONGEST_TRAMPOLINE)
+        return false;
+    size_t size;
+    const uint8_t *code = binary_code_at(binary, address, &size);
+    return code && memmem(code, MIN(size, sizeof X86_SIGRETURN), X86_SIGRETURN, sizeof X86_SIGRETURN - 1);
 }
