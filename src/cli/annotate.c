@@ -57,7 +57,9 @@ static void print_functions(struct invocation *invocation, const struct selectio
     if (invocation->options.wants_json)
         annotate_write_json(stdout, parts, all->len);
     else
-        annotate_write_text(stdout, parts, all->len, invocation->options.values, g_get_charset(NULL));
+        annotate_write_text(stdout, parts, all->len,
+                            (struct annotate_style){invocation->options.values, g_get_charset(NULL),
+                                                    options_want_short_names(&invocation->options)});
     invocation_print_notes(invocation, selection);
 }
 

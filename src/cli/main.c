@@ -17,7 +17,7 @@ enum { EXIT_USAGE = 2 };
 #define READING (OPTIONS_INPUT | OPTIONS_EVENT | COMPARING | SAMPLES)
 #define ROWS (OPTIONS_VIEW | OPTIONS_ROWS | OPTIONS_SOURCES)
 #define BROWSING (SAMPLES | ROWS | OPTIONS_DISASSEMBLY | OPTIONS_KEYS)
-#define PRINTING (OPTIONS_TABLE | OPTIONS_STDIO)
+#define PRINTING (OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_STDIO)
 
 #define OF_FILES (OPTIONS_SHARED | OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_AROUND | OPTIONS_HABIT)
 #define OF_RECORDING (OPTIONS_SHARED | OPTIONS_RECORD_ONLY)
@@ -35,9 +35,10 @@ static const struct command commands[] = {
     {"", "[FILE...]", "browse perf.data, perf script text, folded stacks or pprof", command_browse,
      READING | BROWSING | PRINTING | OPTIONS_AROUND | OPTIONS_JSON, OF_FILES},
     {"report", "[FILE...]", "print the browser's rows", command_report,
-     READING | ROWS | OPTIONS_AROUND | OPTIONS_TABLE | OPTIONS_JSON, OF_FILES},
+     READING | ROWS | OPTIONS_AROUND | OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_JSON, OF_FILES},
     {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs", command_annotate,
-     READING | OPTIONS_ANNOTATE | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_JSON, OF_FILES},
+     READING | OPTIONS_ANNOTATE | OPTIONS_NAMES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_JSON,
+     OF_FILES},
     {"info", "[FILE...]", "print events, threads, modules and notes", command_info,
      OPTIONS_INPUT | OPTIONS_BASE | OPTIONS_FILES | OPTIONS_JSON, OF_FILES},
     {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools", command_export,

@@ -4,6 +4,7 @@
 
 #include <getopt.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { FIRST_LONG_CODE = 256, HELP_COLUMN = 28 };
 
@@ -143,6 +144,11 @@ const char *options_needing_comparison(const struct options *options)
                                                       : NULL;
 }
 
+bool options_want_short_names(const struct options *options)
+{
+    return options->short_names == CHOICE_DEFAULT ? isatty(STDOUT_FILENO) : options->short_names == CHOICE_ON;
+}
+
 static void write_section(FILE *out, const char *title, unsigned section, unsigned groups)
 {
     const struct option_spec *spec;
@@ -167,8 +173,8 @@ void options_write_help(FILE *out, unsigned groups)
         unsigned groups;
     } sections[] = {
         {"Recording", OPTIONS_RECORD | OPTIONS_RECORD_ONLY},
-        {"Output", OPTIONS_ANNOTATE | OPTIONS_DISASSEMBLY | OPTIONS_EXPORT | OPTIONS_TABLE | OPTIONS_JSON |
-                       OPTIONS_STDIO},
+        {"Output", OPTIONS_ANNOTATE | OPTIONS_DISASSEMBLY | OPTIONS_EXPORT | OPTIONS_TABLE | OPTIONS_NAMES |
+                       OPTIONS_JSON | OPTIONS_STDIO},
         {"What to show", OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_BASE | OPTIONS_NORMALIZE | OPTIONS_VIEW |
                              OPTIONS_AROUND | OPTIONS_STACKS | OPTIONS_ROWS},
         {"Filters", OPTIONS_FILTER},

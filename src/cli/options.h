@@ -54,6 +54,7 @@ const struct option_spec *options_find(const char *name, unsigned groups);
 bool options_were_given(const struct options *options, const char *name);
 /* The name of a given option that means something only in a comparison, or NULL. */
 const char *options_needing_comparison(const struct options *options);
+bool options_want_short_names(const struct options *options);
 void options_write_help(FILE *out, unsigned groups);
 
 /* The settings for reading the -i files and the operands from `first` on, or else ./perf.data. */

@@ -24,7 +24,6 @@ static bool choose_function(const struct options *options, const struct selectio
 
 static struct report_style choose_style(const struct options *options)
 {
-    const bool is_for_person = isatty(STDOUT_FILENO) && !options->wants_json;
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
     return (struct report_style){
@@ -32,9 +31,8 @@ static struct report_style choose_style(const struct options *options)
         .opens_hotspots = options->has_call_graph,
         .shows_samples = options->shows_samples,
         .unicode = g_get_charset(NULL),
-        .short_names =
-            options->short_names == CHOICE_DEFAULT ? is_for_person : options->short_names == CHOICE_ON,
-        .sums_small_rows = is_for_person && !options->limits_rows,
+        .short_names = options_want_short_names(options),
+        .sums_small_rows = isatty(STDOUT_FILENO) && !options->wants_json && !options->limits_rows,
         .width = size.ws_col,
     };
 }

@@ -13,6 +13,12 @@ struct annotated_function {
     struct side_list *instances;
 };
 
+struct annotate_style {
+    enum value_style values;
+    bool unicode;
+    bool short_names;
+};
+
 void annotate_write_text(FILE *out, const struct annotated_function *functions, size_t count,
-                         enum value_style values, bool unicode);
+                         struct annotate_style style);
 void annotate_write_json(FILE *out, const struct annotated_function *functions, size_t count);

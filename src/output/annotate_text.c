@@ -1,5 +1,7 @@
 #include "output/annotate.h"
 
+#include "analysis/names/short_name.h"
+#include "analysis/names/short_path.h"
 #include "base/text.h"
 #include "output/print.h"
 
@@ -7,21 +9,38 @@
 
 enum { VALUE_WIDTH = 9, WIDEST_COLUMN = 40 };
 
-struct text_style {
-    enum value_style values;
-    bool unicode;
-};
+/* The caller frees it. */
+static char *format_name(const char *name, struct annotate_style style)
+{
+    return style.short_names ? name_short(name) : g_strdup(name);
+}
 
-static void write_cost(FILE *out, const struct scale *scale, const struct cost *cost, struct text_style style)
+/* A jump or a call out of the function ends with its target's name. */
+static char *format_instruction(const struct annotated_line *line, const char *text,
+                                struct annotate_style style)
+{
+    if (!line->instruction.target)
+        return g_strdup(text);
+    const char *operand = text + strcspn(text, " \t");
+    operand += strspn(operand, " \t");
+    g_autofree char *target = format_name(operand, style);
+    return g_strdup_printf("%.*s%s", (int)(operand - text), text, target);
+}
+
+static void write_cost(FILE *out, const struct scale *scale, const struct cost *cost,
+                       struct annotate_style style)
 {
     fprintf(out, "%*s %*s ", VALUE_WIDTH, format_value(scale, style.values, cost->self, SIDE_NEW).text,
             VALUE_WIDTH, format_value(scale, style.values, cost->total, SIDE_NEW).text);
 }
 
-static char *format_line(const struct annotated_line *line, struct text_style style)
+static char *format_line(const struct annotated_line *line, struct annotate_style style)
 {
     const char *text = line->source.text ? line->source.text : "";
     g_autofree char *arrows = annotated_line_arrows(line, style.unicode);
+    g_autofree char *inlined = format_name(line->inlined ? line->inlined : "", style);
+    g_autofree char *instruction =
+        line->kind == LINE_INSTRUCTION ? format_instruction(line, text, style) : NULL;
     const char *bars[2][2] = {{":", "|"}, {"┆", "│"}};
     switch (line->kind) {
     case LINE_HEADING:
@@ -29,11 +48,11 @@ static char *format_line(const struct annotated_line *line, struct text_style st
     case LINE_SOURCE:
         return g_strdup_printf("%6u %s %s", line->number, bars[style.unicode][line->has_code], text);
     case LINE_CONTEXT:
-        return g_strdup_printf("%8s %s %s:%u%s%s  %s", "", arrows, text_base_name(line->file), line->number,
-                               line->inlined ? " in " : "", line->inlined ? line->inlined : "",
-                               text + strspn(text, " "));
+        return g_strdup_printf("%8s %s %s:%u%s%s  %s", "", arrows,
+                               (style.short_names ? short_path : text_base_name)(line->file), line->number,
+                               line->inlined ? " in " : "", inlined, text + strspn(text, " "));
     case LINE_INSTRUCTION:
-        return g_strdup_printf("%8" PRIx64 " %s   %s%s%s", line->instruction.address, arrows, text,
+        return g_strdup_printf("%8" PRIx64 " %s   %s%s%s", line->instruction.address, arrows, instruction,
                                line->instruction.member ? "  ; " : "",
                                line->instruction.member ? line->instruction.member : "");
     default:
@@ -41,12 +60,13 @@ static char *format_line(const struct annotated_line *line, struct text_style st
     }
 }
 
-static void write_code(FILE *out, const struct annotated_code *code, struct text_style style)
+static void write_code(FILE *out, const struct annotated_code *code, struct annotate_style style)
 {
     const struct annotation *annotation = code->annotation;
-    g_autofree char *title = g_strdup_printf(
-        "# %s in %s%s%s%s", annotation->function.name, annotation->module, code->file ? ", " : "",
-        code->file ? code->file : "", annotation->is_of_base ? " (only in the base)" : "");
+    g_autofree char *name = format_name(annotation->function.name, style);
+    g_autofree char *title =
+        g_strdup_printf("# %s in %s%s%s%s", name, annotation->module, code->file ? ", " : "",
+                        code->file ? code->file : "", annotation->is_of_base ? " (only in the base)" : "");
     print_text(out, title);
     if (code->message) {
         fputs("\n# ", out);
@@ -64,7 +84,14 @@ static void write_code(FILE *out, const struct annotated_code *code, struct text
     }
 }
 
-static void write_side_list(FILE *out, const struct side_list *side_list, struct text_style style)
+static char *format_first_column(const struct side_list *side_list, const struct side_list_item *item,
+                                 struct annotate_style style)
+{
+    return side_list->kind == SIDE_LIST_VARIABLES ? g_strdup(item->columns[0])
+                                                  : format_name(item->columns[0], style);
+}
+
+static void write_side_list(FILE *out, const struct side_list *side_list, struct annotate_style style)
 {
     fputs("\n# ", out);
     print_text(out, side_list->message ? side_list->message : side_list->title);
@@ -72,16 +99,18 @@ static void write_side_list(FILE *out, const struct side_list *side_list, struct
     int widths[2] = {0};
     for (guint i = 0; i < side_list->items->len; i++) {
         const struct side_list_item *item = side_list_item_at(side_list, i);
-        widths[0] = MAX(widths[0], 2 * (int)item->depth + text_printable_width(item->columns[0]));
+        g_autofree char *first = format_first_column(side_list, item, style);
+        widths[0] = MAX(widths[0], 2 * (int)item->depth + text_printable_width(first));
         widths[1] = MAX(widths[1], text_printable_width(item->columns[1]));
     }
     for (guint i = 0; i < side_list->items->len; i++) {
         const struct side_list_item *item = side_list_item_at(side_list, i);
         if (side_list->kind != SIDE_LIST_VARIABLES)
             write_cost(out, &side_list->scale, &item->cost, style);
+        g_autofree char *first = format_first_column(side_list, item, style);
         g_autofree char *text =
             g_strdup_printf("%*s%-*s  %-*s  %s", 2 * (int)item->depth, "",
-                            MAX(MIN(widths[0], WIDEST_COLUMN) - 2 * (int)item->depth, 0), item->columns[0],
+                            MAX(MIN(widths[0], WIDEST_COLUMN) - 2 * (int)item->depth, 0), first,
                             MIN(widths[1], WIDEST_COLUMN), item->columns[1], item->columns[2]);
         print_text(out, g_strchomp(text));
         putc('\n', out);
@@ -89,9 +118,8 @@ static void write_side_list(FILE *out, const struct side_list *side_list, struct
 }
 
 void annotate_write_text(FILE *out, const struct annotated_function *functions, size_t count,
-                         enum value_style values, bool unicode)
+                         struct annotate_style style)
 {
-    const struct text_style style = {values, unicode};
     for (size_t i = 0; i < count; i++) {
         fputs(i ? "\n" : "", out);
         write_code(out, functions[i].instructions ? functions[i].instructions : functions[i].source, style);

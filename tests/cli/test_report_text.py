@@ -64,6 +64,11 @@ class ReportText(ProgramTest):
             self.assertTrue(self.on_terminal("--no-short-names", "rust", *view)[-1].endswith(CLONE))
             self.assertTrue(self.output("report", "rust", *view).endswith(CLONE + "\n"))
 
+    def test_annotate_shortens_names_too(self):
+        self.write("script", f"app 1 1.0: 1 e:\n\t1 {CLONE} (/absent)\n  a.rs:3\n\n")
+        self.assertIn("# String::clone in", self.output("annotate", CLONE, "script", "--short-names"))
+        self.assertIn(f"# {CLONE} in", self.output("annotate", CLONE, "script"))
+
     def test_a_name_is_fitted_to_the_terminal(self):
         self.write("long", "start_" + "x" * 300 + " 1\n")
         self.assertEqual(len(self.on_terminal("long", columns=70)[-1]), 70)

@@ -44,6 +44,20 @@ UNIT_TEST(a_shortened_name_fits_any_width)
     }
 }
 
+UNIT_TEST(elided_text_keeps_both_ends_and_fits)
+{
+    assert_text(text_elide("libstdc++.so.6", 14, "…"), "libstdc++.so.6");
+    assert_text(text_elide("libstdc++.so.6", 10, "…"), "libstd…o.6");
+    static const char *const texts[] = {"関数関数関数", "e\u0301e\u0301e\u0301e\u0301e", "\u0301関", ""};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        for (int width = 0; width < 14; width++) {
+            g_autofree char *elided = text_elide(texts[i], width, "...");
+            assert_true(g_utf8_validate(elided, -1, NULL));
+            assert_in_range(text_width(elided), 0, width);
+        }
+    }
+}
+
 UNIT_TEST(base_names_and_distances)
 {
     assert_string_equal(text_base_name("/usr/lib/libc.so.6"), "libc.so.6");
@@ -59,6 +73,7 @@ int main(void)
         cmocka_unit_test(width_is_in_columns),
         cmocka_unit_test(template_arguments_go_before_the_name),
         cmocka_unit_test(a_shortened_name_fits_any_width),
+        cmocka_unit_test(elided_text_keeps_both_ends_and_fits),
         cmocka_unit_test(base_names_and_distances),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
