@@ -1,18 +1,13 @@
 /* Which calls of a function can have led to the next frame of a stack. A call need not go there itself: what
  * it enters leaves no frame either if that ends in a jump, or if it keeps no frame pointer. */
-#include "binary/build_checks/frame_pointer.h"
 #include "binary/calls.h"
 #include "binary/calls/destination.h"
+#include "binary/calls/exits.h"
 #include "binary/calls/linkage.h"
-#include "binary/machine_code.h"
-#include "binary/symbols/range_map.h"
 
-#include <dwarf.h>
-#include <elf.h>
 #include <string.h>
 
 enum { MOST_FOLLOWED = 32, MOST_PARTS = 8 };
-enum { X86_64_RSP = 7, AARCH64_SP = 31 };
 
 /* In rising order of likelihood. */
 enum reach {
@@ -22,160 +17,66 @@ enum reach {
     REACH_PROVEN,
 };
 
-/* A call, or a jump out of the function. */
-struct exit {
-    uint64_t last_byte;
-    uint64_t function; /* the start of the function or stub that it leads into, or 0 */
-    const char *import;
-    bool is_call;
-};
-
-struct function_exits {
-    struct symbol symbol;
-    GArray *exits;
-    bool is_complete;
-    bool hides_its_caller; /* from a walk of frame pointers, while it calls */
-};
-
 struct call_finder {
-    GHashTable *functions; /* struct function_exits, by the address in memory of its code */
+    struct exit_table table;
 };
 
 struct search {
-    struct call_finder *finder;
+    struct exit_table *table;
     struct binary *caller_binary;
-    struct binary *callee_binary;
-    struct symbol callee;
-    const struct function_exits *followed[MOST_FOLLOWED];
+    struct binary *callee_binary;                         /* or NULL */
+    const struct function_exits *callee;                  /* NULL if its code is not known */
+    const struct function_exits *followed[MOST_FOLLOWED]; /* from one call of the caller */
     unsigned followed_count;
 };
-
-static void function_exits_free(void *pointer)
-{
-    struct function_exits *function = pointer;
-    g_array_unref(function->exits);
-    g_free(function);
-}
 
 struct call_finder *call_finder_new(void)
 {
     struct call_finder *finder = g_new(struct call_finder, 1);
-    finder->functions = g_hash_table_new_full(NULL, NULL, NULL, function_exits_free);
+    exit_table_init(&finder->table);
     return finder;
 }
 
 void call_finder_free(struct call_finder *finder)
 {
-    g_hash_table_unref(finder->functions);
+    exit_table_deinit(&finder->table);
     g_free(finder);
 }
 
-struct frame_probe {
-    bool is_x86;
-    bool has_frame;
-};
-
-static void probe_frame(Dwarf_Frame *frame, void *data)
+static bool are_one_function(const struct function_exits *left, const struct function_exits *right)
 {
-    struct frame_probe *probe = data;
-    Dwarf_Op *cfa;
-    size_t count;
-    if (dwarf_frame_cfa(frame, &cfa, &count) == 0 && count == 1 && cfa->atom == DW_OP_bregx)
-        probe->has_frame = cfa->number != (probe->is_x86 ? X86_64_RSP : AARCH64_SP) ||
-                           cfa->number2 > (probe->is_x86 ? sizeof(uint64_t) : 0);
-}
-
-/* A tail call gives up the frame first, so a computed jump that keeps it is a switch statement. */
-static bool stays_inside(struct binary *binary, const struct branch_walk *walk, struct address_range range,
-                         const struct branch *branch)
-{
-    if (branch->is_call)
-        return false;
-    if (branch->operand == OPERAND_DIRECT)
-        return address_range_holds(range, branch->target);
-    struct frame_probe probe = {.is_x86 = walk->is_x86};
-    if (branch->operand == OPERAND_COMPUTED)
-        binary_with_frame(binary, branch->last_byte, probe_frame, &probe);
-    return probe.has_frame;
-}
-
-static void read_exits(struct binary *binary, struct function_exits *function)
-{
-    struct branch_walk walk;
-    struct branch branch;
-    bool has_calls = false;
-    for (branch_walk_init(&walk, binary, function->symbol.range); branch_walk_next(&walk, &branch);) {
-        if (branch.operand == OPERAND_ADDRESS || stays_inside(binary, &walk, function->symbol.range, &branch))
-            continue;
-        const struct destination destination = branch_destination(binary, &branch);
-        const struct exit exit = {branch.last_byte, destination.function.range.start, destination.import,
-                                  branch.is_call};
-        g_array_append_vals(function->exits, &exit, 1);
-        has_calls |= branch.is_call;
-    }
-    function->is_complete = !walk.failed;
-    function->hides_its_caller =
-        has_calls && function_omits_frame_pointer(binary, function->symbol.range.start);
-}
-
-/* NULL if the function at the address cannot be decoded to its end. */
-static const struct function_exits *exits_of(struct call_finder *finder, struct binary *binary,
-                                             uint64_t address)
-{
-    struct symbol symbol;
-    size_t size;
-    const uint8_t *code = binary_find_symbol(binary, address, &symbol)
-                              ? binary_code_at(binary, symbol.range.start, &size)
-                              : NULL;
-    if (!code)
-        return NULL;
-    struct function_exits *function = g_hash_table_lookup(finder->functions, code);
-    if (!function) {
-        function = g_new(struct function_exits, 1);
-        *function = (struct function_exits){symbol, .exits = g_array_new(false, false, sizeof(struct exit))};
-        read_exits(binary, function);
-        g_hash_table_insert(finder->functions, (void *)code, function);
-    }
-    return function->is_complete ? function : NULL;
-}
-
-static bool is_callee(const struct search *search, struct binary *binary, uint64_t address)
-{
-    struct symbol symbol;
-    return address && binary == search->callee_binary && binary_find_symbol(binary, address, &symbol) &&
-           symbols_are_one_function(&symbol, &search->callee);
+    return left && right && left->binary == right->binary &&
+           symbols_are_one_function(&left->symbol, &right->symbol);
 }
 
 /* A resolver takes the address of each implementation that it may pick. */
-static bool resolver_offers_callee(const struct search *search, uint64_t resolver)
+static bool resolver_offers(const struct function_exits *resolver, const struct function_exits *function)
 {
-    struct symbol symbol;
-    if (!binary_find_symbol(search->callee_binary, resolver, &symbol))
-        return false;
     struct branch_walk walk;
     struct branch branch;
-    for (branch_walk_init(&walk, search->callee_binary, symbol.range); branch_walk_next(&walk, &branch);)
-        if (branch.operand == OPERAND_ADDRESS && branch.target == search->callee.range.start)
+    for (branch_walk_init(&walk, resolver->binary, resolver->symbol.range); branch_walk_next(&walk, &branch);)
+        if (branch.operand == OPERAND_ADDRESS && branch.target == function->symbol.range.start)
             return true;
     return false;
 }
 
-static enum reach judge_exit(struct search *search, struct binary *binary, const struct exit *exit);
+static enum reach judge_exit(struct search *search, const struct exit *exit);
 
-static enum reach follow_function(struct search *search, struct binary *binary, uint64_t address)
+static enum reach follow_function(struct search *search, struct function_exits *function)
 {
-    const struct function_exits *function = exits_of(search->finder, binary, address);
     for (unsigned i = 0; i < search->followed_count; i++)
         if (search->followed[i] == function)
             return REACH_NEVER;
-    if (!function || search->followed_count == MOST_FOLLOWED)
+    if (!function || search->followed_count == MOST_FOLLOWED || !exit_table_read(search->table, function))
         return REACH_UNKNOWN;
+    if (!function->has_jumps && !function->hides_its_caller)
+        return REACH_NEVER;
     search->followed[search->followed_count++] = function;
     enum reach reach = REACH_NEVER;
-    for (guint i = 0; i < function->exits->len && reach != REACH_PROVEN; i++) {
-        const struct exit *exit = &g_array_index(function->exits, struct exit, i);
-        const enum reach onward =
-            !exit->is_call || function->hides_its_caller ? judge_exit(search, binary, exit) : REACH_NEVER;
+    for (uint32_t i = 0; i < function->count && reach != REACH_PROVEN; i++) {
+        if (function->exits[i].is_call && !function->hides_its_caller)
+            continue;
+        const enum reach onward = judge_exit(search, &function->exits[i]);
         reach = MAX(reach, onward);
     }
     return reach;
@@ -184,25 +85,26 @@ static enum reach follow_function(struct search *search, struct binary *binary, 
 static enum reach judge_import(struct search *search, const char *import)
 {
     struct binary *library = search->callee_binary;
+    if (!search->callee)
+        return REACH_UNKNOWN;
     g_autofree char *name = g_strndup(import, strcspn(import, "@"));
-    const struct exported_function found =
-        library ? binary_exported_function(library, name) : (struct exported_function){0};
-    if (!found.address)
+    const struct exported_function found = binary_exported_function(library, name);
+    struct function_exits *function =
+        found.address ? exit_table_find(search->table, library, found.address) : NULL;
+    if (!function)
         return library == search->caller_binary ? REACH_BY_CALLBACK : REACH_UNKNOWN;
-    if (is_callee(search, library, found.address))
+    if (are_one_function(function, search->callee))
         return REACH_PROVEN;
     if (found.is_ifunc)
-        return resolver_offers_callee(search, found.address) ? REACH_PROVEN : REACH_NEVER;
-    return follow_function(search, library, found.address);
+        return resolver_offers(function, search->callee) ? REACH_PROVEN : REACH_NEVER;
+    return follow_function(search, function);
 }
 
-static enum reach judge_exit(struct search *search, struct binary *binary, const struct exit *exit)
+static enum reach judge_exit(struct search *search, const struct exit *exit)
 {
-    if (is_callee(search, binary, exit->function))
+    if (are_one_function(exit->target, search->callee))
         return REACH_PROVEN;
-    if (exit->import)
-        return judge_import(search, exit->import);
-    return exit->function ? follow_function(search, binary, exit->function) : REACH_UNKNOWN;
+    return exit->import ? judge_import(search, exit->import) : follow_function(search, exit->target);
 }
 
 /* The caller's code, with the cold parts and clones that it leads into, and its calls by their reach. */
@@ -213,12 +115,12 @@ struct candidates {
     unsigned counts[REACH_PROVEN + 1]; /* may be more than are kept */
 };
 
-static bool add_part(struct candidates *candidates, const struct function_exits *part)
+static bool add_part(struct search *search, struct candidates *candidates, struct function_exits *part)
 {
     for (unsigned i = 0; i < candidates->part_count; i++)
         if (candidates->parts[i] == part)
             return true;
-    if (!part || candidates->part_count == MOST_PARTS)
+    if (!part || candidates->part_count == MOST_PARTS || !exit_table_read(search->table, part))
         return false;
     candidates->parts[candidates->part_count++] = part;
     return true;
@@ -227,17 +129,18 @@ static bool add_part(struct candidates *candidates, const struct function_exits 
 static bool judge_part(struct search *search, struct candidates *candidates,
                        const struct function_exits *part)
 {
-    struct binary *binary = search->caller_binary;
-    for (guint i = 0; i < part->exits->len; i++) {
-        const struct exit *exit = &g_array_index(part->exits, struct exit, i);
-        if (exit->function && !exit->import &&
-            binary_is_same_function(binary, part->symbol.range.start, exit->function)) {
-            if (!add_part(candidates, exits_of(search->finder, binary, exit->function)))
+    for (const struct exit *exit = part->exits; exit && exit < part->exits + part->count; exit++) {
+        if (are_one_function(exit->target, part)) {
+            if (!add_part(search, candidates, exit->target))
                 return false;
             continue;
         }
+        /* Only a function with a frame pointer can be hidden by what it calls, and still show its own caller.
+         */
+        if (exit->is_call && candidates->parts[0]->hides_its_caller)
+            continue;
         search->followed_count = 0;
-        const enum reach reach = judge_exit(search, binary, exit);
+        const enum reach reach = judge_exit(search, exit);
         if (candidates->counts[reach]++ < MOST_LEADING_CALLS)
             candidates->calls[reach][candidates->counts[reach] - 1] = exit->last_byte;
     }
@@ -261,11 +164,10 @@ static unsigned choose_calls(const struct candidates *candidates, uint64_t calls
 unsigned call_finder_find(struct call_finder *finder, struct code_address caller, struct code_address callee,
                           uint64_t calls[MOST_LEADING_CALLS])
 {
-    struct search search = {finder, caller.binary, .callee_binary = callee.binary};
-    if (!callee.binary || !binary_find_symbol(callee.binary, callee.address, &search.callee))
-        search.callee_binary = NULL;
+    struct search search = {&finder->table, caller.binary, .callee_binary = callee.binary};
+    search.callee = callee.binary ? exit_table_find(search.table, callee.binary, callee.address) : NULL;
     struct candidates candidates = {0};
-    if (!add_part(&candidates, exits_of(finder, caller.binary, caller.address)))
+    if (!add_part(&search, &candidates, exit_table_find(search.table, caller.binary, caller.address)))
         return 0;
     for (unsigned i = 0; i < candidates.part_count; i++)
         if (!judge_part(&search, &candidates, candidates.parts[i]))

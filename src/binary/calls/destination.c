@@ -45,10 +45,9 @@ bool symbols_are_one_function(const struct symbol *left, const struct symbol *ri
 {
     if (left->range.start == right->range.start)
         return true;
-    if (!left->linkage_name || !right->linkage_name ||
-        g_strcmp0(left->discriminator, right->discriminator) != 0)
+    if (!left->linkage_name || !right->linkage_name)
         return false;
     const size_t length = function_name_length(left);
     return strncmp(left->linkage_name, right->linkage_name, length) == 0 &&
-           length == function_name_length(right);
+           length == function_name_length(right) && g_strcmp0(left->discriminator, right->discriminator) == 0;
 }
