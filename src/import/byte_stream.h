@@ -6,6 +6,9 @@
 
 #include <sys/stat.h>
 
+/* How much of its start tells a file's format. */
+enum { SNIFFED_SIZE = 1024 };
+
 struct byte_stream {
     const struct importer *importer;
     int descriptor;

@@ -1,65 +1,23 @@
 #include "import/import.h"
 
+#include "import/formats.h"
 #include "import/perf/perf_data.h"
-#include "import/pprof/pprof_reader.h"
-#include "import/text/text_profile.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { MAGIC_SIZE = 8, SNIFFED_SIZE = 1024 };
-
-struct foreign_format {
-    const char *magic;
-    size_t size;
-    const char *refusal;
-};
-
-#define FOREIGN(magic, refusal)                                                                              \
-    {                                                                                                        \
-        magic, sizeof(magic) - 1, refusal                                                                    \
-    }
-#define LEGACY_PPROF                                                                                         \
-    "is a legacy pprof profile; convert it with `go tool pprof -proto -output new.pb.gz PROGRAM FILE`"
-#define UTF_16 "is UTF-16 text; convert it with `iconv -f UTF-16 -t UTF-8`"
-
-static const struct foreign_format foreign_formats[] = {
-    FOREIGN("\177ELF", "is a program (ELF), not a profile; record one with `callgrove record -- PROGRAM`"),
-    FOREIGN("\xff\xfe", UTF_16),
-    FOREIGN("\xfe\xff", UTF_16),
-    FOREIGN("PERFFILE", "is in the first perf.data format, from before Linux 3.2, which is not supported"),
-    FOREIGN("\x28\xb5\x2f\xfd", "is compressed with zstd; try `zstd -dc FILE | callgrove -`"),
-    FOREIGN("\xfd\x37zXZ", "is compressed with xz; try `xz -dc FILE | callgrove -`"),
-    FOREIGN("PK\3\4", "is a zip archive; unpack it first"),
-    FOREIGN("\0\0\0\0\0\0\0\0\3\0\0\0", LEGACY_PPROF),
-    FOREIGN("\0\0\0\0\3\0\0\0", LEGACY_PPROF),
-    FOREIGN("heap profile:", LEGACY_PPROF),
-    FOREIGN("goroutine profile:", LEGACY_PPROF),
-    FOREIGN("--- contention", LEGACY_PPROF),
-    FOREIGN("--- mutex", LEGACY_PPROF),
-    FOREIGN("--- heapz", LEGACY_PPROF),
-    FOREIGN("--- threadz", LEGACY_PPROF),
-};
+enum { MAGIC_SIZE = 8 };
 
 static bool import_stream(const struct importer *importer, struct byte_stream *stream, GError **error)
 {
     if (byte_stream_fill(stream, MAGIC_SIZE) >= 2 && memcmp(byte_stream_bytes(stream), "\x1f\x8b", 2) == 0)
         byte_stream_start_inflating(stream);
     const size_t size = MIN(byte_stream_fill(stream, MAGIC_SIZE), SNIFFED_SIZE);
-    const uint8_t *start = byte_stream_bytes(stream);
     if (size == 0)
         return error_set(error, stream->was_cut ? "is a damaged gzip file" : "is empty");
-    if (perf_data_recognize(start, size))
-        return perf_data_import(importer, stream, error);
-    for (size_t i = 0; i < G_N_ELEMENTS(foreign_formats); i++)
-        if (size >= foreign_formats[i].size &&
-            memcmp(start, foreign_formats[i].magic, foreign_formats[i].size) == 0)
-            return error_set(error, "%s", foreign_formats[i].refusal);
-    if (pprof_recognize(start, size))
-        return pprof_import(importer->builder, stream, error);
-    return text_profile_import(importer->builder, stream, error);
+    return input_format_of(byte_stream_bytes(stream), size)->import(importer, stream, error);
 }
 
 static bool import_open_file(const struct importer *importer, int descriptor, GError **error)

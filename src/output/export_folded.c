@@ -57,10 +57,18 @@ static struct number_text format_number(const struct export_job *job, const stru
     return format_exact(value, job->values == VALUE_COUNT ? 0 : scale->decimals);
 }
 
+/* Whether a line that starts with this name would be read back as a comment, or would lose a backslash. */
+static bool needs_backslash(const char *root, uint32_t depth)
+{
+    return root[strspn(root, "\\")] == '#' && (root[0] == '\\' || root[1] == ' ' || depth == 1);
+}
+
 static void write_line(struct folded_writer *writer, uint32_t chain, const struct tally *weights)
 {
     const struct export_job *job = writer->job;
     const struct sequence *keys = sequence_table_at(&writer->all.chains.keys, chain);
+    if (keys->length && needs_backslash(name_of(writer, keys->values[0]), keys->length))
+        putc('\\', job->out);
     for (uint32_t i = 0; i < keys->length; i++) {
         fputs(i ? ";" : "", job->out);
         fputs(name_of(writer, keys->values[i]), job->out);

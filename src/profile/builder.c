@@ -1,18 +1,34 @@
 #include "profile/builder.h"
 
 #include "base/inline.h"
+#include "profile/event_name.h"
 
 #include <string.h>
 
-/* A snapshot waits for the queue of stacks, so checkpoints grow rarer once the first rows are up. */
+/* Taking a snapshot means waiting until the queued stacks are interned, which slows loading. So checkpoints
+ * are frequent at first, to show rows soon, and then grow rarer. */
 enum { FEWEST_PER_CHECKPOINT = 4096, MOST_PER_CHECKPOINT = 65536 };
+
+/* Events that share a name and a unit. An input may have several, which pair up in order with another's. */
+struct namesakes {
+    GArray *events; /* event_id */
+    uint32_t claim; /* the input that `next` is for, as in an event's claimed_by */
+    guint next;     /* that input has claimed all events before this one */
+};
+
+static void free_namesakes(void *data)
+{
+    struct namesakes *namesakes = data;
+    g_array_unref(namesakes->events);
+    g_free(namesakes);
+}
 
 void builder_init(struct builder *builder)
 {
     *builder = (struct builder){
         .store = sample_store_new(),
         .new_stacks = sequence_queue_new(),
-        .events_by_name = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref),
+        .events_by_name = g_hash_table_new_full(NULL, NULL, NULL, free_namesakes),
         .label_keys = g_hash_table_new(g_str_hash, g_str_equal),
     };
     profile_init(&builder->profile);
@@ -51,6 +67,7 @@ void builder_begin_input(struct builder *builder, const char *name, enum side si
     const struct input input = {.name = string_pool_add(&builder->profile.strings, name), .side = side};
     g_array_append_val(builder->summary.inputs, input);
     builder->summary.progress = -1;
+    builder->has_base_input |= side == SIDE_BASE;
 }
 
 uint32_t builder_input_index(const struct builder *builder)
@@ -100,46 +117,64 @@ void builder_set_fault(struct builder *builder, const char *kind, const char *fo
     set_remark(builder, builder->summary.faults, kind, text);
 }
 
-static GArray *events_named(struct builder *builder, const char *name, const char *unit_name)
+static struct namesakes *find_namesakes(struct builder *builder, const char *key)
 {
-    const char *key = string_pool_printf(&builder->profile.strings, "%s\n%s", name, unit_name);
-    GArray *events = g_hash_table_lookup(builder->events_by_name, key);
-    if (!events) {
-        events = g_array_new(FALSE, FALSE, sizeof(event_id));
-        g_hash_table_insert(builder->events_by_name, (void *)key, events);
+    struct namesakes *namesakes = g_hash_table_lookup(builder->events_by_name, key);
+    if (!namesakes) {
+        namesakes = g_new(struct namesakes, 1);
+        *namesakes = (struct namesakes){.events = g_array_new(FALSE, FALSE, sizeof(event_id))};
+        g_hash_table_insert(builder->events_by_name, (void *)key, namesakes);
     }
-    return events;
+    return namesakes;
 }
 
-static struct event *event_at(const struct builder *builder, const GArray *events, guint index)
-{
-    return summary_event(&builder->summary, g_array_index(events, event_id, index));
-}
-
-event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name)
+/* Finds the first of them that the current input has not declared yet. */
+static bool claim_event(struct builder *builder, struct namesakes *namesakes, event_id *id)
 {
     const uint32_t claim = builder_input_index(builder) + 1;
-    GArray *namesakes = events_named(builder, name, unit_name);
-    /* They are claimed in order, so when the last is taken, all are. */
-    const bool has_unclaimed =
-        namesakes->len && event_at(builder, namesakes, namesakes->len - 1)->claimed_by != claim;
-    for (guint i = 0; has_unclaimed && i < namesakes->len; i++) {
-        if (event_at(builder, namesakes, i)->claimed_by != claim) {
-            event_at(builder, namesakes, i)->claimed_by = claim;
-            return g_array_index(namesakes, event_id, i);
+    if (namesakes->claim != claim)
+        *namesakes = (struct namesakes){namesakes->events, claim, 0};
+    while (namesakes->next < namesakes->events->len) {
+        *id = g_array_index(namesakes->events, event_id, namesakes->next++);
+        if (summary_event(&builder->summary, *id)->claimed_by != claim) {
+            summary_event(&builder->summary, *id)->claimed_by = claim;
+            return true;
         }
     }
+    return false;
+}
+
+static event_id add_event(struct builder *builder, const char *name, const char *unit_name)
+{
     const struct event event = {
         .name = string_pool_add(&builder->profile.strings, name),
         .unit_name = string_pool_add(&builder->profile.strings, unit_name),
         .unit = g_str_equal(unit_name, "nanoseconds") ? UNIT_NANOSECONDS
                 : g_str_equal(unit_name, "bytes")     ? UNIT_BYTES
                                                       : UNIT_COUNT,
-        .claimed_by = claim,
+        .claimed_by = builder_input_index(builder) + 1,
     };
-    const event_id id = {builder->summary.events->len};
     g_array_append_val(builder->summary.events, event);
-    g_array_append_val(namesakes, id);
+    return (event_id){builder->summary.events->len - 1};
+}
+
+event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name)
+{
+    struct string_pool *strings = &builder->profile.strings;
+    g_autofree char *counted = event_name_without_sampling(name);
+    struct namesakes *same = find_namesakes(builder, string_pool_printf(strings, "=%s\n%s", name, unit_name));
+    struct namesakes *alike =
+        find_namesakes(builder, string_pool_printf(strings, "~%s\n%s", counted, unit_name));
+    event_id id;
+    if (claim_event(builder, same, &id))
+        return id;
+    if (builder->has_base_input && claim_event(builder, alike, &id)) {
+        summary_event(&builder->summary, id)->other_name = string_pool_add(strings, name);
+        return id;
+    }
+    id = add_event(builder, name, unit_name);
+    g_array_append_val(same->events, id);
+    g_array_append_val(alike->events, id);
     return id;
 }
 
@@ -168,6 +203,15 @@ void builder_set_unusable(struct builder *builder, event_id id, const char *reas
     struct event *event = summary_event(&builder->summary, id);
     if (!event->unusable_reason)
         event->unusable_reason = string_pool_add(&builder->profile.strings, reason);
+}
+
+void builder_set_sample_count(struct builder *builder, struct context *context, uint64_t count)
+{
+    context->extra_samples = (uint32_t)(CLAMP(count, 1, UINT32_MAX) - 1);
+    if (count > UINT32_MAX)
+        builder_set_fault(
+            builder, "rounded-weights",
+            "a record of more than 4,294,967,295 samples counts as that many. Its weight is exact.");
 }
 
 void builder_declare_label_key(struct builder *builder, const char *key)
@@ -271,9 +315,10 @@ static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const s
     context.flags |= input->side == SIDE_BASE ? CONTEXT_BASE : 0;
 
     struct event *event = summary_event(&builder->summary, context.event);
-    if (!count_sample(event, input->side, sample, error) ||
+    const enum side side = context.flags & CONTEXT_BASE ? SIDE_BASE : SIDE_NEW;
+    if (!count_sample(event, side, sample, error) ||
         (event->is_in_sum &&
-         !count_sample(summary_event(&builder->summary, event->sum_event), input->side, sample, error)))
+         !count_sample(summary_event(&builder->summary, event->sum_event), side, sample, error)))
         return NULL;
     widen_time_span(input, sample->time);
     struct sample *stored = column_push(&builder->store->samples);

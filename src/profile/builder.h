@@ -17,7 +17,8 @@ struct builder {
     bool (*checkpoint)(void *listener, struct builder *builder);
     void *listener;
 
-    GHashTable *events_by_name;        /* to a GArray of the event_ids that share a name and a unit */
+    GHashTable *events_by_name; /* to the events that share a name and a unit */
+    bool has_base_input;
     GHashTable *label_keys;            /* the set of those in the summary */
     struct sequence_queue *new_stacks; /* NULL after builder_finish */
     uint32_t samples_since_checkpoint;
@@ -28,7 +29,7 @@ struct builder {
 };
 
 struct new_sample {
-    struct context context; /* its input and CONTEXT_BASE are filled in */
+    struct context context; /* its input is filled in, and CONTEXT_BASE if that input is a base */
     uint64_t time;
     uint64_t weight;
     const frame_id *frames; /* leaf first; with CONTEXT_HISTORY, `depth` branch marks follow */
@@ -50,7 +51,8 @@ void builder_add_fact(struct builder *builder, const char *label, const char *te
 void builder_set_fault(struct builder *builder, const char *kind, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* An event of an earlier input with the same name and unit, else a new one. */
+/* An event of an earlier input with the same name and unit, else a new one. In a comparison, names may differ
+ * in how the event was sampled. */
 event_id builder_declare_event(struct builder *builder, const char *name, const char *unit_name);
 event_id builder_declare_derived_event(struct builder *builder, const char *name, const char *unit_name);
 /* A derived event that has all the samples of its parts, and none of its own. The parts share a unit, and
@@ -60,6 +62,9 @@ event_id builder_declare_sum_event(struct builder *builder, const char *name, co
 void builder_set_default_event(struct builder *builder, event_id event);
 /* The first reason stays. */
 void builder_set_unusable(struct builder *builder, event_id event, const char *reason);
+
+/* For a reader whose input has summed samples. A count past the limit is cut, and becomes a fault. */
+void builder_set_sample_count(struct builder *builder, struct context *context, uint64_t count);
 
 /* Declares the keys of the set's labels, but not those in its payload. */
 label_set_id builder_add_labels(struct builder *builder, const struct new_label_set *set);

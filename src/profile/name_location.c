@@ -121,3 +121,13 @@ char *name_find_location(const char *name, uint32_t *line)
     *line = 0;
     return NULL;
 }
+
+void input_level_locate(struct input_level *level, struct profile *profile)
+{
+    if (level->file || !level->name)
+        return;
+    uint32_t line;
+    g_autofree char *path = name_find_location(level->name, &line);
+    level->file = string_pool_add(&profile->strings, path);
+    level->line = level->line ?: line;
+}

@@ -6,10 +6,13 @@
  */
 #pragma once
 
-#include <stdint.h>
+#include "profile/profile.h"
 
 /* The path, which the caller frees, or NULL if the name has none. `*line` is 0 unless it has a line too. */
 char *name_find_location(const char *name, uint32_t *line);
+
+/* Gives a level that has no file the file and line in its name. Loader thread. */
+void input_level_locate(struct input_level *level, struct profile *profile);
 
 /* The path of a file:// URL, and a copy of any other text. The caller frees it. */
 char *path_of_script_url(const char *url);

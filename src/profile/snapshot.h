@@ -22,7 +22,8 @@ struct branch_totals {
 
 struct event {
     const char *name;
-    const char *unit_name; /* as pprof spells it: "count", "nanoseconds", "bytes" or another */
+    const char *other_name; /* how another input of a comparison spells it, or NULL */
+    const char *unit_name;  /* as pprof spells it: "count", "nanoseconds", "bytes" or another */
     enum weight_unit unit;
     uint16_t decimals; /* of its totals: the most that any of its samples has */
     bool has_branches;
@@ -32,8 +33,9 @@ struct event {
     bool is_derived;   /* worked out from recorded events */
     bool is_in_sum;    /* its samples also count as those of `sum_event` */
     event_id sum_event;
-    const char *unusable_reason; /* why it cannot be shown, as a clause; NULL if it can */
-    uint32_t claimed_by;         /* one more than the last input that declared it */
+    const char
+        *unusable_reason; /* why it cannot be shown, as a clause, or NULL; only its totals' weights hold */
+    uint32_t claimed_by;  /* one more than the last input that declared it */
     struct tally totals[SIDES];
     struct branch_totals branches;
 };

@@ -3,6 +3,7 @@ import gzip
 import os
 import threading
 
+from tests.support.harness import CALLGROVE
 from tests.support.reader_case import ReaderTest
 
 FOLDED = "main;cook;stir 12\nmain;serve 3\nmain;cook;stir 5\n"
@@ -70,3 +71,28 @@ class Folded(ReaderTest):
     def test_unreadable_lines_are_counted(self):
         self.assertEqual(self.stacks(self.put(FOLDED + "\nno weight\nmain -4\nmain 1,5\nma\0in 1\n")), STACKS)
         self.assertRegex(self.faults("input")["unreadable-lines"], r"4 of 8 lines .* the first is line 5\.")
+
+    def test_a_root_that_looks_like_a_comment_survives_an_export(self):
+        self.put("main;#private 1\nmain;# x;y 2\nmain;\\#z 4\nmain;#1;run 8\n")
+        self.execute(CALLGROVE, "export", "--hide", "^main$", "-o", "out.folded", "input")
+        self.assertEqual(self.self_weights("symbol", "out.folded"), {"#private": 1, "y": 2, "\\#z": 4, "run": 8})
+
+
+class PlacesInNames(ReaderTest):
+    def test_each_spelling(self):
+        places = {"fib (w.py:2)": ("w.py", 2), "f (my (old) app/w.py:7)": ("my (old) app/w.py", 7),
+                  "JS:*fib /my app/w.js:1:13": ("/my app/w.js", 1), "JS:~ file:///a%20b/w.mjs:3:1_[j]": ("/a b/w.mjs", 3),
+                  "block in run - /app/w.rb:9": ("/app/w.rb", 9), "/app/w.py:fib:4": ("/app/w.py", 4),
+                  "Fib.of(Fib.java:5)": ("Fib.java", 5), "connect example.com:80": None, "f(a.c)": None,
+                  "JS:~run node:internal/main.js:1:1": None, "Queue::push(int)": None}
+        self.put("".join(f"{name} 1\n" for name in places))
+        self.assertEqual(self.stacks("input").keys(), places.keys())
+        self.assertEqual(set(self.stacks("input", "-g", "srcline", "--full-source-path")),
+                         {f"{name} {place[0]}:{place[1]}" if place else name for name, place in places.items()})
+
+    def test_they_reach_the_source(self):
+        self.write("w.py", "def fib(n):\n    return n\n")
+        for content in ("fib (w.py:2) 3\n", "app 7 1.000001: 3 cycles:\n\t7f00 fib (w.py:2) (/tmp/perf-7.map)\n"):
+            lines = self.ask("annotate", "fib (w.py:2)", self.put(content))["lines"]
+            self.assertEqual([(line["text"].strip(), line["self_weight"]) for line in lines if line["self_weight"]],
+                             [("return n", 3)])

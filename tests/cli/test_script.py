@@ -127,3 +127,25 @@ class Printed(ReaderTest):
             stacks = self.stacks(self.script(selection), "--inline")
             self.assertRegex(max(stacks, key=stacks.get), ";main;cook;stir$")
             self.assertEqual(self.events("input"), self.events("perf.data"))
+
+
+class EventsOfAComparison(ReaderTest):
+    def write_pair(self, old, new):
+        for name, event in (("old", old), ("new", new)):
+            self.write(name, f"app 7 1.000001: 3 {event}:\n\t1139 stir (/app)\n")
+
+    def test_how_an_event_was_sampled_does_not_matter(self):
+        for old, new in (("cpu-clock:ppp", "cpu-clock"), ("cycles:u", "cycles:Pu"), ("cpu-cycles", "cycles:ppH"),
+                         ("cpu-clock/freq=999/", "cpu-clock"), ("cpu/cycles,period=9/upp", "cycles:u")):
+            self.write_pair(old, new)
+            row = self.ask("report", "--base", "old", "new")["rows"][0]
+            self.assertEqual((row["base_self_weight"], row["self_weight"]), (3, 3))
+
+    def test_what_it_counts_does(self):
+        for old, new in (("cycles:u", "cycles:k"), ("cycles:pu", "cycles"), ("cpu_core/cycles/", "cpu_atom/cycles/")):
+            self.write_pair(old, new)
+            self.assertIn("unlike events", self.failure("report", "--base", "old", "new"))
+
+    def test_merged_inputs_keep_their_events(self):
+        self.write_pair("cycles:ppp", "cycles")
+        self.assertEqual(self.events("old", "new"), [("cycles:ppp", 1, 3), ("cycles", 1, 3)])

@@ -19,11 +19,18 @@ static void check_stack(const struct profile *profile, const struct sequence *st
         g_assert(stack->values[i] < tuple_table_count(i < depth ? &profile->frames : &profile->branch_marks));
 }
 
+static bool check_label(void *data G_GNUC_UNUSED, const struct label *label)
+{
+    g_assert(!label->is_number || g_ascii_isdigit(label->value[label->value[0] == '-']));
+    g_assert(label->key);
+    return true;
+}
+
 /* Every id is in its table, and each event's totals are the sums of its samples. */
 static void check_profile(const struct builder *builder)
 {
     const struct summary *summary = &builder->summary;
-    g_autofree struct tally *sums = g_new0(struct tally, summary->events->len);
+    g_autofree struct tally *sums = g_new0(struct tally, (size_t)SIDES * summary->events->len);
     for (uint32_t i = 0; i < builder->store->samples.count; i++) {
         const struct sample *sample = store_sample(builder->store, i);
         const struct context *context = store_context(builder->store, sample->context);
@@ -32,12 +39,20 @@ static void check_profile(const struct builder *builder)
                     context->flags & CONTEXT_HISTORY);
         const uint64_t scale =
             power_of_ten(summary_event(summary, context->event)->decimals - context->decimals);
-        if (!(context->flags & CONTEXT_HISTORY))
-            tally_add(&sums[context->event.index], (struct tally){1, sample->weight * scale});
+        label_set_visit(&builder->labels, context->labels, check_label, NULL);
+        if (context->flags & CONTEXT_HISTORY)
+            continue;
+        const struct tally tally = {context_sample_count(context), sample->weight * scale};
+        const enum side side = context->flags & CONTEXT_BASE ? SIDE_BASE : SIDE_NEW;
+        const struct event *event = summary_event(summary, context->event);
+        tally_add(&sums[SIDES * context->event.index + side], tally);
+        if (event->is_in_sum)
+            tally_add(&sums[SIDES * event->sum_event.index + side], tally);
     }
-    for (uint32_t i = 0; i < summary->events->len; i++) {
-        const struct tally total = summary_event(summary, (event_id){i})->totals[SIDE_NEW];
-        g_assert(total.samples == sums[i].samples && total.weight == sums[i].weight);
+    for (uint32_t i = 0; i < SIDES * summary->events->len; i++) {
+        const struct event *event = summary_event(summary, (event_id){i / SIDES});
+        g_assert(event->totals[i % SIDES].samples == sums[i].samples);
+        g_assert(event->totals[i % SIDES].weight == sums[i].weight || event->unusable_reason);
     }
 }
 

@@ -13,15 +13,16 @@ def message(*fields):
 
 
 class Profile:
-    def __init__(self, *measures, default=None, packed=True):
-        """A measure is a name and a unit."""
+    def __init__(self, *measures, default=None, packed=True, period=None, drop=None, keep=None):
+        """A measure is a name and a unit. A period is a name, a unit and a number."""
         self.strings = {b"": 0}
         self.packed = packed
         self.last_id = 0
         self.fields = [(1, message((1, self.text(name)), (2, self.text(unit))))
                        for name, unit in measures or [("samples", "count")]]
-        if default:
-            self.fields.append((14, self.text(default)))
+        self.fields += [(number, self.text(text)) for number, text in ((14, default), (7, drop), (8, keep)) if text]
+        if period:
+            self.fields += [(11, message((1, self.text(period[0])), (2, self.text(period[1])))), (12, period[2])]
 
     def text(self, text):
         return self.strings.setdefault(text if isinstance(text, bytes) else text.encode(), len(self.strings))
@@ -46,11 +47,18 @@ class Profile:
     def repeated(self, number, values):
         return [(number, b"".join(map(varint, values)))] if self.packed else [(number, value) for value in values]
 
-    def sample(self, locations, *values):
+    def label(self, key, value):
+        """The value is a string, a number, or a number and its unit."""
+        if isinstance(value, str):
+            return message((1, self.text(key)), (2, self.text(value)))
+        number, unit = value if isinstance(value, tuple) else (value, "")
+        return message((1, self.text(key)), (3, number), (4, self.text(unit)))
+
+    def sample(self, locations, *values, labels=None):
         """The locations go leaf first; a name stands for a new one."""
         ids = [location if isinstance(location, int) else self.location(location) for location in locations]
-        label = message((1, self.text("bytes")), (3, 64))
-        self.fields.append((2, message(*self.repeated(1, ids), *self.repeated(2, values), (3, label))))
+        self.fields.append((2, message(*self.repeated(1, ids), *self.repeated(2, values),
+                                       *((3, self.label(*label)) for label in (labels or {}).items()))))
         return self
 
     def encode(self):

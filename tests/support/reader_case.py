@@ -2,7 +2,8 @@
 from tests.support.harness import ProgramTest
 from tests.support.perf_writer import Recording
 
-READING_FAULTS = ("truncated-file", "unreadable-lines", "unreadable-records", "lost-samples", "rounded-weights")
+READING_FAULTS = ("truncated-file", "unreadable-lines", "unreadable-records", "lost-samples", "rounded-weights",
+                  "negative-values", "unusable-drop-frames")
 
 
 def app(*events, **form):

@@ -1,6 +1,7 @@
 #include "import/folded/folded.h"
 
 #include "import/text/decimal.h"
+#include "profile/name_location.h"
 
 #include <string.h>
 
@@ -51,9 +52,10 @@ static frame_id frame_named(struct folded_reader *reader, const char *name, size
 {
     const uint32_t number = string_pool_number(&reader->names, name, length);
     if (number == reader->frame_of_name->len) {
-        const frame_id frame =
-            profile_add_named_frame(&reader->builder->profile, UNKNOWN_MODULE,
-                                    length ? string_pool_at(&reader->names, number) : "[unknown]");
+        struct profile *profile = &reader->builder->profile;
+        struct input_level level = {.name = length ? string_pool_at(&reader->names, number) : "[unknown]"};
+        input_level_locate(&level, profile);
+        const frame_id frame = profile_add_symbolized_frame(profile, UNKNOWN_MODULE, 0, &level, 1);
         g_array_append_val(reader->frame_of_name, frame);
     }
     return g_array_index(reader->frame_of_name, frame_id, number);
@@ -65,6 +67,7 @@ static bool parse_stack(struct folded_reader *reader, const char *text, size_t l
     const char *end = text + length;
     while (text < end && g_ascii_isspace(*text))
         text++;
+    text += text[0] == '\\' && text[strspn(text, "\\")] == '#';
     frame_id *leaf = reader->frames + MAX_STACK_FRAMES;
     while (text < end) {
         if (leaf == reader->frames)
@@ -94,7 +97,7 @@ static bool read_line(struct folded_reader *reader, struct line_reader *lines, c
         return false;
     for (unsigned column = 0; column < reader->columns; column++) {
         sample.context.event = reader->events[column];
-        sample.context.decimals = weights[column].decimals;
+        sample.context.decimals = (uint8_t)weights[column].decimals;
         sample.weight = weights[column].units;
         reader->rounded |= weights[column].was_rounded;
         /* In a comparison, 0 says that the stack is absent from that side. */

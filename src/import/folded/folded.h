@@ -1,4 +1,5 @@
-/* Folded stacks: "root;middle;leaf WEIGHT", or two weights in the differential form. Loader thread. */
+/* Folded stacks: "root;middle;leaf WEIGHT", or two weights in the differential form. A backslash before a
+ * leading # keeps a stack from being a comment. Loader thread. */
 #pragma once
 
 #include "import/text/line_reader.h"

@@ -1,23 +1,28 @@
 #include "import/pprof/pprof_reader.h"
 
-#include "base/containers/key_map.h"
 #include "base/cursor.h"
-#include "profile/module_name.h"
-
-#include <inttypes.h>
-#include <pprof.pb-c.h>
+#include "import/pprof/pprof_counts.h"
+#include "import/pprof/pprof_frames.h"
+#include "import/pprof/pprof_labels.h"
 
 #define MAX_PPROF_SIZE (2ULL << 30)
 
-enum { WIRE_NUMBER = 0, WIRE_BYTES = 2, LAST_TABLE_FIELD = 6, LAST_FIELD = 15 };
+enum { WIRE_NUMBER = 0, WIRE_BYTES = 2, LAST_TABLE_FIELD = 6, LAST_FIELD = 15, MOST_TYPES_LISTED = 4 };
+
+struct sample_type {
+    event_id event;
+    uint8_t decimals;
+    bool has_values;
+    bool has_negatives;
+    __int128 sums[SIDES];
+};
 
 struct pprof_reader {
-    struct builder *builder;
-    const Pprof__Profile *message;
-    struct key_map mappings;  /* id to index */
-    struct key_map functions; /* id to index */
-    struct key_map frames;    /* location id to frame */
-    bool has_bad_reference;
+    struct pprof_message *message;
+    struct pprof_frames frames;
+    struct pprof_labels labels;
+    struct sample_type *types;
+    bool has_base;
 };
 
 bool pprof_recognize(const uint8_t *start, size_t size)
@@ -40,164 +45,176 @@ bool pprof_recognize(const uint8_t *start, size_t size)
     return true;
 }
 
-static const char *text_at(struct pprof_reader *reader, int64_t index)
-{
-    if (index < 0 || (uint64_t)index >= reader->message->n_strings) {
-        reader->has_bad_reference |= index != 0;
-        return "";
-    }
-    const ProtobufCBinaryData text = reader->message->strings[index];
-    return text.len
-               ? string_pool_add_text(&reader->builder->profile.strings, (const char *)text.data, text.len)
-               : "";
-}
-
-static module_id add_module(struct pprof_reader *reader, const Pprof__Mapping *mapping)
-{
-    struct code_source source = {.path = text_at(reader, mapping->path_text)};
-    if (!source.path[0] || g_str_equal(source.path, "[unknown]"))
-        return UNKNOWN_MODULE;
-    const bool is_kernel = module_path_is_kernel(source.path);
-    g_autofree char *name = is_kernel ? module_name_of_kernel_path(source.path, &source.kind)
-                                      : module_name_of_user_path(source.path, &source.kind);
-    source.name = name;
-    source.kind = is_kernel                                             ? CODE_KERNEL_UNREADABLE
-                  : source.kind == CODE_FILE && !mapping->has_functions ? CODE_FILE
-                                                                        : CODE_NONE;
-    source.build_id = build_id_from_text(text_at(reader, mapping->build_id_text));
-    return profile_add_module(&reader->builder->profile, &source, 0);
-}
-
-static struct input_level level_of(struct pprof_reader *reader, const Pprof__Line *line)
-{
-    const uint32_t index = key_map_get(&reader->functions, line->function_id);
-    if (index == KEY_MAP_ABSENT) {
-        reader->has_bad_reference |= line->function_id != 0;
-        return (struct input_level){0};
-    }
-    const Pprof__Function *function = reader->message->functions[index];
-    const char *name = text_at(reader, function->name_text);
-    const char *file = text_at(reader, function->file_text);
-    if (!name[0])
-        name = text_at(reader, function->linkage_name_text);
-    return (struct input_level){
-        .name = name[0] ? name : NULL,
-        .file = file[0] ? file : NULL,
-        .line = (uint32_t)CLAMP(line->number, 0, INT32_MAX),
-        .style = g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R") ? NAME_PRINTED : NAME_VERBATIM,
-    };
-}
-
-static frame_id add_location(struct pprof_reader *reader, const Pprof__Location *location)
-{
-    const uint32_t index = key_map_get(&reader->mappings, location->mapping_id);
-    const Pprof__Mapping *mapping = index == KEY_MAP_ABSENT ? NULL : reader->message->mappings[index];
-    const uint64_t place = mapping && location->address >= mapping->start
-                               ? location->address - mapping->start + mapping->file_offset
-                               : location->address;
-    const uint32_t count = (uint32_t)MIN(location->n_lines, MAX_STACK_FRAMES);
-    g_autofree struct input_level *levels = g_new(struct input_level, count);
-    for (uint32_t i = 0; i < count; i++)
-        levels[i] = level_of(reader, location->lines[count - 1 - i]);
-    return profile_add_symbolized_frame(&reader->builder->profile,
-                                        mapping ? add_module(reader, mapping) : UNKNOWN_MODULE, place, levels,
-                                        count);
-}
-
-static void index_tables(struct pprof_reader *reader)
-{
-    const Pprof__Profile *message = reader->message;
-    for (uint32_t i = 0; i < message->n_mappings; i++)
-        key_map_set(&reader->mappings, message->mappings[i]->id, i);
-    for (uint32_t i = 0; i < message->n_functions; i++)
-        key_map_set(&reader->functions, message->functions[i]->id, i);
-    for (size_t i = 0; i < message->n_locations; i++)
-        key_map_set(&reader->frames, message->locations[i]->id,
-                    add_location(reader, message->locations[i]).index);
-}
-
 /* Our export writes fractional weights as whole numbers of a unit such as "1e-3 count". */
-static uint16_t take_decimals(const char **unit)
+static uint8_t take_decimals(const char **unit)
 {
     const char *text = *unit;
     if (!g_str_has_prefix(text, "1e-") || !g_ascii_isdigit(text[3]) || text[4] != ' ')
         return 0;
     *unit = text + strlen("1e-3 ");
-    return (uint16_t)(text[3] - '0');
+    return (uint8_t)(text[3] - '0');
 }
 
-static struct context *declare_events(struct pprof_reader *reader)
+static void declare_events(struct pprof_reader *reader)
 {
-    const Pprof__Profile *message = reader->message;
-    struct context *events = g_new(struct context, message->n_measures);
-    const char *preferred = text_at(reader, message->default_measure_text);
-    for (size_t i = 0; i < message->n_measures; i++) {
-        const char *name = text_at(reader, message->measures[i]->name_text);
-        const char *unit = text_at(reader, message->measures[i]->unit_text);
-        events[i] = ANONYMOUS_CONTEXT;
-        events[i].decimals = take_decimals(&unit);
-        events[i].event =
-            builder_declare_event(reader->builder, name[0] ? name : "samples", unit[0] ? unit : "count");
-        summary_event(&reader->builder->summary, events[i].event)->is_presummed =
+    struct pprof_message *message = reader->message;
+    for (size_t i = 0; i < message->profile->n_measures; i++) {
+        const char *name = pprof_text(message, message->profile->measures[i]->name_text);
+        const char *unit = pprof_text(message, message->profile->measures[i]->unit_text);
+        struct sample_type *type = &reader->types[i];
+        type->decimals = take_decimals(&unit);
+        type->event =
+            builder_declare_event(message->builder, name[0] ? name : "samples", unit[0] ? unit : "count");
+        summary_event(&message->builder->summary, type->event)->is_presummed =
             !name[0] || g_str_equal(name, "samples");
-        if (preferred[0] && name == preferred)
-            builder_set_default_event(reader->builder, events[i].event);
     }
-    if (message->duration_nanoseconds > 0) {
-        g_autofree char *duration = g_strdup_printf("%.3f s", (double)message->duration_nanoseconds / 1e9);
-        builder_add_fact(reader->builder, "duration", duration);
-    }
-    if (message->n_comment_texts)
-        builder_add_fact(reader->builder, "comment", text_at(reader, message->comment_texts[0]));
-    return events;
 }
 
-static bool add_sample(struct pprof_reader *reader, const Pprof__Sample *record, const struct context *events,
-                       frame_id *frames, GError **error)
+static void add_facts(struct pprof_message *message)
 {
-    if (record->n_location_ids > MAX_STACK_FRAMES)
-        return error_set_too_deep(error);
-    if (record->n_values != reader->message->n_measures)
-        return error_set(error, "it has %zu values for %zu sample types", record->n_values,
-                         reader->message->n_measures);
-    for (size_t i = 0; i < record->n_location_ids; i++)
-        if ((frames[i].index = key_map_get(&reader->frames, record->location_ids[i])) == KEY_MAP_ABSENT)
-            return error_set(error, "it refers to location %" PRIu64 ", which is missing",
-                             record->location_ids[i]);
-    struct new_sample sample = {ANONYMOUS_CONTEXT, .frames = frames,
-                                .depth = (uint32_t)record->n_location_ids};
+    const Pprof__Profile *profile = message->profile;
+    if (profile->duration_nanoseconds > 0) {
+        g_autofree char *duration = g_strdup_printf("%.3f s", (double)profile->duration_nanoseconds / 1e9);
+        builder_add_fact(message->builder, "duration", duration);
+    }
+    if (profile->n_comment_texts)
+        builder_add_fact(message->builder, "comment", pprof_text(message, profile->comment_texts[0]));
+}
+
+/* Whether a type can be shown depends on all its values, so they are looked at before any is added. */
+static bool check_values(struct pprof_reader *reader, GError **error)
+{
+    const Pprof__Profile *profile = reader->message->profile;
+    for (size_t i = 0; i < profile->n_samples; i++) {
+        const Pprof__Sample *record = profile->samples[i];
+        if (record->n_values != profile->n_measures)
+            return error_set(error, "sample %zu: it has %zu values for %zu sample types", i + 1,
+                             record->n_values, profile->n_measures);
+        const bool is_base = pprof_labels_context(&reader->labels, record).flags & CONTEXT_BASE;
+        reader->has_base |= is_base;
+        for (size_t column = 0; column < record->n_values; column++) {
+            const __int128 value = is_base ? -(__int128)record->values[column] : record->values[column];
+            struct sample_type *type = &reader->types[column];
+            type->has_values |= value != 0;
+            type->has_negatives |= value < 0;
+            type->sums[is_base ? SIDE_BASE : SIDE_NEW] += value;
+        }
+    }
+    if (reader->has_base && reader->message->builder->has_base_input)
+        return error_set(error, "is a comparison already, saved by `pprof -diff_base`; open it by itself");
+    return true;
+}
+
+/* The type that the profile names, else its last, as in pprof; but one that has something to show. */
+static const struct sample_type *choose_default(const struct pprof_reader *reader)
+{
+    const Pprof__Profile *profile = reader->message->profile;
+    const char *named = pprof_text(reader->message, profile->default_measure_text);
+    const struct sample_type *last = NULL;
+    for (size_t i = 0; i < profile->n_measures; i++) {
+        if (!reader->types[i].has_values || reader->types[i].has_negatives)
+            continue;
+        last = &reader->types[i];
+        if (named[0] && named == pprof_text(reader->message, profile->measures[i]->name_text))
+            break;
+    }
+    return last;
+}
+
+/* Its net sum is still worth listing. */
+static void set_type_aside(struct builder *builder, const struct sample_type *type)
+{
+    builder_set_unusable(builder, type->event, "it has negative values, as in a change between two profiles");
+    struct event *event = summary_event(&builder->summary, type->event);
+    const enum side own_side = summary_input(&builder->summary, builder_input_index(builder))->side;
+    for (enum side side = SIDE_NEW; side < SIDES && type->decimals == event->decimals; side++) {
+        uint64_t *total = &event->totals[side == SIDE_NEW ? own_side : side].weight;
+        *total = (uint64_t)CLAMP(type->sums[side] + *total, 0, INT64_MAX);
+    }
+}
+
+static bool choose_types(const struct pprof_reader *reader, GError **error)
+{
+    struct builder *builder = reader->message->builder;
+    g_autoptr(GString) spoiled = g_string_new(NULL);
+    for (size_t i = 0, count = 0; i < reader->message->profile->n_measures; i++) {
+        if (!reader->types[i].has_negatives)
+            continue;
+        set_type_aside(builder, &reader->types[i]);
+        if (count++ < MOST_TYPES_LISTED)
+            g_string_append_printf(spoiled, "%s%s", count > 1 ? ", " : "",
+                                   summary_event(&builder->summary, reader->types[i].event)->name);
+    }
+    const struct sample_type *chosen = choose_default(reader);
+    if (spoiled->len && !chosen)
+        return error_set(error, "every sample type has negative values, as in a difference of two profiles; "
+                                "give those to `callgrove diff OLD NEW`");
+    if (spoiled->len)
+        builder_set_fault(builder, "negative-values",
+                          "these sample types have negative values, as in a change between two profiles, and "
+                          "cannot be shown: %s. Give the two profiles to `callgrove diff OLD NEW`.",
+                          spoiled->str);
+    if (chosen)
+        builder_set_default_event(builder, chosen->event);
+    return true;
+}
+
+static bool add_record(struct pprof_reader *reader, const Pprof__Sample *record,
+                       const struct count_source *counts, GError **error)
+{
+    struct builder *builder = reader->message->builder;
+    struct new_sample sample = {.context = pprof_labels_context(&reader->labels, record)};
+    if (!pprof_frames_read_stack(&reader->frames, record, &sample, error))
+        return false;
     for (size_t i = 0; i < record->n_values; i++) {
-        if (record->values[i] < 0)
-            return error_set(error, "a value is negative, as in a difference of two profiles; "
-                                    "give those to `callgrove diff OLD NEW`");
-        sample.context = events[i];
-        sample.weight = (uint64_t)record->values[i];
-        if (sample.weight && !builder_add_sample(reader->builder, &sample, error))
+        if (!record->values[i] || reader->types[i].has_negatives)
+            continue;
+        sample.context.event = reader->types[i].event;
+        sample.context.decimals = reader->types[i].decimals;
+        builder_set_sample_count(builder, &sample.context, pprof_count_samples(&counts[i], record));
+        sample.weight = pprof_magnitude(record->values[i]);
+        if (!builder_add_sample(builder, &sample, error))
             return false;
     }
     return true;
 }
 
-static bool read_message(struct pprof_reader *reader, GError **error)
+static bool read_records(struct pprof_reader *reader, GError **error)
 {
-    const Pprof__Profile *message = reader->message;
-    if (!message->n_strings || !message->n_measures)
-        return error_set(error, "is a cut-off pprof profile: it has no %s",
-                         message->n_strings ? "sample types" : "string table");
-    g_autofree struct context *events = declare_events(reader);
-    g_autofree frame_id *frames = g_new(frame_id, MAX_STACK_FRAMES);
-    index_tables(reader);
-    if (reader->has_bad_reference)
+    const Pprof__Profile *profile = reader->message->profile;
+    declare_events(reader);
+    add_facts(reader->message);
+    if (!check_values(reader, error) || !choose_types(reader, error))
+        return false;
+    g_autofree struct count_source *counts = pprof_find_count_sources(reader->message);
+    if (reader->message->has_bad_reference)
         return error_set(error,
                          "is a damaged pprof profile: it refers to a string or a function that is missing");
-    for (size_t i = 0; i < message->n_samples; i++) {
-        reader->builder->summary.progress = (double)i / (double)message->n_samples;
-        if (!add_sample(reader, message->samples[i], events, frames, error)) {
+    for (size_t i = 0; i < profile->n_samples; i++) {
+        reader->message->builder->summary.progress = (double)i / (double)profile->n_samples;
+        if (!add_record(reader, profile->samples[i], counts, error)) {
             g_prefix_error(error, "sample %zu: ", i + 1);
             return false;
         }
     }
     return true;
+}
+
+static bool read_profile(struct builder *builder, const Pprof__Profile *profile, GError **error)
+{
+    if (!profile->n_strings || !profile->n_measures)
+        return error_set(error, "is a cut-off pprof profile: it has no %s",
+                         profile->n_strings ? "sample types" : "string table");
+    g_autofree const char **texts = g_new0(const char *, profile->n_strings);
+    g_autofree struct sample_type *types = g_new0(struct sample_type, profile->n_measures);
+    struct pprof_message message = {profile, builder, .texts = texts};
+    struct pprof_reader reader = {&message, .types = types};
+    pprof_frames_init(&reader.frames, &message);
+    pprof_labels_init(&reader.labels, &message);
+    const bool imported = read_records(&reader, error);
+    pprof_labels_deinit(&reader.labels);
+    pprof_frames_deinit(&reader.frames);
+    return imported;
 }
 
 static void *allocate_in_arena(void *arena, size_t size)
@@ -209,9 +226,9 @@ static void leave_to_arena(void *arena G_GNUC_UNUSED, void *pointer G_GNUC_UNUSE
 {
 }
 
-bool pprof_import(struct builder *builder, struct byte_stream *stream, GError **error)
+bool pprof_import(const struct importer *importer, struct byte_stream *stream, GError **error)
 {
-    builder_set_format(builder, "pprof");
+    builder_set_format(importer->builder, "pprof");
     const bool is_known_too_large = !stream->inflater && stream->file_size > MAX_PPROF_SIZE;
     const size_t size = is_known_too_large ? stream->file_size : byte_stream_fill(stream, MAX_PPROF_SIZE + 1);
     if (size > MAX_PPROF_SIZE)
@@ -219,15 +236,10 @@ bool pprof_import(struct builder *builder, struct byte_stream *stream, GError **
 
     struct arena arena = {0};
     ProtobufCAllocator allocator = {allocate_in_arena, leave_to_arena, &arena};
-    struct pprof_reader reader = {
-        builder, .message = pprof__profile__unpack(&allocator, size, byte_stream_bytes(stream))};
+    const Pprof__Profile *profile = pprof__profile__unpack(&allocator, size, byte_stream_bytes(stream));
     const bool imported =
-        reader.message
-            ? read_message(&reader, error)
-            : error_set(error, "is a cut-off or damaged pprof profile: its %zu bytes do not parse", size);
-    key_map_deinit(&reader.mappings);
-    key_map_deinit(&reader.functions);
-    key_map_deinit(&reader.frames);
+        profile ? read_profile(importer->builder, profile, error)
+                : error_set(error, "is a cut-off or damaged pprof profile: its %zu bytes do not parse", size);
     arena_deinit(&arena);
     return imported;
 }

@@ -5,4 +5,4 @@
 
 /* The format has no magic number: this checks that the first bytes are its fields. */
 bool pprof_recognize(const uint8_t *start, size_t size);
-bool pprof_import(struct builder *builder, struct byte_stream *stream, GError **error);
+bool pprof_import(const struct importer *importer, struct byte_stream *stream, GError **error);

@@ -1,6 +1,7 @@
 #include "import/script/script_stack.h"
 
 #include "profile/module_name.h"
+#include "profile/name_location.h"
 
 enum line_state { LINE_UNREADABLE, LINE_PLAIN, LINE_CHANGED };
 
@@ -63,6 +64,7 @@ static struct frame_line parse_line(struct profile *profile, const char *text)
                               .inlined = frame.inlined};
     line.level =
         (struct input_level){pooled(profile, frame.symbol), .style = is_jit ? NAME_VERBATIM : NAME_PRINTED};
+    input_level_locate(&line.level, profile);
     line.alone = profile_add_symbolized_frame(profile, line.module, line.address, &line.level,
                                               line.level.name != NULL);
     return line;
@@ -87,8 +89,10 @@ void script_stack_set_source(struct script_stack *stack, const struct script_sou
 {
     struct frame_line *line = &g_array_index(stack->lines, struct frame_line, stack->lines->len - 1);
     line->inlined |= source->inlined;
-    line->level.file = pooled(stack->profile, source->file);
-    line->level.line = source->line;
+    if (source->file.text) {
+        line->level.file = pooled(stack->profile, source->file);
+        line->level.line = source->line;
+    }
     line->state = LINE_CHANGED;
 }
 

@@ -3,9 +3,19 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_LINE_SIZE = 16 << 20 };
+/* A short file with a few stray lines is still shown. A long one of nonsense is not read to its end. */
+enum { MAX_LINE_SIZE = 16 << 20, FEW_LINES = 5, PLENTY_OF_LINES = 100000 };
 
 static const char byte_order_mark[] = "\xef\xbb\xbf";
+
+size_t text_lead_size(const uint8_t *start, size_t size)
+{
+    const size_t mark = strlen(byte_order_mark);
+    size_t lead = size >= mark && memcmp(start, byte_order_mark, mark) == 0 ? mark : 0;
+    while (lead < size && g_ascii_isspace(start[lead]))
+        lead++;
+    return lead;
+}
 
 void line_reader_init(struct line_reader *reader, struct byte_stream *stream)
 {
@@ -67,6 +77,8 @@ static bool take_line(struct line_reader *reader, struct text_line *line)
 
 bool line_reader_next(struct line_reader *reader, struct text_line *line)
 {
+    if (G_UNLIKELY(reader->unreadable > PLENTY_OF_LINES) && line_reader_is_mostly_nonsense(reader))
+        return false;
     g_clear_pointer(&reader->replayed, free_line);
     reader->replayed = reader->previewed.length ? g_queue_pop_head(&reader->previewed) : NULL;
     if (reader->replayed)
@@ -74,6 +86,7 @@ bool line_reader_next(struct line_reader *reader, struct text_line *line)
     else if (!take_line(reader, line))
         return false;
     reader->number++;
+    reader->meaningful += line->length && line->text[0] != '#';
     return true;
 }
 
@@ -91,4 +104,9 @@ void line_reader_reject(struct line_reader *reader, uint64_t number)
 {
     if (reader->unreadable++ == 0 || number < reader->first_unreadable)
         reader->first_unreadable = number;
+}
+
+bool line_reader_is_mostly_nonsense(const struct line_reader *reader)
+{
+    return reader->unreadable > FEW_LINES && reader->unreadable > reader->meaningful / 2;
 }

@@ -24,6 +24,13 @@ static enum text_format verdict(const struct evidence *seen)
     return seen->differential == seen->folded ? TEXT_DIFFERENTIAL : TEXT_FOLDED;
 }
 
+/* A row of a table ends in a number too. A weight alone is a sample without a stack. */
+static bool is_only_numbers(const struct text_line *line)
+{
+    return strspn(line->text, "0123456789+-*.,:%| \t") == line->length &&
+           strpbrk(line->text + strspn(line->text, " \t"), " \t");
+}
+
 /* Reads no further than it must, since a pipe may stall. */
 static enum text_format recognize(struct line_reader *reader)
 {
@@ -39,7 +46,7 @@ static enum text_format recognize(struct line_reader *reader)
             return TEXT_SCRIPT;
         if (folded_line_is_ignored(line))
             continue;
-        const unsigned numbers = folded_line_count_weights(line);
+        const unsigned numbers = is_only_numbers(line) ? 0 : folded_line_count_weights(line);
         seen.folded += numbers >= 1;
         seen.differential += numbers >= 2;
         seen.other += numbers == 0;
@@ -53,18 +60,27 @@ static bool read_lines(struct builder *builder, struct line_reader *reader, GErr
 {
     const enum text_format format = recognize(reader);
     if (format == TEXT_UNKNOWN)
-        return error_set(error, "is not a profile: not perf.data, perf script text, folded stacks or pprof");
+        return error_set(error,
+                         "is not a profile: not perf.data, perf script text, folded stacks, pprof or JSON");
     if (format == TEXT_WITHOUT_NEWLINES)
         return error_set(error, "its lines end in a carriage return alone; convert it with `tr '\\r' '\\n'`");
-    if (format == TEXT_SCRIPT ? script_import(builder, reader, error)
-                              : folded_import(builder, reader, format == TEXT_DIFFERENTIAL, error))
-        return true;
-    g_prefix_error(error, "line %" PRIu64 ": ", reader->number);
-    return false;
+    if (!(format == TEXT_SCRIPT ? script_import(builder, reader, error)
+                                : folded_import(builder, reader, format == TEXT_DIFFERENTIAL, error))) {
+        g_prefix_error(error, "line %" PRIu64 ": ", reader->number);
+        return false;
+    }
+    if (line_reader_is_mostly_nonsense(reader))
+        return error_set(error,
+                         "is not a profile: it starts like %s, but %" PRIu64 " of %" PRIu64
+                         " lines make no sense as that; the first is line %" PRIu64,
+                         format == TEXT_SCRIPT ? "perf script text" : "folded stacks", reader->unreadable,
+                         reader->number, reader->first_unreadable);
+    return true;
 }
 
-bool text_profile_import(struct builder *builder, struct byte_stream *stream, GError **error)
+bool text_profile_import(const struct importer *importer, struct byte_stream *stream, GError **error)
 {
+    struct builder *builder = importer->builder;
     struct line_reader reader;
     line_reader_init(&reader, stream);
     const bool imported = read_lines(builder, &reader, error);

@@ -3,4 +3,4 @@
 
 #include "import/byte_stream.h"
 
-bool text_profile_import(struct builder *builder, struct byte_stream *stream, GError **error);
+bool text_profile_import(const struct importer *importer, struct byte_stream *stream, GError **error);

@@ -1,0 +1,22 @@
+#include "import/formats.h"
+
+#include "import/foreign.h"
+#include "import/perf/perf_data.h"
+#include "import/pprof/pprof_reader.h"
+#include "import/text/text_profile.h"
+
+/* The first that fits is taken, so those with a magic number come before those that are only likely. */
+static const struct input_format formats[] = {
+    {perf_data_recognize, perf_data_import},
+    {foreign_format_recognize, foreign_format_refuse},
+    {pprof_recognize, pprof_import},
+    {NULL, text_profile_import},
+};
+
+const struct input_format *input_format_of(const uint8_t *start, size_t size)
+{
+    const struct input_format *format = formats;
+    while (format->recognize && !format->recognize(start, size))
+        format++;
+    return format;
+}

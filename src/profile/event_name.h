@@ -1,0 +1,6 @@
+/* What an event's name, as perf spells it, says about what it counts. Any thread. */
+#pragma once
+
+/* The name without what only says how the event was sampled, such as its precision and its frequency, so that
+ * cpu-clock:ppp and cpu-clock/freq=999/ are both cpu-clock. The caller frees it. */
+char *event_name_without_sampling(const char *name);
