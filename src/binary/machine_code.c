@@ -1,6 +1,7 @@
 #include "binary/machine_code.h"
 
 #include "binary/dwarf/image.h"
+#include "binary/elf/frame_index.h"
 #include "binary/state/private_fields.h"
 
 #include <stdlib.h>
@@ -11,6 +12,8 @@ struct frame_tables {
     bool eh_frame_opened;
     Elf *elf;
     Dwarf_CFI *eh_frame;
+    bool terminators_sought;
+    uint8_t *joined_entries; /* .eh_frame without its inner terminators, if it has any */
     bool debug_frame_opened;
     struct dwarf_image *image;
     struct dwarf_handle handle;
@@ -24,6 +27,17 @@ struct machine binary_machine(struct binary *binary)
         return (struct machine){.elf_machine = EM_NONE};
     return (struct machine){file->header.e_machine, file->is_64_bit,
                             file->header.e_ident[EI_DATA] == ELFDATA2MSB};
+}
+
+bool binary_is_go(struct binary *binary)
+{
+    return binary_files(binary)->is_go;
+}
+
+uint64_t binary_entry_point(struct binary *binary)
+{
+    const struct elf_file *file = binary_files(binary)->elf;
+    return file ? file->header.e_entry : 0;
 }
 
 static const uint8_t *code_in(const struct elf_file *file, const struct segment *segment, uint64_t address,
@@ -70,6 +84,7 @@ void frame_tables_free(struct frame_tables *tables)
     if (tables->eh_frame)
         dwarf_cfi_end(tables->eh_frame);
     elf_end(tables->elf);
+    g_free(tables->joined_entries);
     dwarf_handle_close(&tables->handle);
     dwarf_image_free(tables->image);
     pthread_mutex_destroy(&tables->lock);
@@ -84,6 +99,23 @@ static Dwarf_CFI *open_eh_frame(struct frame_tables *tables, const struct elf_fi
         tables->eh_frame = dwarf_getcfi_elf(tables->elf);
     }
     return tables->eh_frame;
+}
+
+/* Without a search table in .eh_frame_hdr, libdw reads the entries in turn and stops at the first terminator.
+ * So once a look-up has failed, it is given a copy that has none. NULL if that would change nothing. */
+static Dwarf_CFI *reopen_eh_frame(struct frame_tables *tables, const struct elf_file *file)
+{
+    const struct elf_section *section = elf_file_section(file, ".eh_frame");
+    if (tables->terminators_sought || !tables->eh_frame || !section)
+        return NULL;
+    tables->terminators_sought = true;
+    tables->joined_entries = frame_entries_join(file, section);
+    Elf_Data *data = elf_rawdata(elf_getscn(tables->elf, (size_t)(section - file->sections)), NULL);
+    if (!tables->joined_entries || !data || data->d_size != section->size)
+        return NULL;
+    dwarf_cfi_end(tables->eh_frame);
+    data->d_buf = tables->joined_entries;
+    return tables->eh_frame = dwarf_getcfi_elf(tables->elf);
 }
 
 static Dwarf_CFI *open_debug_frame(struct binary *binary, const struct elf_file *file)
@@ -119,6 +151,8 @@ bool binary_with_frame(struct binary *binary, uint64_t address, void (*use)(Dwar
         return false;
     HOLD_LOCK(&binary->frame_tables->lock);
     Dwarf_Frame *frame = find_frame(open_eh_frame(binary->frame_tables, file), address);
+    if (!frame)
+        frame = find_frame(reopen_eh_frame(binary->frame_tables, file), address);
     if (!frame)
         frame = find_frame(open_debug_frame(binary, file), address);
     if (!frame)

@@ -12,6 +12,9 @@ struct machine {
 };
 
 struct machine binary_machine(struct binary *binary);
+bool binary_is_go(struct binary *binary);
+/* The address at which the program starts, or 0. */
+uint64_t binary_entry_point(struct binary *binary);
 
 /* The bytes from `address` to the end of its segment, or NULL. */
 const uint8_t *binary_code_at(struct binary *binary, uint64_t address, size_t *size);

@@ -58,6 +58,12 @@ static bool measure_bare_frame(struct code_window code, uint8_t *size)
            is_in_plt_stub(code);
 }
 
+/* `stp x29, x30, [sp, #-N]!; mov x29, sp` */
+static bool starts_with_frame_pointer(struct code_window code)
+{
+    return (instruction_at(code, 0) & 0xffc07fff) == 0xa9807bfd && instruction_at(code, 1) == 0x910003fd;
+}
+
 const struct target target_aarch64 = {
     .elf_machine = EM_AARCH64,
     .sp_register = SP,
@@ -75,4 +81,6 @@ const struct target target_aarch64 = {
     .follows_call = follows_call,
     .starts_signal_return = starts_signal_return,
     .measure_bare_frame = measure_bare_frame,
+    .starts_with_frame_pointer = starts_with_frame_pointer,
+    .read_effect = stack_effect_aarch64,
 };

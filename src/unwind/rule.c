@@ -2,6 +2,7 @@
 
 #include "binary/code/go_runtime.h"
 #include "binary/machine_code.h"
+#include "unwind/roots.h"
 
 #include <dwarf.h>
 #include <elf.h>
@@ -112,12 +113,29 @@ static const struct full_rule *copy_full_rule(const struct full_rule *full, stru
     return copy;
 }
 
+static struct rule dead_end(enum truncation cause)
+{
+    return (struct rule){.kind = RULE_DEAD_END, .dead_end = cause};
+}
+
+/* The CFI of the code that starts a thread says that its return address is undefined. */
+static bool is_outermost(Dwarf_Frame *frame)
+{
+    Dwarf_Op room[LIBDW_OPERATION_ROOM];
+    Dwarf_Op *operations = NULL;
+    size_t count = 0;
+    return dwarf_frame_register(frame, dwarf_frame_info(frame, NULL, NULL, NULL), room, &operations,
+                                &count) == 0 &&
+           count == 0 && operations;
+}
+
 static void translate_frame(Dwarf_Frame *frame, void *data)
 {
     struct rule_request *request = data;
     struct frame_description description;
     if (!describe_frame(request->target, frame, &description))
-        request->rule = (struct rule){.kind = RULE_OUTERMOST};
+        request->rule =
+            is_outermost(frame) ? (struct rule){.kind = RULE_OUTERMOST} : dead_end(TRUNCATION_BAD_CFI);
     else if (!compact_rule(request->target, &description.rule, &request->rule))
         request->rule =
             (struct rule){.kind = RULE_FULL, .full = copy_full_rule(&description.rule, request->arena)};
@@ -139,6 +157,13 @@ bool code_site_read(struct code_site site, unsigned distance, struct code_window
     return false;
 }
 
+bool code_site_read_entry(struct code_site site, struct code_window *code)
+{
+    struct symbol symbol;
+    return binary_find_symbol(site.binary, site.address, &symbol) &&
+           code_site_read((struct code_site){site.binary, symbol.range.start}, 0, code);
+}
+
 static void inspect_code(const struct target *target, struct code_site site, struct rule *rule)
 {
     struct code_window code;
@@ -158,10 +183,17 @@ struct rule rule_build(const struct target *target, struct code_site site, struc
         return request.rule;
     const struct machine machine = binary_machine(site.binary);
     if (machine.elf_machine != EM_NONE && (machine.elf_machine != target->elf_machine || !machine.is_64_bit))
-        return (struct rule){.kind = RULE_OUTERMOST};
+        return dead_end(machine.is_64_bit ? TRUNCATION_ARCHITECTURE : TRUNCATION_32_BIT);
     if (go_runtime_ends_stack(site.binary, site.address))
+        return code_starts_thread(site.binary, site.address) ? (struct rule){.kind = RULE_OUTERMOST}
+                                                             : dead_end(TRUNCATION_OTHER_STACK);
+    const bool has_cfi = binary_with_frame(site.binary, site.address, translate_frame, &request);
+    if (!has_cfi && code_starts_thread(site.binary, site.address))
         return (struct rule){.kind = RULE_OUTERMOST};
-    binary_with_frame(site.binary, site.address, translate_frame, &request);
+    struct code_window entry;
+    if (!has_cfi && target->starts_by_realigning && code_site_read_entry(site, &entry) &&
+        target->starts_by_realigning(entry))
+        return dead_end(TRUNCATION_NO_CFI);
     /* Ordinary code is not looked at, so that its pages stay on the disk. */
     if (request.rule.kind != RULE_COMPACT)
         inspect_code(target, site, &request.rule);

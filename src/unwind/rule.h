@@ -3,6 +3,7 @@
 
 #include "base/containers/arena.h"
 #include "binary/binary.h"
+#include "profile/sample_states.h"
 #include "unwind/expression.h"
 #include "unwind/target.h"
 
@@ -10,7 +11,8 @@ enum rule_kind {
     RULE_UNSEEN,
     RULE_COMPACT,
     RULE_FULL,
-    RULE_OUTERMOST, /* or code that cannot be unwound */
+    RULE_OUTERMOST,
+    RULE_DEAD_END, /* the frame has a caller, which cannot be found */
     RULE_NO_CFI,
 };
 
@@ -40,12 +42,15 @@ struct rule {
     bool precedes_signal_return : 1; /* a signal trampoline starts at the next byte */
     bool starts_signal_return : 1;
     bool has_bare_frame : 1; /* without CFI: `cfa_offset` holds if an instruction starts here */
+    bool was_scanned : 1;    /* without CFI: the way to its return has been searched for */
+    bool has_epilogue : 1;   /* it was found, and the rest is as in a compact rule */
     uint8_t cfa_register;
     uint8_t slot_count;
     int32_t cfa_offset;
     union {
         struct saved_slot slots[COMPACT_SLOT_LIMIT];
         const struct full_rule *full;
+        enum truncation dead_end;
     };
 };
 
@@ -58,5 +63,7 @@ struct code_site {
 /* A full rule is kept in `arena`. */
 struct rule rule_build(const struct target *target, struct code_site site, struct arena *arena);
 
+/* The code at the start of the site's function. False if it has no symbol. */
+bool code_site_read_entry(struct code_site site, struct code_window *code);
 /* The code around `distance` bytes after the site. False if it is not at hand. */
 bool code_site_read(struct code_site site, unsigned distance, struct code_window *code);

@@ -1,6 +1,8 @@
 /* What the unwinder needs to know about an instruction set. Constant, so any thread. */
 #pragma once
 
+#include "unwind/stack_effect.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -42,6 +44,12 @@ struct target {
     /* For an instruction at which the frame pointer is evidently still the caller's, as in a PLT stub or a
      * prologue: the distance from the stack pointer to the caller's. */
     bool (*measure_bare_frame)(struct code_window code, uint8_t *size);
+    /* Whether a function that starts with this code keeps a frame pointer. */
+    bool (*starts_with_frame_pointer)(struct code_window code);
+    /* Whether it aligns the stack before it makes its frame record, which then says nothing of the caller's
+     * stack pointer. NULL where no compiler does that. */
+    bool (*starts_by_realigning)(struct code_window code);
+    struct stack_effect (*read_effect)(struct scanned_code *code, uint64_t address);
 };
 
 extern const struct target target_x86_64;

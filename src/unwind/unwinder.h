@@ -5,6 +5,7 @@
 #include "base/architecture.h"
 #include "binary/binary.h"
 #include "profile/ids.h"
+#include "profile/sample_states.h"
 
 struct unwinder;
 
@@ -30,7 +31,8 @@ struct unwind_sample {
 
 struct unwind_result {
     uint32_t depth;
-    bool truncated; /* it ran off the end of a full dump, or out of `capacity` */
+    bool truncated; /* it did not reach the start of the thread */
+    enum truncation cause;
 };
 
 struct unwinder *unwinder_new(void);
@@ -40,3 +42,8 @@ void unwinder_free(struct unwinder *unwinder);
  * interrupted it. The depth is 0 when the sample lacks the registers or is of another architecture. */
 struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwind_process *process,
                                    const struct unwind_sample *sample, frame_id *frames, uint32_t capacity);
+
+/* On AArch64 a function that has not yet made a frame record is missing its caller in a chain of frame
+ * pointers. This finds that caller, if the code at `leaf` shows that `link_register` still returns to it. */
+bool unwinder_find_linked_caller(struct unwinder *unwinder, const struct unwind_process *process,
+                                 frame_id leaf, uint64_t link_register, frame_id *caller);

@@ -82,6 +82,19 @@ static bool measure_bare_frame(struct code_window code, uint8_t *size)
     return words >= 0;
 }
 
+/* `push %rbp; mov %rsp, %rbp`, perhaps after `endbr64`. */
+static bool starts_with_frame_pointer(struct code_window code)
+{
+    return CODE_HAS(code, CODE_HAS(code, 0, "\xf3\x0f\x1e\xfa") ? 4 : 0, "\x55\x48\x89\xe5");
+}
+
+/* GCC keeps the old stack pointer with `lea 8(%rsp), %r10`, or with `push %r13; lea 16(%rsp), %r13`. */
+static bool starts_by_realigning(struct code_window code)
+{
+    return CODE_HAS(code, 0, "\x4c\x8d\x54\x24\x08\x48\x83\xe4") ||
+           CODE_HAS(code, 0, "\x41\x55\x4c\x8d\x6c\x24\x10\x48\x83\xe4");
+}
+
 const struct target target_x86_64 = {
     .elf_machine = EM_X86_64,
     .sp_register = RSP,
@@ -99,4 +112,7 @@ const struct target target_x86_64 = {
     .follows_call = follows_call,
     .starts_signal_return = starts_signal_return,
     .measure_bare_frame = measure_bare_frame,
+    .starts_with_frame_pointer = starts_with_frame_pointer,
+    .starts_by_realigning = starts_by_realigning,
+    .read_effect = stack_effect_x86_64,
 };

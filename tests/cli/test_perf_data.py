@@ -133,13 +133,23 @@ class Events(ReaderTest):
             self.assert_reads_as(content, {"app[0x10]": 50})
             self.assertEqual(self.stacks("input", "-e", "sched:sched_switch"), {"new[0x2f];new[0x20]": 1})
 
-    def test_hybrid_cores_are_separate_events(self):
-        recording = app(Event("cpu_core/cycles/", WITH_ID, (1,), config=4 << 32),
-                        Event("cpu_atom/cycles/", WITH_ID, (2,), config=8 << 32))
-        recording.sample(0x1010, period=3).sample(0x1010, period=4, event=1)
-        self.assertEqual(self.events(self.put(recording.file())),
-                         [("cpu_core/cycles/", 1, 3), ("cpu_atom/cycles/", 1, 4)])
-        self.assertEqual(self.events(self.put(recording.file(killed=True))), [("cycles", 1, 3), ("cycles", 1, 4)])
+    def test_hybrid_cores_are_also_shown_together(self):
+        recording = app(Event("cpu_atom/cycles/P", WITH_ID, (1,), config=4 << 32),
+                        Event("cpu_core/cycles/P", WITH_ID, (2,), config=8 << 32),
+                        Event("cpu_core/instructions/", WITH_ID, (3,), config=8 << 32 | 1))
+        recording.sample(0x1010, period=3).sample(0x1010, period=4, event=1).sample(0x1010, period=9, event=2)
+        for content in (recording.file(), recording.pipe()):
+            self.assertEqual(self.events(self.put(content)), [("cpu_atom/cycles/P", 1, 3), ("cpu_core/cycles/P", 1, 4),
+                                                              ("cpu_core/instructions/", 1, 9), ("cycles:P", 2, 7)])
+        self.assertEqual(self.events(self.put(recording.file(killed=True)))[3:], [("cycles-all-cores", 2, 7)])
+
+    def test_off_cpu_samples_may_be_in_their_payload(self):
+        recording = app(Event("offcpu-time", perf.USUAL & ~perf.CALLCHAIN | perf.RAW, type=1, config=10))
+        payload = recording.pack("ii", perf.PID, 7) + recording.words(5000, 3, perf.IN_USER, 0x1010, 0x1020, 1)
+        recording.sample(0xFFFFFFFF81000000, pid=0, mode=perf.KERNEL, raw=payload + bytes(4))
+        self.assert_reads_as(recording.file(), {"app[0x1f];app[0x10]": 5000})
+        self.assertEqual(self.self_weights("tid", "input"), {7: 5000})
+        self.assertIn("unreadable-records", self.faults(self.put(recording.sample(0, raw=payload[:28]).file())))
 
     def group(self, read_fields=0, inherit=False):
         form = {"fields": WITH_ID | perf.READ, "read_fields": perf.READ_GROUP | perf.READ_ID | read_fields}

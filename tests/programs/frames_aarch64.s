@@ -81,3 +81,23 @@ function trampoline
         mov x8, 139
         svc 0
 end trampoline
+
+// Hand-written code without CFI.
+function bare_leaf
+        subs x0, x0, 1
+        b.ne bare_leaf
+        ret
+end bare_leaf
+
+function saves_late
+        sub sp, sp, 48
+late_unsaved:
+        stp x29, x30, [sp, 16]
+        bl bare_leaf
+late_return:
+        cbz x0, 1f
+        brk 0
+1:      ldp x29, x30, [sp, 16]
+        add sp, sp, 48
+        ret
+end saves_late

@@ -100,3 +100,36 @@ function trampoline
         mov $15, %rax
         syscall
 end trampoline
+
+# Hand-written code with neither CFI nor a frame pointer.
+function saves_and_loops
+        push %rbx
+        sub $16, %rsp
+loop_middle:
+        dec %rdi
+        jz 1f
+        jmp loop_middle
+1:      add $16, %rsp
+        pop %rbx
+        ret
+end saves_and_loops
+
+function calls_without_cfi
+        sub $8, %rsp
+        call saves_and_loops
+frameless_return:
+        add $8, %rsp
+        jmp plain
+end calls_without_cfi
+
+function aligns_later
+        nop
+aligns_middle:
+        push %rbp
+        mov %rsp, %rbp
+        and $-32, %rsp
+aligned:
+        sub $64, %rsp
+        leave
+        ret
+end aligns_later

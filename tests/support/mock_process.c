@@ -104,7 +104,14 @@ const char *mock_process_unwind(struct mock_process *process, const struct unwin
     for (uint32_t depth = 0; depth < result.depth; depth++)
         g_string_append_printf(process->text, depth ? " %s" : "%s",
                                name_frame(frame_of(process, process->stack[depth])));
-    return g_string_append(process->text, result.truncated ? " ..." : "")->str;
+    static const char *const marks[TRUNCATION_COUNT] = {
+        [TRUNCATION_DUMP_SIZE] = "...",         [TRUNCATION_SHORT_DUMP] = "<short dump>",
+        [TRUNCATION_NO_BINARY] = "<no binary>", [TRUNCATION_NO_CFI] = "<no cfi>",
+        [TRUNCATION_BAD_CFI] = "<bad cfi>",     [TRUNCATION_OTHER_STACK] = "<other stack>",
+        [TRUNCATION_32_BIT] = "<32 bits>",      [TRUNCATION_ARCHITECTURE] = "<architecture>"};
+    if (result.truncated)
+        g_string_append_printf(process->text, "%s%s", result.depth ? " " : "", marks[result.cause]);
+    return process->text->str;
 }
 
 uint64_t mock_process_frame_address(const struct mock_process *process, uint32_t depth)

@@ -192,7 +192,7 @@ class Recording:
         return self.words(len(branches)) + index + entries + counters
 
     def sample(self, *addresses, period=1, event=0, pid=PID, tid=None, cpu=0, time=None, mode=USER, chain=None,
-               identity=None, counters=(), raw=b"1234", branches=(), registers=(), stack=b""):
+               identity=None, counters=(), raw=b"1234", branches=(), registers=(), stack=b"", abi=2, address=0xDA7A):
         """The addresses go leaf first. `chain` replaces the call chain that is made of them."""
         event = self.events[event]
         identity = self.words(identity if identity is not None else event.ids[0] if event.ids else 0)
@@ -201,11 +201,11 @@ class Recording:
         parts = (
             (IDENTIFIER, identity), (IP, self.words(addresses[0])),
             (TID, self.pack("ii", pid, pid if tid is None else tid)), (TIME, self.words(self.tick(time))),
-            (ADDR, self.words(0xDA7A)), (ID, identity), (STREAM_ID, self.words(7)), (CPU, self.pack("II", cpu, 0)),
+            (ADDR, self.words(address)), (ID, identity), (STREAM_ID, self.words(7)), (CPU, self.pack("II", cpu, 0)),
             (PERIOD, self.words(period)), (READ, self.counter_values(event, counters)),
             (CALLCHAIN, self.words(len(chain), *chain)), (RAW, self.pack("I", len(raw)) + raw),
             (BRANCH_STACK, self.branch_stack(event, branches)),
-            (REGS_USER, self.words(2, *registers) if registers else self.words(0)), (STACK_USER, dump),
+            (REGS_USER, self.words(abi, *registers) if registers else self.words(0)), (STACK_USER, dump),
             (WEIGHT, self.words(999)), (DATA_SOURCE, self.words(998)))
         return self.add(9, b"".join(part for field, part in parts if event.fields & field), mode)
 

@@ -5,7 +5,7 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
-enum { ENCODING_FORMAT = 0x0f, ENCODING_BASE = 0x70 };
+enum { ENCODING_FORMAT = 0x0f, ENCODING_BASE = 0x70, LENGTH_SIZE = 4 };
 
 struct frame_scan {
     const struct elf_file *file;
@@ -74,8 +74,10 @@ void frame_index_read(const struct elf_file *file, struct range_map *ranges)
     /* libdw steps over an entry that it cannot read, unless its length is at fault. */
     for (Dwarf_Off offset = 0, next; scan.section && offset < data.d_size; offset = next) {
         Dwarf_CFI_Entry entry;
-        next = data.d_size;
-        if (dwarf_next_cfi(file->header.e_ident, &data, true, offset, &next, &entry) != 0)
+        const bool is_terminator =
+            data.d_size - offset >= LENGTH_SIZE && load_u32(entries.at + offset, false) == 0;
+        next = is_terminator ? offset + LENGTH_SIZE : data.d_size;
+        if (is_terminator || dwarf_next_cfi(file->header.e_ident, &data, true, offset, &next, &entry) != 0)
             continue;
         if (dwarf_cfi_cie_p(&entry))
             key_map_set(&scan.encodings, offset, read_address_encoding(file, &entry.cie));
@@ -84,4 +86,29 @@ void frame_index_read(const struct elf_file *file, struct range_map *ranges)
     }
     key_map_deinit(&scan.encodings);
     range_map_finish(ranges);
+}
+
+static void lengthen_entry(uint8_t *entry, size_t length, bool swap)
+{
+    const uint32_t field = swap ? __builtin_bswap32((uint32_t)length) : (uint32_t)length;
+    memcpy(entry, &field, sizeof field);
+}
+
+uint8_t *frame_entries_join(const struct elf_file *file, const struct elf_section *section)
+{
+    struct cursor entries = elf_section_cursor(file, section);
+    uint8_t *copy = NULL;
+    size_t last = SIZE_MAX;
+    for (bool follows_terminator = false; cursor_left(&entries) >= LENGTH_SIZE;) {
+        const size_t offset = (size_t)(entries.at - section->bytes);
+        const uint32_t length = cursor_u32(&entries);
+        if (length && follows_terminator && last != SIZE_MAX) {
+            copy = copy ? copy : g_memdup2(section->bytes, section->size);
+            lengthen_entry(copy + last, offset - last - LENGTH_SIZE, file->swap);
+        }
+        cursor_take(&entries, length);
+        follows_terminator = length == 0;
+        last = length ? offset : last;
+    }
+    return copy;
 }

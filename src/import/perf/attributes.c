@@ -73,8 +73,7 @@ static struct attribute parse_layout(struct cursor *layout)
     attribute.has_monotonic_times =
         cursor_u32(layout) == MONOTONIC_CLOCK && has_flag(flags, FLAG_USE_CLOCK, layout);
     cursor_take(layout, 12); /* interrupt registers, AUX watermark */
-    const uint16_t max_stack = cursor_u16(layout);
-    attribute.max_stack = max_stack ? max_stack : DEFAULT_MAX_STACK;
+    attribute.max_stack = cursor_u16(layout);
     return attribute;
 }
 
@@ -165,9 +164,10 @@ void attribute_table_declare(struct attribute_table *table, struct builder *buil
         struct attribute *attribute = attribute_at(table, table->declared);
         if (!attribute->name)
             attribute->name = generic_name(attribute);
-        const bool is_clock =
-            attribute->type == TYPE_SOFTWARE &&
-            (attribute->config <= SOFTWARE_TASK_CLOCK || g_str_equal(attribute->name, "offcpu-time"));
+        attribute->is_off_cpu =
+            attribute->type == TYPE_SOFTWARE && g_str_has_prefix(attribute->name, "offcpu-time");
+        const bool is_clock = attribute->is_off_cpu ||
+                              (attribute->type == TYPE_SOFTWARE && attribute->config <= SOFTWARE_TASK_CLOCK);
         attribute->event =
             builder_declare_event(builder, attribute->name, is_clock ? "nanoseconds" : "count");
         summary_event(&builder->summary, attribute->event)->has_branches |=

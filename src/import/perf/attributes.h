@@ -24,12 +24,13 @@ struct attribute {
     uint64_t read_fields;
     uint64_t branch_options;
     uint64_t user_registers;
-    uint32_t max_stack;
+    uint32_t max_stack; /* 0 if it was left to the kernel's setting */
     bool is_inherited;
     bool has_trailers; /* other records end in some of a sample's fields */
     bool is_frequency; /* `period` is samples a second */
     bool records_switches;
     bool has_monotonic_times;
+    bool is_off_cpu; /* once declared: the event of `perf record --off-cpu` */
     bool excludes_user;
     bool excludes_kernel;
     char *name;     /* NULL until the file gives one */

@@ -1,6 +1,7 @@
 #include "import/perf/dispatch.h"
 
 #include "import/perf/features.h"
+#include "import/perf/hybrid.h"
 #include "import/perf/machine/machine.h"
 #include "import/perf/samples/samples.h"
 
@@ -62,6 +63,7 @@ void dispatch_description(struct recording *recording, const struct record *reco
 bool dispatch_declare_events(struct recording *recording, GError **error)
 {
     features_declare_events(recording);
+    hybrid_declare_sums(&recording->attributes, recording->settled_events, recording->builder);
     recording->settled_events = recording->attributes.declared;
     return !attribute_table_is_ambiguous(&recording->attributes) ||
            error_set(error,

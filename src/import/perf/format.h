@@ -9,7 +9,6 @@ enum {
     PIPE_HEADER_SIZE = 16,
     SMALLEST_ATTRIBUTE = 64,
     FEATURE_BITS = 256,
-    DEFAULT_MAX_STACK = 127,
 };
 
 enum record_type {

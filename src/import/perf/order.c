@@ -1,7 +1,9 @@
 #include "import/perf/order.h"
 
 #include "import/perf/dispatch.h"
+#include "import/perf/machine/machine.h"
 #include "import/perf/sample_layout.h"
+#include "import/perf/samples/chain_limit.h"
 #include "import/perf/samples/samples.h"
 
 enum { BYTES_PER_PROGRESS = 32 << 20, FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4 };
@@ -46,6 +48,8 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
     const uint64_t time = !attribute  ? 0
                           : is_sample ? sample_time(attribute, &record.body)
                                       : trailer_time(attribute, record.body);
+    if (is_sample && attribute)
+        chain_limit_preview(order->recording, attribute, &record.body);
     if (time == 0 || time == UINT64_MAX)
         return dispatch_record(order->recording, &record, error);
     if (order->count == order->capacity) {
@@ -111,6 +115,7 @@ static bool apply_until(struct record_order *order, uint64_t time, GError **erro
             samples_prefetch_leaf(order->recording, order->records[applied + NEAR_AHEAD].bytes);
         }
         const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
+        machine_reach_time(order->recording, order->records[applied].time);
         succeeded = dispatch_record(order->recording, &record, error);
         bytes += cursor_left(&record.body);
         if (bytes > BYTES_PER_PROGRESS && order->on_progress) {

@@ -44,6 +44,8 @@ struct recording {
     frame_id *frames;            /* of the sample in hand */
     GHashTable *deferred;        /* samples that wait for their user stacks, by cookie */
     struct tuple_table counters; /* last values, for group reads */
+    uint32_t longest_chain;      /* in addresses */
+    uint32_t longest_lbr;        /* in calls */
 
     uint64_t samples;
     uint64_t lost_records;

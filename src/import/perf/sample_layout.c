@@ -101,7 +101,8 @@ bool raw_sample_parse(const struct attribute *attribute, const struct cursor *wh
     sample->period = fields & SAMPLE_PERIOD ? load_u64(start + at.period, swap) : attribute->period;
 
     struct cursor body = {start + at.end, whole->end, .swap = swap};
-    sample->counters = sample->chain = sample->branches = sample->stack = (struct cursor){0};
+    sample->counters = sample->chain = sample->payload = sample->branches = sample->stack =
+        (struct cursor){0};
     if (fields & SAMPLE_READ)
         sample->counters = slice_counters(attribute->read_fields, &body);
     if (fields & SAMPLE_CALLCHAIN) {
@@ -112,7 +113,7 @@ bool raw_sample_parse(const struct attribute *attribute, const struct cursor *wh
         sample->chain.swap = swap;
     }
     if (fields & SAMPLE_RAW)
-        cursor_take(&body, cursor_u32(&body));
+        sample->payload = cursor_slice(&body, cursor_u32(&body));
     if (fields & SAMPLE_BRANCH_STACK)
         sample->branches = slice_branches(attribute->branch_options, &body);
     sample->register_abi = 0;
@@ -120,6 +121,20 @@ bool raw_sample_parse(const struct attribute *attribute, const struct cursor *wh
     sample->stack_is_full = false;
     parse_user_state(attribute, &body, sample);
     return !body.failed;
+}
+
+bool raw_sample_unpack_off_cpu(struct raw_sample *sample)
+{
+    struct cursor payload = sample->payload;
+    sample->pid = (int32_t)cursor_u32(&payload);
+    sample->tid = (int32_t)cursor_u32(&payload);
+    sample->period = cursor_u64(&payload);
+    sample->chain = slice_array(&payload, cursor_u64(&payload), sizeof(uint64_t));
+    struct cursor first = sample->chain;
+    do
+        sample->ip = cursor_u64(&first);
+    while (sample->ip >= (uint64_t)MARKER_LOWEST);
+    return !payload.failed;
 }
 
 uint64_t trailer_time(const struct attribute *attribute, struct cursor body)

@@ -15,6 +15,7 @@ struct raw_sample {
     uint64_t period;
     struct cursor counters; /* for raw_sample_next_counter */
     struct cursor chain;    /* 64-bit addresses and markers */
+    struct cursor payload;  /* a tracepoint's fields, or what a BPF program wrote */
     struct cursor branches; /* newest first */
     uint64_t register_abi;  /* 0: none; 1: 32-bit; 2: 64-bit */
     const uint8_t *registers;
@@ -31,6 +32,10 @@ struct raw_branch {
 /* False if a field is longer than the record. */
 bool raw_sample_parse(const struct attribute *attribute, const struct cursor *whole,
                       struct raw_sample *sample);
+
+/* From perf 6.16 on, a BPF program writes the samples of --off-cpu, and the thread, period and call chain
+ * that count are in the payload. This puts them in their places. False if it is too short. */
+bool raw_sample_unpack_off_cpu(struct raw_sample *sample);
 
 bool raw_sample_next_counter(const struct attribute *attribute, struct cursor *counters, uint64_t *id,
                              uint64_t *value);

@@ -51,7 +51,7 @@ UNIT_TEST(the_link_register_serves_once)
 {
     struct built_stack *stack = stop_at(state, "leaf_middle");
     stack->registers[LR] = LABEL("leaf_middle");
-    assert_string_equal(built_stack_unwind(stack), "leaf leaf");
+    assert_string_equal(built_stack_unwind(stack), "leaf leaf <bad cfi>");
 }
 
 UNIT_TEST(an_epilogue_has_restored_the_link_register)
@@ -72,7 +72,7 @@ UNIT_TEST(a_frame_record_may_lie_anywhere_in_its_frame)
     stack->words[15] = LABEL("start_return");
     assert_string_equal(built_stack_unwind(stack), "without_cfi outer outer _start");
     stack->words[1] = LABEL("leaf_middle"); /* follows no call */
-    assert_string_equal(built_stack_unwind(stack), "without_cfi");
+    assert_string_equal(built_stack_unwind(stack), "without_cfi <no cfi>");
 }
 
 UNIT_TEST(a_plt_stub_has_no_frame)
@@ -94,6 +94,19 @@ UNIT_TEST(a_signal_frame_restores_the_link_register)
     assert_string_equal(built_stack_unwind(stack), "leaf trampoline leaf outer _start");
 }
 
+UNIT_TEST(code_without_cfi_is_followed_to_its_return)
+{
+    struct built_stack *stack = stop_at(state, "bare_leaf");
+    stack->registers[LR] = LABEL("late_return");
+    stack->words[3] = LABEL("outer_return");
+    stack->words[7] = LABEL("start_return");
+    assert_string_equal(built_stack_unwind(stack), "bare_leaf saves_late outer _start");
+    stop_at(state, "late_unsaved");
+    stack->registers[LR] = LABEL("start_return");
+    stack->words[3] = LABEL("outer_return"); /* left over from an earlier call */
+    assert_string_equal(built_stack_unwind(stack), "saves_late _start");
+}
+
 static int free_stack(void **state)
 {
     built_stack_free(*state);
@@ -110,6 +123,7 @@ int main(void)
         cmocka_unit_test(a_frame_record_may_lie_anywhere_in_its_frame),
         cmocka_unit_test(a_plt_stub_has_no_frame),
         cmocka_unit_test(a_signal_frame_restores_the_link_register),
+        cmocka_unit_test(code_without_cfi_is_followed_to_its_return),
     };
     return cmocka_run_group_tests(tests, build_program, free_stack);
 }

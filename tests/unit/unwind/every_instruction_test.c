@@ -40,7 +40,8 @@ static struct unwind_sample read_sample(struct cursor *cursor)
     return sample;
 }
 
-static void check_samples(struct mock_process *process, const char *path, const char *callers)
+static void check_samples(struct mock_process *process, const char *path, const char *callers,
+                          const char *excused)
 {
     g_autoptr(GMappedFile) samples = g_mapped_file_new(path, FALSE, NULL);
     g_autofree char *pattern = g_strdup_printf("^%s %s (\\S+ )+_start$", scenario, callers);
@@ -51,7 +52,7 @@ static void check_samples(struct mock_process *process, const char *path, const 
     while (cursor_left(&cursor)) {
         const struct unwind_sample sample = read_sample(&cursor);
         const char *stack = mock_process_unwind(process, &sample, CAPACITY);
-        if (!g_regex_match(expected, stack, 0, NULL))
+        if (!g_regex_match(expected, stack, 0, NULL) && !(excused && g_str_has_suffix(stack, excused)))
             fail_msg("at %#" G_GINT64_MODIFIER "x: %s", mock_process_frame_address(process, 0), stack);
         for (size_t index = 0; index < G_N_ELEMENTS(must_be_seen); index++)
             seen |= (unsigned)g_str_has_prefix(stack, must_be_seen[index]) << index;
@@ -69,7 +70,10 @@ static void check_run(const char *compiler, const char *argument, const char *ca
     struct mock_process *process = mock_process_new();
     GPtrArray *binaries = g_ptr_array_new();
     map_files(process, specimen, binaries);
-    check_samples(process, toolchain_path(specimen->toolchain, "samples"), callers);
+    /* Only its CFI says where a function that realigns the stack has put the old stack pointer. */
+    const char *excused =
+        strstr(compiler, "-O2 -fno-asynchronous-unwind-tables") ? "realigns <no cfi>" : NULL;
+    check_samples(process, toolchain_path(specimen->toolchain, "samples"), callers, excused);
     mock_process_free(process);
     for (unsigned index = 0; index < binaries->len; index++)
         binary_free(binaries->pdata[index]);
@@ -92,6 +96,11 @@ UNIT_TEST(only_debug_frame)
     check_run("gcc -O2 -g -fno-asynchronous-unwind-tables", "", "main");
 }
 
+UNIT_TEST(no_unwind_tables_at_all)
+{
+    check_run("gcc -O2 -fno-asynchronous-unwind-tables", "", "main");
+}
+
 UNIT_TEST(lld_whose_stubs_have_no_cfi)
 {
     check_run("clang -O2 -fuse-ld=lld", "", "main");
@@ -105,9 +114,9 @@ UNIT_TEST(in_a_signal_handler)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(gcc_optimized),       cmocka_unit_test(gcc_unoptimized_at_a_fixed_address),
-        cmocka_unit_test(only_debug_frame),    cmocka_unit_test(lld_whose_stubs_have_no_cfi),
-        cmocka_unit_test(in_a_signal_handler),
+        cmocka_unit_test(gcc_optimized),           cmocka_unit_test(gcc_unoptimized_at_a_fixed_address),
+        cmocka_unit_test(only_debug_frame),        cmocka_unit_test(lld_whose_stubs_have_no_cfi),
+        cmocka_unit_test(no_unwind_tables_at_all), cmocka_unit_test(in_a_signal_handler),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

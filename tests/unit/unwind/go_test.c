@@ -28,12 +28,13 @@ UNIT_TEST(stacks_end_where_the_runtime_starts_or_switches_them)
     struct mock_process *process = mock_process_new();
     mock_process_map(process, (struct address_range){PROGRAM_START, PROGRAM_END}, 0, specimen->binary);
     assert_string_equal(unwind_below(process, specimen, "runtime.main"), "main.add runtime.main main.main");
-    static const char *const enders[] = {"runtime.goexit.abi0", "runtime.mstart.abi0",
-                                         "runtime.systemstack.abi0", "runtime.mcall"};
+    static const char *const enders[] = {"runtime.goexit.abi0", "runtime.mstart.abi0", "runtime.mcall"};
     for (size_t index = 0; index < G_N_ELEMENTS(enders); index++) {
         g_autofree char *expected = g_strconcat("main.add ", enders[index], NULL);
         assert_string_equal(unwind_below(process, specimen, enders[index]), expected);
     }
+    assert_string_equal(unwind_below(process, specimen, "runtime.asmcgocall.abi0"),
+                        "main.add runtime.asmcgocall.abi0 <other stack>");
     mock_process_free(process);
     specimen_free(specimen);
 }

@@ -44,7 +44,7 @@ UNIT_TEST(callers_are_at_their_calls)
     assert_string_equal(built_stack_unwind(stack), "plain never_returns _start");
 }
 
-UNIT_TEST(only_a_needed_read_past_a_full_dump_truncates)
+UNIT_TEST(only_a_needed_read_past_the_dump_truncates)
 {
     struct built_stack *stack = stop_three_deep(state);
     stack->sample.stack_size = 64;
@@ -52,10 +52,10 @@ UNIT_TEST(only_a_needed_read_past_a_full_dump_truncates)
     stack->sample.stack_size = 63;
     assert_string_equal(built_stack_unwind(stack), "plain plain ...");
     stack->sample.stack_is_full = false;
-    assert_string_equal(built_stack_unwind(stack), "plain plain");
+    assert_string_equal(built_stack_unwind(stack), "plain plain <short dump>");
     stack->sample.stack = NULL;
     stack->sample.stack_size = 0;
-    assert_string_equal(built_stack_unwind(stack), "plain");
+    assert_string_equal(built_stack_unwind(stack), "plain <short dump>");
 }
 
 UNIT_TEST(a_lack_of_room_truncates)
@@ -65,12 +65,12 @@ UNIT_TEST(a_lack_of_room_truncates)
     assert_string_equal(mock_process_unwind(stack->process, &stack->sample, 2), "plain plain ...");
 }
 
-UNIT_TEST(a_null_or_unmapped_return_address_ends_the_stack)
+UNIT_TEST(a_null_return_address_is_a_root_but_an_unmapped_one_is_not)
 {
     struct built_stack *stack = stop_at(state, "plain_middle");
     assert_string_equal(built_stack_unwind(stack), "plain");
     stack->words[3] = 0x1234;
-    assert_string_equal(built_stack_unwind(stack), "plain");
+    assert_string_equal(built_stack_unwind(stack), "plain <bad cfi>");
 }
 
 UNIT_TEST(samples_that_cannot_be_unwound_have_no_frames)
@@ -78,9 +78,9 @@ UNIT_TEST(samples_that_cannot_be_unwound_have_no_frames)
     struct built_stack *stack = stop_three_deep(state);
     struct unwind_sample sample = stack->sample;
     sample.architecture = ARCHITECTURE_OTHER;
-    assert_string_equal(mock_process_unwind(stack->process, &sample, 9), "");
+    assert_string_equal(mock_process_unwind(stack->process, &sample, 9), "<architecture>");
     stack->sample.register_mask = (1U << RIP) - 1;
-    assert_string_equal(built_stack_unwind(stack), "");
+    assert_string_equal(built_stack_unwind(stack), "<architecture>");
 }
 
 UNIT_TEST(registers_are_packed_by_the_mask)
@@ -116,7 +116,7 @@ UNIT_TEST(rules_that_make_no_progress_end_the_stack)
 {
     struct built_stack *stack = stop_at(state, "still_return");
     stack->words[0] = LABEL("still_return");
-    assert_string_equal(built_stack_unwind(stack), "stands_still stands_still");
+    assert_string_equal(built_stack_unwind(stack), "stands_still stands_still <bad cfi>");
 }
 
 UNIT_TEST(frame_pointers_lead_through_code_without_cfi)
@@ -141,14 +141,14 @@ UNIT_TEST(frame_pointers_invent_no_frames)
     const uint64_t implausible[] = {0, WORD_AT(2) + 1, WORD_AT(0) - 16, WORD_AT(1 << 20)};
     for (size_t index = 0; index < G_N_ELEMENTS(implausible); index++) {
         stack->registers[RBP] = implausible[index];
-        assert_string_equal(built_stack_unwind(stack), "?");
+        assert_string_equal(built_stack_unwind(stack), "? <no cfi>");
     }
     stack->registers[RBP] = WORD_AT(2);
     stack->words[3] = LABEL("plain_middle"); /* follows no call */
-    assert_string_equal(built_stack_unwind(stack), "?");
+    assert_string_equal(built_stack_unwind(stack), "? <no cfi>");
     stack->words[2] = WORD_AT(2); /* a loop */
     stack->words[3] = BUILT_JIT_START + 64;
-    assert_string_equal(built_stack_unwind(stack), "?");
+    assert_string_equal(built_stack_unwind(stack), "? <no cfi>");
 }
 
 UNIT_TEST(prologues_without_cfi_keep_their_caller)
@@ -174,7 +174,7 @@ UNIT_TEST(a_trampoline_without_cfi_is_known_by_its_code)
     assert_string_equal(built_stack_unwind(stack), "plain trampoline pops_rbx _start");
     assert_int_equal(mock_process_frame_address(stack->process, 2), LABEL("pops_rbx"));
     stack->words[4 + SIGNAL_RSP] = WORD_AT(0) - 0x100000; /* the handler has a stack of its own */
-    assert_string_equal(built_stack_unwind(stack), "plain trampoline pops_rbx");
+    assert_string_equal(built_stack_unwind(stack), "plain trampoline pops_rbx <other stack>");
 }
 
 UNIT_TEST(signal_frames_cannot_loop)
@@ -182,7 +182,32 @@ UNIT_TEST(signal_frames_cannot_loop)
     struct built_stack *stack = stop_at(state, "trampoline");
     stack->words[SIGNAL_RSP] = WORD_AT(0);
     stack->words[SIGNAL_RIP] = LABEL("trampoline");
-    assert_string_equal(built_stack_unwind(stack), "trampoline trampoline");
+    assert_string_equal(built_stack_unwind(stack), "trampoline trampoline <no cfi>");
+}
+
+UNIT_TEST(code_without_cfi_is_followed_to_its_return)
+{
+    struct built_stack *stack = stop_at(state, "loop_middle");
+    stack->words[0] = LABEL("start_return"); /* left over from an earlier call */
+    stack->words[2] = WORD_AT(20);
+    stack->words[3] = LABEL("frameless_return");
+    stack->words[5] = LABEL("rbx_return");
+    stack->words[21] = LABEL("start_return");
+    assert_string_equal(built_stack_unwind(stack), "saves_and_loops calls_without_cfi based_on_rbx _start");
+    stack->words[3] = LABEL("plain_middle"); /* follows no call */
+    assert_string_equal(built_stack_unwind(stack), "saves_and_loops <no cfi>");
+}
+
+UNIT_TEST(an_aligned_stack_needs_the_frame_pointer)
+{
+    struct built_stack *stack = stop_at(state, "aligns_later");
+    stack->words[0] = LABEL("start_return");
+    assert_string_equal(built_stack_unwind(stack), "aligns_later _start");
+    stop_at(state, "aligned");
+    stack->registers[RBP] = WORD_AT(3);
+    stack->words[0] = LABEL("plain_return");
+    stack->words[4] = LABEL("start_return");
+    assert_string_equal(built_stack_unwind(stack), "aligns_later _start");
 }
 
 static int free_stack(void **state)
@@ -195,9 +220,9 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(callers_are_at_their_calls),
-        cmocka_unit_test(only_a_needed_read_past_a_full_dump_truncates),
+        cmocka_unit_test(only_a_needed_read_past_the_dump_truncates),
         cmocka_unit_test(a_lack_of_room_truncates),
-        cmocka_unit_test(a_null_or_unmapped_return_address_ends_the_stack),
+        cmocka_unit_test(a_null_return_address_is_a_root_but_an_unmapped_one_is_not),
         cmocka_unit_test(samples_that_cannot_be_unwound_have_no_frames),
         cmocka_unit_test(registers_are_packed_by_the_mask),
         cmocka_unit_test(a_saved_register_is_restored_until_it_is_popped),
@@ -208,6 +233,8 @@ int main(void)
         cmocka_unit_test(prologues_without_cfi_keep_their_caller),
         cmocka_unit_test(a_trampoline_without_cfi_is_known_by_its_code),
         cmocka_unit_test(signal_frames_cannot_loop),
+        cmocka_unit_test(code_without_cfi_is_followed_to_its_return),
+        cmocka_unit_test(an_aligned_stack_needs_the_frame_pointer),
     };
     return cmocka_run_group_tests(tests, build_program, free_stack);
 }

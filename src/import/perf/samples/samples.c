@@ -91,6 +91,9 @@ static bool add_for_event(struct recording *recording, struct sample_in_hand *he
     struct event *totals = summary_event(&recording->builder->summary, event);
     totals->has_branches = true;
     history_count_branches(held->raw.branches, &totals->branches);
+    if (totals->is_in_sum)
+        history_count_branches(held->raw.branches,
+                               &summary_event(&recording->builder->summary, totals->sum_event)->branches);
     return !recording->importer->wants_history || add_history(recording, held, error);
 }
 
@@ -131,21 +134,34 @@ void samples_prefetch_leaf(struct recording *recording, const uint8_t *bytes)
         key_map_prefetch(&mapping->object->frames, ip + mapping->bias);
 }
 
+static inline bool parse_sample(const struct recording *recording, const struct record *record,
+                                struct sample_in_hand *held, enum cpu_mode *mode)
+{
+    held->attribute = attribute_of_record(&recording->attributes, true, &record->body);
+    if (!held->attribute || !raw_sample_parse(held->attribute, &record->body, &held->raw))
+        return false;
+    if (G_LIKELY(!held->attribute->is_off_cpu) || !(held->attribute->sample_fields & SAMPLE_RAW))
+        return true;
+    *mode = MODE_USER;
+    return raw_sample_unpack_off_cpu(&held->raw);
+}
+
 bool samples_add(struct recording *recording, const struct record *record, GError **error)
 {
     struct sample_in_hand held;
-    held.attribute = attribute_of_record(&recording->attributes, true, &record->body);
-    if (!held.attribute || !raw_sample_parse(held.attribute, &record->body, &held.raw)) {
+    enum cpu_mode mode = record->misc & MISC_MODE_MASK;
+    if (!parse_sample(recording, record, &held, &mode)) {
         recording->unreadable_records++;
         return true;
     }
     recording->samples++;
     struct thread *thread = tasks_find(&recording->tasks, held.raw.pid, held.raw.tid);
     held.stack = (struct stack){recording, &thread->process->space, .frames = recording->frames};
-    stack_build(&held.stack, held.attribute, &held.raw, record->misc & MISC_MODE_MASK);
+    stack_build(&held.stack, held.attribute, &held.raw, mode);
     held.sample = (struct new_sample){
         .context = {thread->comm, held.raw.pid, held.raw.tid, held.raw.cpu,
-                    .flags = held.stack.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0},
+                    .flags = held.stack.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
+                    .truncation = held.stack.truncation},
         .time = held.raw.time < TIME_OF_OFF_CPU_SUMS ? held.raw.time : 0,
         .frames = held.stack.frames,
         .depth = held.stack.depth,
@@ -169,8 +185,9 @@ static bool add_waiting(struct recording *recording, const GPtrArray *waiting, c
         if (chain)
             stack_add_user_chain(&stack, deferred->attribute, *chain);
         else
-            stack.frames[stack.depth++] = TRUNCATED_FRAME;
+            stack_truncate(&stack, TRUNCATION_LOST_CHAIN);
         sample.depth = stack.depth;
+        sample.context.truncation = stack.truncation;
         sample.context.flags |= CONTEXT_FRAME_POINTERS;
         if (!builder_add_sample(recording->builder, &sample, error))
             return false;

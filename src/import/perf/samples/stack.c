@@ -3,10 +3,11 @@
 #include "base/inline.h"
 #include "import/perf/machine/machine.h"
 #include "import/perf/samples/caller_cache.h"
+#include "import/perf/samples/chain_limit.h"
 #include "unwind/unwinder.h"
 
 /* A record is at most 64 KiB, so only unwinding could fill the frames. */
-enum { MOST_UNWOUND = MAX_STACK_FRAMES / 2, ABI_64_BIT = 2, AARCH64_PC_BIT = 32 };
+enum { MOST_UNWOUND = MAX_STACK_FRAMES / 2, ABI_64_BIT = 2, AARCH64_LINK_BIT = 30, AARCH64_PC_BIT = 32 };
 
 static inline void push(struct stack *stack, enum cpu_mode mode, uint64_t address)
 {
@@ -110,8 +111,7 @@ static bool find_frame(void *data, uint64_t address, frame_id *frame)
         if (!mapping)
             return false;
         *cached = (struct cached_caller){
-            return_address, stamp,
-            code_object_frame(&recording->objects, mapping->object, address + mapping->bias)};
+            return_address, stamp, machine_mapped_frame(recording, stack->user_space, mapping, address)};
     }
     *frame = cached->frame;
     return true;
@@ -132,13 +132,13 @@ static enum architecture architecture_of(const struct recording *recording, cons
     const uint64_t aarch64_registers = (2ULL << AARCH64_PC_BIT) - 1;
     if (recording->names_architecture)
         return recording->architecture;
-    if ((attribute->user_registers & aarch64_registers) == aarch64_registers)
+    if ((attribute->user_registers & aarch64_registers) == aarch64_registers ||
+        attribute->user_registers == 1ULL << AARCH64_LINK_BIT)
         return ARCHITECTURE_AARCH64;
     return (uint32_t)attribute->user_registers == x86_64_registers ? ARCHITECTURE_X86_64 : ARCHITECTURE_OTHER;
 }
 
-/* Returns whether the stack was cut short. */
-static bool push_unwound(struct stack *stack, const struct attribute *attribute,
+static void push_unwound(struct stack *stack, const struct attribute *attribute,
                          const struct raw_sample *sample)
 {
     struct recording *recording = stack->recording;
@@ -161,17 +161,71 @@ static bool push_unwound(struct stack *stack, const struct attribute *attribute,
     if (stack->user_depth)
         stack->frames[start] = leaf;
     stack->depth = MAX(stack->depth, start + result.depth);
-    return result.truncated || dump.architecture == ARCHITECTURE_OTHER;
+    if (result.truncated)
+        stack_truncate(stack, sample->register_abi == ABI_64_BIT ? result.cause : TRUNCATION_32_BIT);
 }
 
+/* On AArch64, -g also records the link register, as a leaf function keeps its return address only there. */
+static void insert_linked_caller(struct stack *stack, const struct attribute *attribute,
+                                 const struct raw_sample *sample)
+{
+    struct recording *recording = stack->recording;
+    const uint64_t link_bit = 1ULL << AARCH64_LINK_BIT;
+    if (!(attribute->user_registers & link_bit) || sample->register_abi != ABI_64_BIT || !stack->user_depth ||
+        architecture_of(recording, attribute) != ARCHITECTURE_AARCH64)
+        return;
+    const uint64_t link_register = load_u64(
+        sample->registers + size_of_fields(attribute->user_registers & (link_bit - 1)), recording->swap);
+    const struct unwind_process process = {stack, find_frame, find_binary};
+    frame_id *leaf = stack->frames + stack->depth - stack->user_depth;
+    frame_id caller;
+    if (!unwinder_find_linked_caller(recording->unwinder, &process, *leaf, link_register, &caller) ||
+        (stack->user_depth > 1 && leaf[1].index == caller.index))
+        return;
+    memmove(leaf + 2, leaf + 1, (stack->user_depth - 1) * sizeof *leaf);
+    leaf[1] = caller;
+    stack->depth++;
+    stack->user_depth++;
+}
+
+/* A processor keeps 16 or 32 calls, and forgets the oldest. */
 static void push_call_branches(struct stack *stack, struct cursor branches)
 {
-    struct raw_branch call;
-    while (raw_sample_next_branch(&branches, &call)) {
+    struct recording *recording = stack->recording;
+    uint32_t count = 0;
+    for (struct raw_branch call; raw_sample_next_branch(&branches, &call); count++) {
         if (!stack->user_depth)
             push(stack, MODE_USER, call.to);
         push(stack, MODE_USER, call.from);
     }
+    recording->longest_lbr = MAX(recording->longest_lbr, count);
+    if ((count == 16 || count == 32) && count == recording->longest_lbr &&
+        stack_may_go_on(recording, stack->frames, stack->depth))
+        stack_truncate(stack, TRUNCATION_LBR_FULL);
+}
+
+/* Garbage in the frame pointer can lead the kernel round in a circle, until it reaches the limit. */
+static bool ends_in_garbage(const struct stack *stack, struct cursor chain)
+{
+    for (size_t back = 1; stack->walked_frame_pointers && back <= MIN(stack->user_depth, 2); back++) {
+        const uint64_t address = load_u64(chain.end - back * sizeof(uint64_t), chain.swap);
+        if (address < (uint64_t)MARKER_LOWEST && !address_space_find(stack->user_space, address - 1))
+            return true;
+    }
+    return false;
+}
+
+static inline void check_chain_end(struct stack *stack, const struct attribute *attribute,
+                                   struct cursor chain, uint32_t length)
+{
+    struct recording *recording = stack->recording;
+    const bool is_cut = attribute->max_stack
+                            ? length == attribute->max_stack
+                            : length >= recording->longest_chain &&
+                                  chain_limit_was_reached(recording, length, stack->frames, stack->depth);
+    if (G_UNLIKELY(is_cut))
+        stack_truncate(stack, length > 1 && ends_in_garbage(stack, chain) ? TRUNCATION_BROKEN_CHAIN
+                                                                          : TRUNCATION_CHAIN_LIMIT);
 }
 
 void stack_build(struct stack *stack, const struct attribute *attribute, const struct raw_sample *sample,
@@ -183,21 +237,22 @@ void stack_build(struct stack *stack, const struct attribute *attribute, const s
     stack->user_depth = has_leaf && mode == MODE_USER;
     if (has_leaf)
         stack->frames[0] = machine_frame(stack->recording, stack->user_space, mode, sample->ip);
-    const uint32_t addresses = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
-    bool is_truncated = addresses == attribute->max_stack && !stack->is_deferred;
+    const uint32_t length = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
     if (has_calls) {
         push_call_branches(stack, sample->branches);
-        stack->walked_frame_pointers = is_truncated = false;
+        stack->walked_frame_pointers = false;
     } else if (sample->registers && attribute->sample_fields & SAMPLE_STACK_USER && stack->user_depth <= 1) {
-        is_truncated = push_unwound(stack, attribute, sample) || is_truncated;
+        push_unwound(stack, attribute, sample);
         stack->walked_frame_pointers = stack->is_deferred = false;
+    } else if (!stack->is_deferred) {
+        if (G_UNLIKELY(sample->registers) && stack->walked_frame_pointers)
+            insert_linked_caller(stack, attribute, sample);
+        check_chain_end(stack, attribute, sample->chain, length);
     }
-    if (is_truncated)
-        stack->frames[stack->depth++] = TRUNCATED_FRAME;
 }
 
 void stack_add_user_chain(struct stack *stack, const struct attribute *attribute, struct cursor chain)
 {
-    if (push_chain(stack, chain, MODE_USER, stack->user_depth > 0, UINT32_MAX) == attribute->max_stack)
-        stack->frames[stack->depth++] = TRUNCATED_FRAME;
+    check_chain_end(stack, attribute, chain,
+                    push_chain(stack, chain, MODE_USER, stack->user_depth > 0, UINT32_MAX));
 }
