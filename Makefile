@@ -32,7 +32,8 @@ else
 
 # In include order: a layer may include only those before it.
 LAYERS := base profile binary unwind import analysis symbolize annotate diagnostics session output
-PACKAGES := glib-2.0 ncursesw libdw libelf libzstd zlib libdeflate liblzma libprotobuf-c jansson libtraceevent yajl
+PACKAGES := glib-2.0 ncursesw libdw libelf libzstd zlib libdeflate liblzma libprotobuf-c jansson libtraceevent \
+	libseccomp yajl
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wundef \
 	-Wwrite-strings -Wvla -Wpointer-arith

@@ -7,8 +7,8 @@
 struct invocation {
     struct options options;
     struct config config;
-    struct workspace *workspace; /* of a command that prints; main frees it, if anyone does */
-    struct session *session;     /* the same for the browser */
+    struct workspace *workspace; /* of a command that prints; freed only by builds that look for leaks */
+    struct session *session;     /* of the browser; freed likewise */
     int output_errno;            /* of the first write to standard output that failed */
     int exit_status;             /* unless 0, the program ends with it, whatever else happens */
 

@@ -23,11 +23,17 @@ static bool set_default(struct config *config, struct options *options, const ch
     const struct option_spec *spec = options_find(name, OPTIONS_SHARED);
     if (!spec)
         return error_set(error, "no option named %s can have a default", name);
-    if (!spec->value_name && !g_str_equal(value, "true"))
-        return g_str_equal(value, "false") || error_set(error, "%s is true or false", name);
+    if (!spec->value_name && !g_str_equal(value, "true")) {
+        if (!g_str_equal(value, "false"))
+            return error_set(error, "%s is true or false", name);
+        g_autofree char *opposite = g_strconcat("no-", name, NULL);
+        spec = options_find(opposite, OPTIONS_SHARED);
+        if (!spec)
+            return true;
+    }
     const bool is_applied = spec->apply(
         options, spec, spec->value_name ? g_string_chunk_insert(config->values, value) : NULL, error);
-    /* A default mode neither opens report's hotspots nor thins out an export. */
+    /* Only a -g on the command line opens the hotspots of a report, or drops stacks from an export. */
     options->has_call_graph = options->has_threshold = false;
     return is_applied;
 }

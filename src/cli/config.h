@@ -1,4 +1,5 @@
-/* The user's config file: default options, colours and keys. A mistake in it costs only its own line. */
+/* The user's config file: default options, colours and keys. A line with a mistake is reported and skipped.
+ * Main thread. */
 #pragma once
 
 #include "cli/options.h"

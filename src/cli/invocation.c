@@ -16,7 +16,7 @@ void complain(const char *format, ...)
     putc('\n', stderr);
 }
 
-/* One line, rewritten in place. */
+/* Keeps to one line of the terminal, which is cleared when there is no download. */
 static void show_download(const char *download)
 {
     fputs("\r\033[K", stderr);

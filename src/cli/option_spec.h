@@ -48,7 +48,7 @@ struct option_spec {
     enum option_group group;
     const char *value_name; /* NULL for a flag */
     const char *help;
-    /* The value outlives the options. */
+    /* It may keep the pointer to the value, which outlives the options. */
     bool (*apply)(struct options *options, const struct option_spec *spec, const char *value, GError **error);
     size_t field; /* for the handlers that only store */
 };

@@ -68,7 +68,7 @@ static bool has_optional_value(const struct option_spec *spec)
 
 static void describe_for_getopt(unsigned groups, GArray *names, GString *letters)
 {
-    /* The arguments of a recorded command are its own. */
+    /* With `+`, parsing stops at the recorded command, whose options are not ours. */
     g_string_append(letters, groups & OPTIONS_RECORD ? "+:" : "-:");
     const struct option_spec *spec;
     for (int i = 0; (spec = spec_at(i)); i++) {

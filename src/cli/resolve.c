@@ -8,7 +8,8 @@
 #include <poll.h>
 #include <unistd.h>
 
-/* Enough that each unit is read about once, and little enough that endless input needs no more memory. */
+/* Addresses are resolved in batches, so that each DWARF unit is read about once. The limit bounds the memory
+ * that endless input takes. */
 enum { LARGEST_BATCH = 1 << 18 };
 
 struct resolution {
@@ -60,7 +61,7 @@ static bool ask_line(struct resolution *resolution, char *text, uint64_t number,
     return true;
 }
 
-/* Whoever asks may be waiting for the answers before asking more. */
+/* The program that writes the addresses may wait for the answers before it writes more. */
 static enum wait_result answer_and_wait(void *resolution, int descriptor)
 {
     answer_batch(resolution);

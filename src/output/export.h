@@ -31,7 +31,7 @@ struct export_format {
     void (*write)(const struct export_job *job);
 };
 
-/* Both return NULL for none. */
+/* Both return NULL if no format fits. */
 const struct export_format *export_format_named(const char *name);
 const struct export_format *export_format_of_path(const char *path);
 

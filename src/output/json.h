@@ -9,7 +9,7 @@
 /* NULL becomes null. */
 json_t *json_text(const char *text);
 json_t *json_address(uint64_t address);
-/* Null for 0, which no line has. */
+/* 0 stands for an unknown line, and becomes null. */
 json_t *json_line(uint32_t line);
 json_t *json_weight(uint64_t weight, unsigned decimals);
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* So many are shown however small they are, or a flat profile would have no rows. */
+/* This many hotspots are always shown, or the report of a flat profile would be empty. */
 enum { FEWEST_HOTSPOTS = 20 };
 
 struct row_counter {

@@ -7,8 +7,8 @@
 #include "output/print.h"
 
 enum {
-    DEEPEST_INDENT =
-        64, /* deeper rows show their depth as a number, or the text would grow with its square */
+    /* Deeper rows show their depth as a number, or the text would grow with the square of the depth. */
+    DEEPEST_INDENT = 64,
     WIDEST_SHORT_COLUMN = 24,
     WIDEST_COLUMN = 120,
     NARROWEST_NAME = 32,

@@ -64,6 +64,10 @@ class ReportText(ProgramTest):
             self.assertTrue(self.on_terminal("--no-short-names", "rust", *view)[-1].endswith(CLONE))
             self.assertTrue(self.output("report", "rust", *view).endswith(CLONE + "\n"))
 
+    def test_false_in_the_config_chooses_the_opposite_option(self):
+        self.write(".config/callgrove/config", "[defaults]\nshort-names = false\nfold-recursion = false\n")
+        self.assertTrue(self.on_terminal(self.write("rust", f"{CLONE} 1\n"))[-1].endswith(CLONE))
+
     def test_annotate_shortens_names_too(self):
         self.write("script", f"app 1 1.0: 1 e:\n\t1 {CLONE} (/absent)\n  a.rs:3\n\n")
         self.assertIn("# String::clone in", self.output("annotate", CLONE, "script", "--short-names"))
