@@ -1,106 +1,180 @@
 #include "ui/browser.h"
 
+#include "ui/actions/navigation.h"
+#include "ui/actions/search.h"
 #include "ui/actions/sharing.h"
-#include "ui/keys.h"
-#include "ui/views/header.h"
-#include "ui/views/screen.h"
+#include "ui/app.h"
 
 #include <poll.h>
 #include <signal.h>
 
-/* Rows that are about to be replaced are not drawn, unless their replacement takes longer than this. */
-enum { FLICKER_MILLISECONDS = 30 };
-
-/* With nothing to wait for, the browser sleeps until a key or a result comes. */
-static int choose_timeout(const struct app *app, bool is_drawn)
-{
-    const int64_t waited = g_get_monotonic_time() - app->asked_time;
-    const bool is_answered = app->result && app->result->serial >= app->rows_serial;
-    if (!is_drawn)
-        return FLICKER_MILLISECONDS;
-    return is_answered || waited > SLOW_ANSWER_MICROSECONDS
-               ? -1
-               : (int)((SLOW_ANSWER_MICROSECONDS - waited) / 1000 + 1);
-}
+enum {
+    /* Rows that are about to be replaced are not drawn, unless their replacement takes longer than this. */
+    FLICKER_MICROSECONDS = 30000,
+    /* After this long without an answer, the header says that work is going on. */
+    SLOW_ANSWER_MICROSECONDS = 100000,
+};
 
 /* The first q waits for an export, and the second does not. */
 static bool is_over(const struct app *app)
 {
-    return app->quit_count > (sharing_is_exporting(app) ? 1U : 0U);
+    return app->quit_count > (sharing_current_export(&app->model) ? 1U : 0U);
+}
+
+static struct key_context key_context_of(const struct app *app)
+{
+    const struct model *model = &app->model;
+    return (struct key_context){request_tracker_state(&app->tracker, model), model->prompt.kind,
+                                overlay_is_open(&model->overlay), model->focus != FOCUS_VIEW,
+                                .is_quitting = app->quit_count > 0};
+}
+
+static enum request_change send_request(struct app *app)
+{
+    screen_fit(&app->screen, &app->model, canvas_size());
+    const enum request_change change =
+        request_tracker_update(&app->tracker, &app->model, g_get_monotonic_time());
+    if (change != CHANGE_NONE)
+        session_ask(app->model.settings->session, &app->tracker.sent);
+    return change;
 }
 
 static void act_on_keys(struct app *app)
 {
-    do {
-        screen_lay_out(app, canvas_size());
-        app_send_request(app);
-    } while (!is_over(app) && keys_act(app));
+    send_request(app);
+    for (struct queued_key key; !is_over(app) && key_queue_take(&app->keys, key_context_of(app), &key);) {
+        app_act(app, &key);
+        const enum request_change change = send_request(app);
+        if (change == CHANGE_ROWS || (change != CHANGE_NONE && app->model.request.pane.is_open))
+            app->keys.last_request_time = g_get_monotonic_time();
+    }
 }
 
-static bool draw_unless_outdated(struct app *app)
+static void read_keys(struct app *app)
 {
-    const bool is_outdated = app->result && app->result->serial < app->rows_serial;
-    if (is_outdated && !app->prompt.kind &&
-        g_get_monotonic_time() - app->asked_time < FLICKER_MILLISECONDS * 1000L)
-        return false;
-    screen_draw(app);
-    app_send_request(app);
-    return true;
+    for (struct queued_key key = {.time = g_get_monotonic_time()}; terminal_read(&key.input);) {
+        key.action =
+            key.input.kind == INPUT_KEY ? keymap_find(app->model.settings->keymap, key.input.key) : NULL;
+        key_queue_add(&app->keys, key, key_context_of(app));
+    }
+}
+
+static void say_how_recording_ended(struct model *model)
+{
+    const struct browser_settings *settings = model->settings;
+    g_autofree char *ending =
+        settings->is_live && settings->describe_end ? settings->describe_end(settings->end_context) : NULL;
+    if (ending)
+        model_say(model, "%s", ending);
+}
+
+static void warn_of_news(struct model *model, const struct result *result)
+{
+    const char *option = model->settings->comparison_option;
+    const bool has_just_loaded = result->is_loaded && !(model->result && model->result->is_loaded);
+    if (has_just_loaded)
+        say_how_recording_ended(model);
+    if (has_just_loaded && option && result->listing && !result->listing->scale.compares)
+        model_say(model, "--%s has no effect without a comparison; give --base", option);
+    if (result->listing && result->listing != model_listing(model) && result->listing->hit_limit)
+        model_say(model, "too many rows to open them all; raise the threshold or narrow the profile");
+}
+
+static void take_result(struct app *app, struct result *result)
+{
+    struct model *model = &app->model;
+    warn_of_news(model, result);
+    const struct arrival arrival = request_tracker_receive(&app->tracker, model, result);
+    screen_follow(&app->screen, model, arrival);
+    if (!arrival.has_current_rows)
+        return;
+    if (arrival.jump == CURSOR_TO_MATCH)
+        search_take_outcome(model);
+    if (model->when_answered && model->when_answered(model))
+        model->when_answered = NULL;
+    navigation_start_around(model);
+}
+
+static void take_news(struct app *app)
+{
+    struct session *session = app->model.settings->session;
+    struct result *result = session_take(session);
+    if (result)
+        take_result(app, result);
+    for (struct task *task; (task = session_take_task(session));)
+        sharing_finish_export(&app->model, task, app->has_awaited_export);
+}
+
+/* Returns how many milliseconds to wait before drawing again, or -1 if only a key or a result calls for it.
+ */
+static int draw(const struct app *app)
+{
+    const bool is_waiting = app->tracker.awaits_rows && app->model.result;
+    const int64_t waited = g_get_monotonic_time() - app->tracker.asked_time;
+    if (is_waiting && !app->model.prompt.kind && waited < FLICKER_MICROSECONDS)
+        return FLICKER_MICROSECONDS / 1000;
+    const bool is_slow = is_waiting && waited >= SLOW_ANSWER_MICROSECONDS;
+    screen_draw(&app->screen, &app->model, is_slow);
+    return is_waiting && !is_slow ? (int)((SLOW_ANSWER_MICROSECONDS - waited) / 1000 + 1) : -1;
 }
 
 /* Returns the signal that ended it, or 0. */
 static int run_loop(struct app *app)
 {
-    struct session *session = app->settings->session;
-    enum { KEYS, SIGNALS, RESULTS };
+    enum { KEYS, SIGNALS, NEWS };
     struct pollfd events[] = {{app->terminal.keys, POLLIN, 0},
                               {app->terminal.signals, POLLIN, 0},
-                              {session_descriptor(session), POLLIN, 0}};
+                              {session_descriptor(app->model.settings->session), POLLIN, 0}};
     for (;;) {
         act_on_keys(app);
-        if (is_over(app) || (app->result && app->result->error))
+        if (is_over(app) || (app->model.result && app->model.result->error))
             return 0;
-        poll(events, G_N_ELEMENTS(events), choose_timeout(app, draw_unless_outdated(app)));
+        poll(events, G_N_ELEMENTS(events), draw(app));
         const int ending = events[SIGNALS].revents ? terminal_handle_signals(&app->terminal) : 0;
         if (ending || events[KEYS].revents & (POLLHUP | POLLERR | POLLNVAL))
             return ending ? ending : SIGHUP;
-        struct result *result = events[RESULTS].revents ? session_take(session) : NULL;
-        if (result)
-            app_take_result(app, result);
+        if (events[NEWS].revents)
+            take_news(app);
         if (events[KEYS].revents)
-            keys_read(app);
+            read_keys(app);
     }
 }
 
 static bool conclude(const struct app *app, char **last_words, GError **error)
 {
-    const struct result *result = app->result;
-    if (result && result->error)
-        return error_set(error, "%s", result->error);
-    if (sharing_is_exporting(app))
-        return error_set(error, "the export to %s was abandoned", app->request.task.argument);
-    if (!result || !app->has_awaited_export)
+    const struct model *model = &app->model;
+    if (model->result && model->result->error)
+        return error_set(error, "%s", model->result->error);
+    if (sharing_current_export(model))
+        return error_set(error, "the export to %s was abandoned", sharing_current_export(model));
+    if (!app->has_awaited_export)
         return true;
-    if (result->has_task_failed)
-        return error_set(error, "%s", result->task_message);
-    *last_words = g_strdup(result->task_message);
+    if (model->exports.has_failed)
+        return error_set(error, "%s", model->exports.outcome);
+    *last_words = g_strdup(model->exports.outcome);
     return true;
 }
 
 bool browser_run(const struct browser_settings *settings, char **last_words, GError **error)
 {
-    g_autofree struct app *app = g_new(struct app, 1);
-    app_init(app, settings);
-    bool succeeded = terminal_open(&app->terminal, error);
-    if (succeeded) {
-        app->canvas = (struct canvas){settings->theme, app->terminal.colours, g_get_charset(NULL)};
-        const int ending = run_loop(app);
-        settings->exporter.give_up();
-        terminal_close(&app->terminal);
-        if (ending)
-            raise(ending);
-        succeeded = conclude(app, last_words, error);
-    }
-    app_deinit(app);
+    g_autofree struct app *app = g_new0(struct app, 1);
+    if (!terminal_open(&app->terminal, error))
+        return false;
+    model_init(&app->model, settings);
+    app->model.canvas = (struct canvas){settings->theme, app->terminal.colours, g_get_charset(NULL)};
+    app->keys.last_request_time = g_get_monotonic_time();
+    screen_init(&app->screen, &app->model);
+
+    const int ending = run_loop(app);
+    settings->exporter.give_up();
+    terminal_close(&app->terminal);
+    if (ending)
+        raise(ending);
+    const bool succeeded = conclude(app, last_words, error);
+
+    screen_deinit(&app->screen);
+    key_queue_deinit(&app->keys);
+    request_tracker_deinit(&app->tracker);
+    model_deinit(&app->model);
     return succeeded;
 }

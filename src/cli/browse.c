@@ -6,26 +6,26 @@
 
 #include <unistd.h>
 
-static bool check_export_name(const char *path, GError **error)
+/* On the task's own thread. */
+static char *export_from_browser(const struct task *task, const struct task_input *input, GError **error)
 {
-    return export_format_of_path(path) ||
-           error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+    const char *path = task->argument;
+    const struct export_job job = {input->selection, &task->query, .values = VALUE_PERIOD};
+    if (!export_selection(input->settings, job, export_format_of_path(path), path, error))
+        return NULL;
+    return g_strdup_printf("wrote %s%s", path,
+                           input->is_loaded || input->settings->is_live ? "" : ", as far as it has loaded");
 }
 
-/* On the analysis thread, with a name that has been checked. */
-static char *export_from_browser(struct workspace *workspace, const struct query *shown, const char *path,
-                                 GError **error)
+static bool prepare_export(struct task *task, GError **error)
 {
-    const struct export_format *format = export_format_of_path(path);
-    struct query query = *shown;
-    query.threshold = 0;
-    struct selection *selection = export_profile(workspace, &query, format, VALUE_PERIOD, path, error);
-    if (!selection)
-        return NULL;
-    selection_free(selection);
-    return g_strdup_printf("wrote %s%s", path,
-                           workspace->is_loaded || workspace->settings.is_live ? ""
-                                                                               : ", as far as it has loaded");
+    const struct export_format *format = export_format_of_path(task->argument);
+    if (!format)
+        return error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+    task->run = export_from_browser;
+    task->needs_details = format->needs_details;
+    task->query.threshold = 0;
+    return true;
 }
 
 bool invocation_browse(struct invocation *invocation, const struct session_settings *settings, GError **error)
@@ -47,7 +47,10 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
         .theme = &invocation->config.theme,
         .mistakes = invocation->config.mistakes,
         .filters = options->filters,
-        .exporter = {check_export_name, export_from_browser, output_file_give_up},
+        .exporter = {prepare_export, output_file_give_up},
+        .first_message = invocation->first_message,
+        .describe_end = invocation->describe_end,
+        .end_context = invocation->end_context,
     };
     g_autofree char *last_words = NULL;
     const bool succeeded = browser_run(&browser, &last_words, error);

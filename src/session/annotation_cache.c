@@ -66,11 +66,11 @@ static void submit(struct annotation_cache *cache, void (*run)(struct job *), st
 }
 
 /* A line's row shows its whole function, and lands on that line. */
-static struct annotation *annotate_row(const struct view_cache *views, const struct row *row,
+static struct annotation *annotate_row(const struct view_cache *views, uint32_t index,
                                        bool covers_whole_profile)
 {
-    const struct node *node =
-        g_ptr_array_index(views->nodes, row->kind == ROW_LINE ? row->parent : views->cursor);
+    const struct row *row = listing_row(views->listing, index);
+    const struct node *node = g_ptr_array_index(views->nodes, row->kind == ROW_LINE ? row->parent : index);
     const bool inlined_too = covers_whole_profile || views->selection->scope.inline_frames;
     const bool normalize = views->tree->shape.normalize;
     if (covers_whole_profile || node->is_hotspot)
@@ -80,13 +80,14 @@ static struct annotation *annotate_row(const struct view_cache *views, const str
                                  normalize);
 }
 
-static void start_code(struct annotation_cache *cache, const struct row *row, struct pane_request request)
+static void start_code(struct annotation_cache *cache, uint32_t index, struct pane_request request)
 {
     const struct view_cache *views = cache->views;
+    const struct row *row = listing_row(views->listing, index);
     site_id site;
-    const bool has_site =
-        tree_find_hottest_site(views->tree, g_ptr_array_index(views->nodes, views->cursor), &site);
-    struct annotation *annotation = has_site ? annotate_row(views, row, request.covers_whole_profile) : NULL;
+    const bool has_site = tree_find_hottest_site(views->tree, g_ptr_array_index(views->nodes, index), &site);
+    struct annotation *annotation =
+        has_site ? annotate_row(views, index, request.covers_whole_profile) : NULL;
     if (!annotation)
         return;
     if (!request.landing_file) {
@@ -129,19 +130,21 @@ static uint64_t hash_code_request(const struct view_cache *views, const struct r
     return hash_bytes(parts, sizeof parts);
 }
 
-void annotation_cache_update(struct annotation_cache *cache, const struct pane_request *request,
+void annotation_cache_update(struct annotation_cache *cache, const struct request *whole,
                              struct result *result)
 {
+    const struct pane_request *request = &whole->pane;
+    const uint32_t index = whole->position.cursor.row;
     const struct view_cache *views = cache->views;
     const struct row *row =
-        views->listing && views->listing->rows->len ? listing_row(views->listing, views->cursor) : NULL;
+        views->listing && index < views->listing->rows->len ? listing_row(views->listing, index) : NULL;
     if (!request->is_open || !row || !row->has_function)
         return;
     cache->code_wanted = hash_code_request(views, row, request);
     cache->side_list_wanted = hash_step(hash_step(cache->code_wanted, request->side_list),
                                         request->side_list == SIDE_LIST_INSTANCES ? 0 : request->line);
     if (!cache->is_making_code && cache->code_started != cache->code_wanted)
-        start_code(cache, row, *request);
+        start_code(cache, index, *request);
     const bool has_code = !cache->is_making_code && cache->code_started == cache->code_wanted;
     if (request->side_list && has_code && !cache->is_making_side_list &&
         cache->side_list_started != cache->side_list_wanted)

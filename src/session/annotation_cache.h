@@ -1,6 +1,5 @@
-/* Keeps the page and the side list for the row under the cursor, with one job at a time for each. Analysis
- * thread.
- */
+/* Keeps the annotated code and the side list for the row under the cursor. Workers make them, one job at a
+ * time for each. Analysis thread. */
 #pragma once
 
 #include "session/view_cache.h"
@@ -21,5 +20,5 @@ struct annotation_cache {
 void annotation_cache_deinit(struct annotation_cache *cache);
 
 /* Starts what is needed, and puts what there is into the result. */
-void annotation_cache_update(struct annotation_cache *cache, const struct pane_request *request,
+void annotation_cache_update(struct annotation_cache *cache, const struct request *request,
                              struct result *result);

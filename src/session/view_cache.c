@@ -41,7 +41,7 @@ void view_cache_deinit(struct view_cache *views)
     replace_tree(views, NULL, NULL);
     request_deinit(&views->walked);
     g_ptr_array_unref(views->nodes);
-    g_free(views->searched.pattern);
+    g_free(views->searched_pattern);
 }
 
 bool view_cache_is_stale(const struct view_cache *views)
@@ -51,6 +51,20 @@ bool view_cache_is_stale(const struct view_cache *views)
            (views->selection->snapshot != workspace->snapshot ||
             views->naming_version != workspace->symbols.naming_version ||
             (views->needs_details && views->detail_version != workspace->symbols.detail_version));
+}
+
+double view_cache_detail_share(const struct view_cache *views)
+{
+    const struct frame_symbols *symbols = &views->workspace->symbols;
+    return views->needs_details && symbols->frame_count
+               ? (double)symbols->detailed_count / symbols->frame_count
+               : 1;
+}
+
+bool view_cache_awaits_rows(const struct view_cache *views)
+{
+    return views->is_pending || view_cache_detail_share(views) < 1 ||
+           (views->needs_details && view_cache_is_stale(views));
 }
 
 static void select_again(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
@@ -114,8 +128,8 @@ static bool keep_row(void *data, const struct row *row, struct node *node)
 static void walk_again(struct view_cache *views, const struct request *request)
 {
     /* Going to a match opens rows, and that need not cost another search of all the stacks. */
-    if (views->search && (search_is_of_rows(views->search) || request->folds.has_expansions ||
-                          views->walked.folds.has_expansions))
+    if (views->search && (search_is_of_rows(views->search) || request->position.folds.has_expansions ||
+                          views->walked.position.folds.has_expansions))
         g_clear_pointer(&views->search, search_free);
     drop_rows(views);
     request_deinit(&views->walked);
@@ -127,13 +141,13 @@ static void walk_again(struct view_cache *views, const struct request *request)
     memcpy(listing->unfiltered, views->selection->unfiltered, sizeof listing->unfiltered);
     listing->emptying_filter = views->emptying_filter;
     const struct walk walk = {
-        .folds = &request->folds,
+        .folds = &request->position.folds,
         .threshold = request->query.threshold,
         .percent_limit = request->query.percent_limit,
-        .pinned = request->cursor,
-        .zoom = request->zoom,
-        .flame_columns = MAX(request->columns * 2 / 3, 1),
-        .most_neighbours = MAX(request->rows / 2, 5) - 2,
+        .pinned = request->position.cursor.path,
+        .zoom = request->position.zoom,
+        .flame_columns = MAX(request->viewport.columns * 2 / 3, 1),
+        .most_neighbours = MAX(request->viewport.rows / 2, 5) - 2,
         .most_rows = MOST_ROWS,
         .opens_chains = true,
         .arena = &listing->storage,
@@ -149,64 +163,49 @@ static void walk_again(struct view_cache *views, const struct request *request)
 static bool has_rows_for(const struct view_cache *views, const struct request *request)
 {
     const struct request *walked = &views->walked;
-    const enum view view = request->query.shape.view;
-    if (!views->listing || !folds_equal(&walked->folds, &request->folds) ||
-        !node_path_equal(&walked->zoom, &request->zoom) ||
+    const struct view_traits *traits = shape_traits(&request->query.shape);
+    if (!views->listing || !folds_equal(&walked->position.folds, &request->position.folds) ||
+        !node_path_equal(&walked->position.zoom, &request->position.zoom) ||
         walked->query.threshold != request->query.threshold ||
         walked->query.percent_limit != request->query.percent_limit ||
-        (view == VIEW_FLAME && walked->columns != request->columns) ||
-        (view == VIEW_AROUND && walked->rows != request->rows) ||
+        (traits->layout == LAYOUT_FLAME && walked->viewport.columns != request->viewport.columns) ||
+        (traits->roots == ROOTS_AROUND && walked->viewport.rows != request->viewport.rows) ||
         (views->is_pending && views->walked_detail_version != views->workspace->symbols.detail_version))
         return false;
-    const uint32_t found = listing_find(views->listing, &request->cursor, views->cursor);
-    return !request->cursor.length || node_path_equal(&walked->cursor, &request->cursor) ||
-           (found != NO_INDEX && listing_row(views->listing, found)->path == node_path_end(&request->cursor));
+    /* The walk shows the cursor's node whatever it weighs, so one without a row calls for another walk. */
+    struct row_cursor cursor = request->position.cursor;
+    return node_path_equal(&walked->position.cursor.path, &cursor.path) ||
+           row_cursor_locate(&cursor, views->listing);
+}
+
+bool view_cache_walk(struct view_cache *views, const struct request *request,
+                     const atomic_bool *cancel G_GNUC_UNUSED)
+{
+    if (views->tree && !has_rows_for(views, request))
+        walk_again(views, request);
+    return true;
 }
 
 bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
 {
-    if (!update_tree(views, &request->query, cancel))
-        return false;
-    if (!views->tree)
-        return true;
-    if (!has_rows_for(views, request))
-        walk_again(views, request);
-    const uint32_t found = listing_find(views->listing, &request->cursor, views->cursor);
-    views->cursor = found == NO_INDEX ? 0 : found;
-    return true;
+    return update_tree(views, &request->query, cancel) && view_cache_walk(views, request, cancel);
 }
 
-void view_cache_seek(struct view_cache *views, const struct request *request, struct seek_outcome *outcome,
-                     const atomic_bool *cancel)
+struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
+                                 const atomic_bool *cancel)
 {
-    const struct seek *seek = &request->seek;
-    const uint64_t earlier_serial = outcome->serial;
-    outcome->serial = seek->serial;
-    outcome->count = 0;
-    g_autoptr(GRegex) pattern = seek->pattern ? seek_compile(seek->pattern, NULL) : NULL;
-    if (!views->listing || (seek->pattern && !pattern))
-        return;
-    if (g_strcmp0(seek->pattern, views->searched.pattern) != 0 ||
-        seek->function.index != views->searched.function.index)
-        g_clear_pointer(&views->search, search_free);
-    if (!views->search) {
-        const GArray *rows = views->listing->rows;
-        views->search = search_new(views->tree, &views->walked.folds, (const struct row *)rows->data,
-                                   rows->len, (struct search_target){pattern, seek->function}, cancel);
-        g_free(views->searched.pattern);
-        views->searched = (struct seek){.pattern = g_strdup(seek->pattern), .function = seek->function};
-    }
-    if (!views->search) {
-        outcome->serial = earlier_serial;
-        return;
-    }
-    const int64_t count = search_count(views->search);
-    if (!count)
-        return;
-    outcome->count = (uint32_t)count;
-    outcome->rank = (uint32_t)((seek->rank % count + count) % count);
-    outcome->percent = search_percent(views->search);
-    search_node_path(views->search, outcome->rank, &outcome->node_path);
+    if (views->search && g_strcmp0(pattern, views->searched_pattern) == 0 &&
+        (pattern || function.index == views->searched_function.index))
+        return views->search;
+    g_clear_pointer(&views->search, search_free);
+    g_free(views->searched_pattern);
+    views->searched_pattern = g_strdup(pattern);
+    views->searched_function = function;
+    g_autoptr(GRegex) compiled = pattern ? search_compile(pattern, NULL) : NULL;
+    const GArray *rows = views->listing->rows;
+    views->search = search_new(views->tree, &views->walked.position.folds, (const struct row *)rows->data,
+                               rows->len, (struct search_target){compiled, function}, cancel);
+    return views->search;
 }
 
 static const char *locate_row(struct view_cache *views, uint32_t index)
@@ -225,10 +224,11 @@ static const char *locate_row(struct view_cache *views, uint32_t index)
 
 void view_cache_locate(struct view_cache *views, const struct request *request, struct result *result)
 {
-    if (!views->listing || !request->wants_locations)
+    if (!views->listing || !request->viewport.wants_locations)
         return;
-    result->first_located = views->cursor - MIN(views->cursor, request->rows_above_cursor);
-    const uint32_t end = MIN(result->first_located + request->rows, views->listing->rows->len);
+    const uint32_t cursor = request->position.cursor.row;
+    result->first_located = cursor - MIN(cursor, request->viewport.rows_above_cursor);
+    const uint32_t end = MIN(result->first_located + request->viewport.rows, views->listing->rows->len);
     for (uint32_t i = result->first_located; i < end; i++)
         g_ptr_array_add(result->locations, (void *)locate_row(views, i));
 }
@@ -236,9 +236,9 @@ void view_cache_locate(struct view_cache *views, const struct request *request, 
 /* It shows all threads and all times, since that is where they are chosen. */
 struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request)
 {
-    if (!views->selection || !request->timeline_buckets)
+    if (!views->selection || !request->viewport.timeline_buckets)
         return NULL;
-    if (!views->timeline || views->timeline->bucket_count != request->timeline_buckets) {
+    if (!views->timeline || views->timeline->bucket_count != request->viewport.timeline_buckets) {
         struct scope scope = request->query.scope;
         scope_remove_filters(&scope, FILTER_TIME);
         scope_remove_filters(&scope, FILTER_TIDS);
@@ -249,7 +249,7 @@ struct timeline *view_cache_timeline(struct view_cache *views, const struct requ
                                                       shown->parallelism, NULL);
         timeline_release(views->timeline);
         views->timeline = timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
-                                       request->timeline_buckets);
+                                       request->viewport.timeline_buckets);
         g_clear_pointer(&wider, selection_free);
     }
     return timeline_retain(views->timeline);

@@ -23,10 +23,10 @@ struct view_cache {
     struct request walked; /* that it was made for */
     bool is_pending;
     uint64_t walked_detail_version;
-    uint32_t cursor;
 
-    struct search *search;
-    struct seek searched;
+    struct search *search; /* the last, or NULL */
+    char *searched_pattern;
+    function_id searched_function;
     struct timeline *timeline;
 };
 
@@ -36,11 +36,19 @@ void view_cache_deinit(struct view_cache *views);
 /* Brings the rows up to the request. New data is taken in only now and then. False if `cancel` was set
  * before there were rows for this request. */
 bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel);
+/* The same for a request that differs from the last only in its position. */
+bool view_cache_walk(struct view_cache *views, const struct request *request, const atomic_bool *cancel);
+
 /* Whether there is data that the tree lacks. */
 bool view_cache_is_stale(const struct view_cache *views);
+/* The share of the frames that are resolved, while the rows need all of them; else 1. */
+double view_cache_detail_share(const struct view_cache *views);
+/* Whether the rows will change when debug information comes. */
+bool view_cache_awaits_rows(const struct view_cache *views);
 
-/* If it is cancelled, the outcome keeps its old serial. */
-void view_cache_seek(struct view_cache *views, const struct request *request, struct seek_outcome *outcome,
-                     const atomic_bool *cancel);
+/* The matches of a pattern that compiles or, if that is NULL, of the function. They last until the rows
+ * change. NULL if cancelled. */
+struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
+                                 const atomic_bool *cancel);
 void view_cache_locate(struct view_cache *views, const struct request *request, struct result *result);
 struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request);

@@ -1,134 +1,130 @@
 #include "ui/actions/filtering.h"
 
-#include "ui/actions/history.h"
+#include "ui/model/history.h"
 
-static void add(struct app *app, struct filter *filter)
+static void add(struct model *model, struct filter *filter)
 {
-    g_ptr_array_add(app->settings->filters, filter);
-    if (!scope_add_filter(&app->request.query.scope, filter))
-        app_say(app, "at most %d filters can be on at once", MAX_FILTERS);
+    g_ptr_array_add(model->settings->filters, filter);
+    if (!scope_add_filter(&model->request.query.scope, filter))
+        model_say(model, "at most %d filters can be on at once", MAX_FILTERS);
 }
 
-static void begin_change(struct app *app)
+static void begin_change(struct model *model)
 {
-    if (app_row(app))
-        app_select_row(app, app->rows.cursor);
-    history_before_filter(app);
-    node_path_deinit(&app->request.zoom);
-    app_ask_rows(app);
+    model_pin_cursor(model);
+    history_before_filter(model);
+    node_path_deinit(&model->request.position.zoom);
 }
 
-void filtering_replace(struct app *app, enum filter_kind kind, struct filter *filter)
+void filtering_replace(struct model *model, enum filter_kind kind, struct filter *filter)
 {
-    if (!filter && !scope_find_filter(&app->request.query.scope, kind))
+    if (!filter && !scope_find_filter(&model->request.query.scope, kind))
         return;
-    history_before_filter(app);
-    scope_remove_filters(&app->request.query.scope, kind);
+    history_before_filter(model);
+    scope_remove_filters(&model->request.query.scope, kind);
     if (filter)
-        add(app, filter);
-    app_ask_rows(app);
+        add(model, filter);
 }
 
-static void filter_by_function(struct app *app, enum filter_kind kind)
+static void filter_by_function(struct model *model, enum filter_kind kind)
 {
-    const struct row *row = app_function_row(app);
+    const struct row *row = model_function_row(model);
     if (!row)
         return;
-    begin_change(app);
-    add(app, filter_new_function(kind, row->function, row->function_name));
+    begin_change(model);
+    add(model, filter_new_function(kind, row->function, row->function_name));
     if (row->is_inlined && kind != FILTER_HIDE) {
-        history_need_inline_frames(app);
-        app->function = row->function;
+        history_need_inline_frames(model);
+        model_cursor(model)->function = row->function;
     }
 }
 
-void filtering_focus(struct app *app)
+void filtering_focus(struct model *model)
 {
-    filter_by_function(app, FILTER_FOCUS);
+    filter_by_function(model, FILTER_FOCUS);
 }
 
-void filtering_ignore(struct app *app)
+void filtering_ignore(struct model *model)
 {
-    filter_by_function(app, FILTER_IGNORE);
+    filter_by_function(model, FILTER_IGNORE);
 }
 
-void filtering_hide(struct app *app)
+void filtering_hide(struct model *model)
 {
-    filter_by_function(app, FILTER_HIDE);
+    filter_by_function(model, FILTER_HIDE);
 }
 
-static const char *selected_module(struct app *app)
+static const char *selected_module(struct model *model)
 {
-    const struct row *row = app_row(app);
+    const struct row *row = model_row(model);
     const char *module = !row ? NULL : row->has_function ? row->function_module : row->module;
     if (!module)
-        app_say(app, "this row is not in one module");
+        model_say(model, "this row is not in one module");
     return module;
 }
 
-void filtering_hide_module(struct app *app)
+void filtering_hide_module(struct model *model)
 {
-    const char *module = selected_module(app);
+    const char *module = selected_module(model);
     if (!module)
         return;
-    begin_change(app);
-    add(app, filter_new_module(FILTER_HIDE_MODULES, module));
+    begin_change(model);
+    add(model, filter_new_module(FILTER_HIDE_MODULES, module));
 }
 
-void filtering_only_module(struct app *app)
+void filtering_only_module(struct model *model)
 {
-    if (scope_find_filter(&app->request.query.scope, FILTER_MODULES))
-        filtering_replace(app, FILTER_MODULES, NULL);
-    else if (selected_module(app))
-        filtering_replace(app, FILTER_MODULES, filter_new_module(FILTER_MODULES, selected_module(app)));
+    if (scope_find_filter(&model->request.query.scope, FILTER_MODULES))
+        filtering_replace(model, FILTER_MODULES, NULL);
+    else if (selected_module(model))
+        filtering_replace(model, FILTER_MODULES, filter_new_module(FILTER_MODULES, selected_module(model)));
 }
 
-static void toggle(struct app *app, enum filter_kind kind, const char *name, const char *meaning)
+static void toggle(struct model *model, enum filter_kind kind, const char *name, const char *meaning)
 {
-    const bool turns_on = !scope_find_filter(&app->request.query.scope, kind);
-    if (app_row(app))
-        app_select_row(app, app->rows.cursor);
-    filtering_replace(app, kind, turns_on ? filter_parse(name, NULL, NULL) : NULL);
+    const bool turns_on = !scope_find_filter(&model->request.query.scope, kind);
+    model_pin_cursor(model);
+    filtering_replace(model, kind, turns_on ? filter_parse(name, NULL, NULL) : NULL);
     if (turns_on)
-        app_say(app, "%s", meaning);
+        model_say(model, "%s", meaning);
 }
 
-void filtering_toggle_kernel(struct app *app)
+void filtering_toggle_kernel(struct model *model)
 {
-    toggle(app, FILTER_HIDE_KERNEL, "no-kernel",
+    toggle(model, FILTER_HIDE_KERNEL, "no-kernel",
            "kernel frames are hidden, and their time is their callers'; U leaves that time out");
 }
 
-void filtering_toggle_user_only(struct app *app)
+void filtering_toggle_user_only(struct model *model)
 {
-    toggle(app, FILTER_USER_ONLY, "user-only", "samples that end in the kernel are left out");
+    toggle(model, FILTER_USER_ONLY, "user-only", "samples that end in the kernel are left out");
 }
 
-void filtering_toggle_recursion(struct app *app)
+void filtering_toggle_recursion(struct model *model)
 {
-    begin_change(app);
-    app->request.query.scope.fold_recursion ^= true;
+    begin_change(model);
+    model->request.query.scope.fold_recursion ^= true;
 }
 
-bool filtering_has_times(struct app *app)
+bool filtering_has_times(struct model *model)
 {
     const bool has_any =
-        app->result && app->result->snapshot && summary_duration(&app->result->snapshot->summary);
+        model->result && model->result->snapshot && summary_duration(&model->result->snapshot->summary);
     if (!has_any)
-        app_say(app, "these samples have no times");
+        model_say(model, "these samples have no times");
     return has_any;
 }
 
-static void halve(struct app *app, bool takes_second)
+static void halve(struct model *model, bool takes_second)
 {
-    if (!filtering_has_times(app))
+    if (!filtering_has_times(model))
         return;
-    const struct filter *times = scope_find_filter(&app->request.query.scope, FILTER_TIME);
+    const struct filter *times = scope_find_filter(&model->request.query.scope, FILTER_TIME);
     const bool is_one_range = times && times->time_basis != TIME_ABSOLUTE && times->ranges->len == 1;
     /* By default in shares, so that each of two compared runs is halved by its own length. */
     const enum time_basis basis = is_one_range ? times->time_basis : TIME_SHARE;
-    struct number_range range = {0, basis == TIME_SHARE ? WHOLE_SPAN
-                                                        : summary_duration(&app->result->snapshot->summary)};
+    struct number_range range = {
+        0, basis == TIME_SHARE ? WHOLE_SPAN : summary_duration(&model->result->snapshot->summary)};
     if (is_one_range) {
         range.first = MIN(g_array_index(times->ranges, struct number_range, 0).first, range.last);
         range.last = MIN(g_array_index(times->ranges, struct number_range, 0).last, range.last);
@@ -136,20 +132,20 @@ static void halve(struct app *app, bool takes_second)
     const uint64_t middle = range.first + (range.last - range.first) / 2;
     range = takes_second ? (struct number_range){middle + 1, range.last}
                          : (struct number_range){range.first, middle};
-    filtering_replace(app, FILTER_TIME, filter_new_interval(basis, range));
+    filtering_replace(model, FILTER_TIME, filter_new_interval(basis, range));
 }
 
-void filtering_first_half(struct app *app)
+void filtering_first_half(struct model *model)
 {
-    halve(app, false);
+    halve(model, false);
 }
 
-void filtering_second_half(struct app *app)
+void filtering_second_half(struct model *model)
 {
-    halve(app, true);
+    halve(model, true);
 }
 
-static bool accept_filter(struct app *app, const char *text, GError **error)
+static bool accept_filter(struct model *model, const char *text, GError **error)
 {
     g_autofree char *line = g_strstrip(g_strdup(text));
     g_auto(GStrv) words = g_strsplit_set(line + strspn(line, "-"), " =", 2);
@@ -159,18 +155,18 @@ static bool accept_filter(struct app *app, const char *text, GError **error)
     g_autofree char *name = g_strconcat(words[0], is_singular ? "s" : "", NULL);
     struct filter *filter = filter_parse(name, words[1], error);
     if (filter && filter_kind_replaces(filter->kind)) {
-        filtering_replace(app, filter->kind, filter);
+        filtering_replace(model, filter->kind, filter);
     } else if (filter) {
-        begin_change(app);
-        add(app, filter);
+        begin_change(model);
+        add(model, filter);
     }
     return filter != NULL;
 }
 
-void filtering_prompt(struct app *app)
+void filtering_prompt(struct model *model)
 {
     static const struct prompt_kind kind = {
         "filter: ", "focus REGEX, ignore REGEX, hide REGEX, cpu 0-1, time 10%-50%, comms NAME, pid N",
         .accept = accept_filter};
-    prompt_open(&app->prompt, &kind);
+    model_open_prompt(model, &kind);
 }

@@ -1,40 +1,38 @@
 #include "ui/actions/live.h"
 
-static bool is_running(struct app *app)
+static bool is_running(struct model *model)
 {
-    if (!app->settings->is_live)
-        app_say(app, "this key is for `callgrove top`");
-    else if (app->result && app->result->is_loaded)
-        app_say(app, "the recording has ended");
+    if (!model->settings->is_live)
+        model_say(model, "this key is for `callgrove top`");
+    else if (model->result && model->result->is_loaded)
+        model_say(model, "the recording has ended");
     else
         return true;
     return false;
 }
 
-void live_toggle_pause(struct app *app)
+void live_toggle_pause(struct model *model)
 {
-    if (!is_running(app))
+    if (!is_running(model))
         return;
-    app->request.is_paused ^= true;
-    app_ask_details(app);
+    model->request.is_paused ^= true;
 }
 
-void live_toggle_decay(struct app *app)
+void live_toggle_decay(struct model *model)
 {
-    if (!is_running(app))
+    if (!is_running(model))
         return;
-    app->decays ^= true;
-    session_set_decay(app->settings->session, app->decays);
-    app_say(app, app->decays ? "old samples decay"
-                             : "all samples are kept from now on, and memory grows with them");
+    model->decays ^= true;
+    session_set_decay(model->settings->session, model->decays);
+    model_say(model, model->decays ? "old samples decay"
+                                   : "all samples are kept from now on, and memory grows with them");
 }
 
-void live_zero(struct app *app)
+void live_zero(struct model *model)
 {
-    if (!is_running(app))
+    if (!is_running(model))
         return;
-    session_forget_samples(app->settings->session);
-    app->request.is_paused = false;
-    app_say(app, "starting again from zero");
-    app_ask_details(app);
+    session_forget_samples(model->settings->session);
+    model->request.is_paused = false;
+    model_say(model, "starting again from zero");
 }

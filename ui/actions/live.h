@@ -1,8 +1,8 @@
 /* The keys of `callgrove top`. */
 #pragma once
 
-#include "ui/app.h"
+#include "ui/model/model.h"
 
-void live_toggle_pause(struct app *app);
-void live_toggle_decay(struct app *app);
-void live_zero(struct app *app);
+void live_toggle_pause(struct model *model);
+void live_toggle_decay(struct model *model);
+void live_zero(struct model *model);

@@ -1,141 +1,131 @@
 #include "ui/actions/navigation.h"
 
 #include "analysis/tree/node.h"
-#include "ui/actions/history.h"
 #include "ui/actions/source_pane.h"
+#include "ui/model/history.h"
 
-void navigation_switch_view(struct app *app, enum view view)
+void navigation_switch_view(struct model *model, enum view view)
 {
-    const enum view before = app->request.query.shape.view;
-    app->timeline.is_picker = false;
-    if (view == before)
+    model->navigation.is_picking_threads = false;
+    if (view == model_view(model))
         return;
-    /* A view that was left on this function keeps its own place, which may not be the hottest. */
-    const bool was_left_here =
-        app->memories[view].cursor.length && app->memory_functions[view].index == app->function.index;
-    app->memory_functions[before] = app->function;
-    app_show_view(app, view);
-    if (app->has_function && view != VIEW_TIMELINE && !was_left_here)
-        app_seek_function(app, app->function);
+    /* A view that was left on this function keeps its own row, which may not be the hottest. */
+    const struct row_cursor *left = &model->navigation.positions[view].cursor;
+    struct row_cursor *cursor = model_cursor(model);
+    const bool was_left_here = left->path.length && left->function.index == cursor->function.index;
+    model_show_view(model, view);
+    if (cursor->has_function && view_has_nodes(view) && !was_left_here)
+        row_cursor_to_function(cursor, cursor->function);
 }
 
-void navigation_pick_threads(struct app *app)
+void navigation_pick_threads(struct model *model)
 {
-    const enum view view = app->request.query.shape.view;
-    if (app->timeline.is_picker) {
-        app_show_view(app, app->timeline.return_view);
+    struct navigation *navigation = &model->navigation;
+    if (navigation->is_picking_threads) {
+        model_show_view(model, navigation->before_picking);
         return;
     }
-    app_show_view(app, VIEW_TIMELINE);
-    app->timeline.is_picker = view != VIEW_TIMELINE;
-    app->timeline.return_view = view;
-    app->timeline.filters_when_opened = scope_find_filter(&app->request.query.scope, FILTER_TIDS);
+    navigation->before_picking = model_view(model);
+    navigation->threads_before_picking = scope_find_filter(&model->request.query.scope, FILTER_TIDS);
+    const bool is_elsewhere = model_traits(model)->layout != LAYOUT_TIMELINE;
+    model_show_view(model, VIEW_TIMELINE);
+    navigation->is_picking_threads = is_elsewhere;
 }
 
-static void show_around(struct app *app, function_id function, enum direction side)
+static bool is_around(const struct model *model)
 {
-    struct shape *shape = &app->request.query.shape;
-    if (shape->view != VIEW_AROUND)
-        app->view_before_around = shape->view;
-    app->has_function = true;
-    shape->around = app->function = function;
-    app_show_view(app, VIEW_AROUND);
-    view_memory_restore(&(struct view_memory){.cursor.length = 0}, &app->request);
-    node_path_append(&app->request.cursor, path_extend(ROOT_PATH, side));
+    return model_traits(model)->roots == ROOTS_AROUND;
 }
 
-void navigation_go_around(struct app *app)
+static void show_around(struct model *model, function_id function, enum direction side)
 {
-    const struct row *row = app_function_row(app);
+    if (!is_around(model))
+        model->navigation.before_around = model_view(model);
+    model->request.query.shape.around = function;
+    model_show_view(model, VIEW_AROUND);
+    model_restore_position(model,
+                           &(struct tree_position){.cursor = {.has_function = true, .function = function}});
+    row_cursor_descend(model_cursor(model), path_extend(ROOT_PATH, side));
+}
+
+void navigation_go_around(struct model *model)
+{
+    const struct row *row = model_function_row(model);
     if (!row)
         return;
-    app_select_row(app, app->rows.cursor);
-    history_before_jump(app);
+    model_pin_cursor(model);
+    history_before_jump(model);
     if (row->is_inlined)
-        history_need_inline_frames(app);
-    show_around(app, row->function,
-                app->request.query.shape.view == VIEW_AROUND ? row->direction : TOWARD_CALLERS);
+        history_need_inline_frames(model);
+    show_around(model, row->function, is_around(model) ? row->direction : TOWARD_CALLERS);
 }
 
-void navigation_toggle_around(struct app *app)
+void navigation_start_around(struct model *model)
 {
-    const struct row *row = app_row(app);
-    if (app->request.query.shape.view == VIEW_AROUND && (!row || row->depth == 0))
-        navigation_switch_view(app, app->view_before_around);
-    else
-        navigation_go_around(app);
-}
-
-void navigation_start_around(struct app *app)
-{
-    const struct lookup_outcome *lookup = &app->result->lookup;
-    if (!app->request.sought_name || !lookup->is_done)
+    const struct lookup_outcome *lookup = &model->result->lookup;
+    if (!model->request.sought_name || !lookup->is_done)
         return;
-    app->request.sought_name = NULL;
+    model->request.sought_name = NULL;
     if (lookup->failure) {
-        app_say(app, "%s", lookup->failure);
+        model_say(model, "%s", lookup->failure);
         return;
     }
-    history_before_jump(app);
-    show_around(app, lookup->function, TOWARD_CALLERS);
+    history_before_jump(model);
+    show_around(model, lookup->function, TOWARD_CALLERS);
 }
 
 /* Where the callee is a child of the cursor's node, the cursor stays on the same call path. */
-static bool step_to_child(struct app *app, const struct row *row, const struct destination *destination)
+static bool step_to_child(struct model *model, const struct row *row, const struct destination *destination)
 {
-    const struct query *query = &app->request.query;
+    const struct query *query = &model->request.query;
     const bool is_expansion = destination->is_inlined && !query->scope.inline_frames;
     if (row->kind == ROW_LINE || row->expansions & EXPAND_LINES || query->shape.key != KEY_FUNCTION ||
-        query->shape.mode > GRAPH_ABSOLUTE || app->request.pane.covers_whole_profile ||
+        query->shape.mode > GRAPH_ABSOLUTE || model->request.pane.covers_whole_profile ||
         (row->direction == TOWARD_CALLERS && !is_expansion))
         return false;
-    struct folds *folds = &app->request.folds;
+    struct folds *folds = &model->request.position.folds;
     if (is_expansion && !row->is_inlined)
         folds_set_flags(folds, row->path, folds_get(folds, row->path).flags | EXPAND_INLINES);
     const struct edge edge = {destination->function.id.index, .is_inward = row->direction == TOWARD_CALLERS};
-    node_path_append(&app->request.cursor, path_extend(row->path, edge_identity(edge)));
-    folds_reveal(folds, &app->request.cursor);
-    app_ask_rows(app);
+    row_cursor_descend(model_cursor(model), path_extend(row->path, edge_identity(edge)));
+    folds_reveal(folds, &model_cursor(model)->path);
     return true;
 }
 
-void navigation_go_to(struct app *app, const struct destination *destination, bool is_callee)
+void navigation_go_to(struct model *model, const struct destination *destination, bool is_callee)
 {
-    const struct row *row = app_row(app);
+    const struct row *row = model_row(model);
     if (!row)
         return;
-    app_select_row(app, app->rows.cursor);
-    history_before_jump(app);
-    if (!is_callee || !step_to_child(app, row, destination)) {
+    model_pin_cursor(model);
+    history_before_jump(model);
+    if (!is_callee || !step_to_child(model, row, destination)) {
         if (destination->is_inlined)
-            history_need_inline_frames(app);
-        if (app->request.query.shape.view == VIEW_AROUND) {
-            app->request.query.shape.around = destination->function.id;
-            app->request.cursor.length = 1;
+            history_need_inline_frames(model);
+        if (is_around(model)) {
+            model->request.query.shape.around = destination->function.id;
+            row_cursor_to_root(model_cursor(model));
         } else {
-            app_seek_function(app, destination->function.id);
+            row_cursor_to_function(model_cursor(model), destination->function.id);
         }
-        app_ask_rows(app);
     }
-    app->function = destination->function.id;
-    app->request.pane.landing_file = destination->file;
-    app->request.pane.landing_line = destination->line;
-    source_pane_show_side_list(app, SIDE_LIST_NONE);
+    model_cursor(model)->function = destination->function.id;
+    model->request.pane.landing_file = destination->file;
+    model->request.pane.landing_line = destination->line;
+    source_pane_show_side_list(model, SIDE_LIST_NONE);
 }
 
-void navigation_back(struct app *app)
+void navigation_back(struct model *model)
 {
-    if (app->timeline.is_marking) {
-        app->timeline.is_marking = false;
-    } else if (app->timeline.is_picker) {
-        app_show_view(app, app->timeline.return_view);
-    } else if (app->request.pane.side_list != SIDE_LIST_NONE) {
-        source_pane_show_side_list(app, SIDE_LIST_NONE);
-    } else if (history_undo(app)) {
+    if (model->navigation.is_picking_threads) {
+        model_show_view(model, model->navigation.before_picking);
+    } else if (model->request.pane.side_list != SIDE_LIST_NONE) {
+        source_pane_show_side_list(model, SIDE_LIST_NONE);
+    } else if (history_undo(model)) {
         return;
-    } else if (app->request.pane.is_open) {
-        source_pane_close(app);
+    } else if (model->request.pane.is_open) {
+        source_pane_close(model);
     } else {
-        app_say(app, "there is nothing to undo");
+        model_say(model, "there is nothing to undo");
     }
 }

@@ -1,184 +1,118 @@
 #include "ui/actions/search.h"
 
-#include "ui/actions/history.h"
-#include "ui/actions/source_pane.h"
-#include "ui/views/timeline_view.h"
+#include "ui/model/history.h"
 
-static void clear_rows_search(struct app *app)
+static bool is_searching(const struct model *model)
 {
-    g_clear_pointer(&app->search.text, g_free);
-    g_clear_pointer(&app->search.pattern, g_regex_unref);
-    app->search.count = 0;
+    return model->request.position.cursor.state == CURSOR_TO_MATCH;
 }
 
-void search_clear(struct app *app)
+static void go_to_match(struct model *model, int64_t rank)
 {
-    clear_rows_search(app);
-    g_clear_pointer(&app->pane.pattern, g_regex_unref);
-}
-
-static void seek(struct app *app, int64_t rank)
-{
-    g_free(app->request.seek.pattern);
-    app->request.seek = (struct seek){app->request.seek.serial + 1, g_strdup(app->search.text), .rank = rank};
-    app->request.pane.landing_file = NULL;
-    app_ask_rows(app);
+    model_cursor(model)->state = CURSOR_TO_MATCH;
+    model_cursor(model)->rank = rank;
+    model->request.pane.landing_file = NULL;
 }
 
 /* Each letter starts again from where the user was, so that what the last one opened closes. */
-static void return_to_origin(struct app *app)
+static void return_to_origin(struct model *model)
 {
-    clear_rows_search(app);
-    view_memory_restore(&app->search.origin, &app->request);
-    app->taken_seek = app->request.seek.serial;
-    app_ask_rows(app);
+    model_clear_row_search(model);
+    model_restore_position(model, &model->prompt.origin.position);
 }
 
-static bool try_pattern(struct app *app, const char *text, GError **error)
+static bool try_pattern(struct model *model, const char *text, GError **error)
 {
-    return_to_origin(app);
+    return_to_origin(model);
     if (!text[0])
         return true;
     g_autoptr(GError) cause = NULL;
-    app->search.pattern = seek_compile(text, &cause);
-    if (!app->search.pattern)
+    model->search.pattern = search_compile(text, &cause);
+    if (!model->search.pattern)
         return error_set(error, "%s; start with \\Q for plain text", cause->message);
-    app->search.text = g_strdup(text);
-    seek(app, 0);
+    model->request.pattern = g_strdup(text);
+    go_to_match(model, 0);
     return true;
 }
 
-static bool accept_pattern(struct app *app, const char *text, GError **error)
+static bool say_if_nothing_matches(struct model *model)
 {
-    if (text[0] && !app->search.pattern)
-        return try_pattern(app, text, error);
-    if (!text[0])
+    const char *text = model->request.pattern;
+    if (is_searching(model))
+        return false;
+    if (model->search.outcome.count)
         return true;
-    history_after_search(app, app->search.count ? &app->search.origin : NULL);
-    if (app->search.count)
-        return true;
-    if (app->request.query.shape.view == VIEW_AROUND)
-        app_say(app, "nothing among these callers and callees matches %s", text);
+    history_search_has_not_moved(model);
+    if (model_traits(model)->roots == ROOTS_AROUND)
+        model_say(model, "nothing among these callers and callees matches %s", text);
     else
-        app_say(app, "no function matches %s%s", text,
-                app->request.query.scope.inline_frames ? ""
-                                                       : "; inlined ones count once inline frames are on");
+        model_say(
+            model, "no function matches %s%s", text,
+            model->request.query.scope.inline_frames ? "" : "; inlined ones count once inline frames are on");
     return true;
 }
 
-static bool matches_line(const struct app *app, const struct annotated_line *line)
+static bool accept_pattern(struct model *model, const char *text, GError **error)
 {
-    return line->source.text && pattern_matches(app->pane.pattern, line->source.text);
-}
-
-/* The source pane and the timeline are lists on the screen, and are searched here. */
-static bool searches_here(const struct app *app)
-{
-    return app->focus != FOCUS_VIEW || app->request.query.shape.view == VIEW_TIMELINE;
-}
-
-static bool find_here(struct app *app, int first, int step)
-{
-    if (app->focus == FOCUS_VIEW)
-        return timeline_find_thread(app, app->pane.pattern, first, step);
-    const struct annotated_code *code = app_code(app);
-    const int64_t count = code ? code->lines->len : 0;
-    for (int64_t i = 0; i < count; i++) {
-        const uint32_t index = (uint32_t)((app->pane.lines.cursor + first + i * step + 2 * count) % count);
-        if (matches_line(app, annotated_code_line(code, index))) {
-            source_pane_go_to(app, index);
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool try_pattern_here(struct app *app, const char *text, GError **error)
-{
-    g_clear_pointer(&app->pane.pattern, g_regex_unref);
-    if (!text[0])
-        return true;
-    app->pane.pattern = seek_compile(text, error);
-    return app->pane.pattern && (find_here(app, 0, 1) || error_set(error, "nothing here matches"));
-}
-
-static bool accept_pattern_here(struct app *app, const char *text, GError **error)
-{
-    g_autoptr(GError) cause = NULL;
-    const bool is_found = try_pattern_here(app, text, &cause);
-    if (!app->pane.pattern)
-        return is_found || error_set(error, "%s", cause->message);
-    history_after_search(app, NULL);
-    if (!is_found)
-        app_say(app, "%s", cause->message);
+    if (!model->search.pattern)
+        return try_pattern(model, text, error);
+    history_after_search(model, &model->prompt.origin.position);
+    if (!say_if_nothing_matches(model))
+        model->when_answered = say_if_nothing_matches;
     return true;
 }
 
-static void cancel_search_here(struct app *app)
+void search_begin(struct model *model)
 {
-    g_clear_pointer(&app->pane.pattern, g_regex_unref);
+    /* Enter does not wait for a slow search, so that Esc and q after it are keys and not text. */
+    static const struct prompt_kind kind = {"/",
+                                            "a regular expression; lower case ignores case",
+                                            try_pattern,
+                                            accept_pattern,
+                                            return_to_origin,
+                                            .accepts_at_once = true};
+    model_clear_row_search(model);
+    model_open_prompt(model, &kind);
 }
 
-void search_begin(struct app *app)
+static bool is_outdated(const struct model *model)
 {
-    static const struct prompt_kind in_rows = {"/", "a regular expression; lower case ignores case",
-                                               try_pattern, accept_pattern, return_to_origin};
-    static const struct prompt_kind here = {"/", "a regular expression to find in this list",
-                                            try_pattern_here, accept_pattern_here, cancel_search_here};
-    if (searches_here(app)) {
-        prompt_open(&app->prompt, &here);
-        return;
-    }
-
-    clear_rows_search(app);
-    view_memory_save(&app->search.origin, &app->request);
-    prompt_open(&app->prompt, &in_rows);
+    const struct query *counted = &model->search.counted_in;
+    return !scope_equal(&counted->scope, &model->request.query.scope) ||
+           !shape_equal(&counted->shape, &model->request.query.shape);
 }
 
-static bool is_outdated(const struct app *app)
+void search_continue(struct model *model, int step)
 {
-    const struct query *counted = &app->search.counted_in;
-    return !scope_equal(&counted->scope, &app->request.query.scope) ||
-           !shape_equal(&counted->shape, &app->request.query.shape);
+    if (model->request.pattern && view_has_nodes(model_view(model)))
+        go_to_match(model, is_outdated(model) ? 0 : (int64_t)model->search.outcome.rank + step);
+    else
+        model_say(model, "nothing has been searched for");
 }
 
-void search_continue(struct app *app, int step)
+void search_take_outcome(struct model *model)
 {
-    if (searches_here(app) && app->pane.pattern) {
-        if (!find_here(app, step, step))
-            app_say(app, "nothing here matches");
-    } else if (app->focus != FOCUS_VIEW) {
-        source_pane_next_hot_line(app, step);
-    } else if (app->search.text && !searches_here(app)) {
-        seek(app, is_outdated(app) ? 0 : (int64_t)app->search.rank + step);
-    } else {
-        app_say(app, "nothing has been searched for");
-    }
+    model->search.outcome = model->result->search;
+    model->search.counted_in = model->request.query;
 }
 
-void search_take_outcome(struct app *app, const struct seek_outcome *outcome)
+bool search_matches(const struct model *model, const struct row *row)
 {
-    app->search.count = outcome->count;
-    app->search.counted_in = app->request.query;
-    app->search.rank = outcome->rank;
-    app->search.percent = outcome->percent;
+    return model->search.pattern && row->kind != ROW_MORE && row->kind != ROW_LINE &&
+           pattern_matches(model->search.pattern, row->name);
 }
 
-bool search_matches(const struct app *app, const struct row *row)
+char *search_describe(const struct model *model)
 {
-    return app->search.pattern && row->kind != ROW_MORE && row->kind != ROW_LINE &&
-           pattern_matches(app->search.pattern, row->name);
-}
-
-char *search_describe(const struct app *app)
-{
-    const struct search_state *search = &app->search;
-    if (!search->text)
+    const struct search_outcome *outcome = &model->search.outcome;
+    if (!model->request.pattern)
         return NULL;
-    if (is_outdated(app) && !app->prompt.kind)
-        return g_strdup_printf("/%s", search->text);
-    if (!search->count)
-        return g_strdup(app->taken_seek == app->request.seek.serial ? "no match" : "searching");
-    return g_strdup_printf("match %u of %s, %s of all", search->rank + 1, format_count(search->count).text,
-                           format_percent(search->percent).text);
+    if (is_searching(model) && !outcome->count)
+        return g_strdup("searching");
+    if (is_outdated(model) && !model->prompt.kind)
+        return g_strdup_printf("/%s", model->request.pattern);
+    if (!outcome->count)
+        return g_strdup("no match");
+    return g_strdup_printf("match %u of %s, %s of all", outcome->rank + 1, format_count(outcome->count).text,
+                           format_percent(outcome->percent).text);
 }

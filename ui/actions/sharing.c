@@ -1,38 +1,39 @@
 #include "ui/actions/sharing.h"
 
 #include "base/text.h"
+#include "ui/terminal/terminal.h"
 
-static void copy(struct app *app, const char *text)
+static void copy(struct model *model, const char *text)
 {
     g_autofree char *printable = text_printable(text);
     terminal_copy_to_clipboard(printable);
-    app_say(app, "sent to the terminal's clipboard: %s", printable);
+    model_say(model, "sent to the terminal's clipboard: %s", printable);
 }
 
-void sharing_copy_name(struct app *app)
+void sharing_copy_name(struct model *model)
 {
-    if (app_function_row(app))
-        copy(app, app_row(app)->function_name);
+    if (model_function_row(model))
+        copy(model, model_row(model)->function_name);
 }
 
-void sharing_copy_path(struct app *app)
+void sharing_copy_path(struct model *model)
 {
-    const struct annotated_line *line = app->focus == FOCUS_VIEW ? NULL : app_annotated_line(app);
+    const struct annotated_line *line = model->focus == FOCUS_VIEW ? NULL : model_code_line(model);
     g_autoptr(GString) path = g_string_new(NULL);
     if (line && line->file)
         g_string_printf(path, "%s:%u", line->local_path ? line->local_path : line->file, line->number);
-    else if (!app_function_row(app))
+    else if (!model_function_row(model))
         return;
-    for (uint32_t index = path->len ? NO_INDEX : app->rows.cursor; index != NO_INDEX;
-         index = listing_row(app_listing(app), index)->parent) {
-        const struct row *row = listing_row(app_listing(app), index);
+    for (uint32_t index = path->len ? NO_INDEX : model_row_index(model); index != NO_INDEX;
+         index = listing_row(model_listing(model), index)->parent) {
+        const struct row *row = listing_row(model_listing(model), index);
         if (row->kind == ROW_LINE || row->kind == ROW_CHAIN)
             continue;
         const bool goes_last = row->direction == TOWARD_CALLERS;
         g_string_insert(path, goes_last ? -1 : 0, path->len ? ";" : "");
         g_string_insert(path, goes_last ? -1 : 0, row->name);
     }
-    copy(app, path->str);
+    copy(model, path->str);
 }
 
 static char *expand_home(const char *path)
@@ -40,37 +41,54 @@ static char *expand_home(const char *path)
     return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 1, NULL) : g_strdup(path);
 }
 
-static bool export_to(struct app *app, const char *text, GError **error)
+/* The first Enter on a name that is taken only warns. */
+static bool may_write(struct exports *exports, const char *path, GError **error)
+{
+    const bool is_confirmed = g_strcmp0(exports->taken, path) == 0;
+    g_free(exports->taken);
+    exports->taken = g_file_test(path, G_FILE_TEST_EXISTS) && !is_confirmed ? g_strdup(path) : NULL;
+    return !exports->taken || error_set(error, "it exists; Enter again replaces it");
+}
+
+static bool export_to(struct model *model, const char *text, GError **error)
 {
     if (!text[0])
         return true;
-    g_autofree char *path = expand_home(text);
-    if (!app->settings->exporter.check_name(path, error))
+    struct task *task = g_new(struct task, 1);
+    *task = (struct task){.query = model->request.query, .argument = expand_home(text)};
+    if (!model->settings->exporter.prepare(task, error) ||
+        !may_write(&model->exports, task->argument, error)) {
+        task_free(task);
         return false;
-    struct task *task = &app->request.task;
-    /* The first Enter on a name that is taken only warns. */
-    const bool is_confirmed = g_strcmp0(app->overwritten, path) == 0;
-    g_free(app->overwritten);
-    app->overwritten = g_file_test(path, G_FILE_TEST_EXISTS) && !is_confirmed ? g_strdup(path) : NULL;
-    if (app->overwritten)
-        return error_set(error, "it exists; Enter again replaces it");
-    g_free(task->argument);
-    *task =
-        (struct task){task->serial + 1, app->settings->exporter.write, app->request.query, g_strdup(path)};
-    app_say(app, "writing %s", path);
-    app_ask_rows(app);
+    }
+    model_say(model, "writing %s", task->argument);
+    g_queue_push_tail(&model->exports.paths, g_strdup(task->argument));
+    session_start_task(model->settings->session, task);
     return true;
 }
 
-void sharing_ask_export(struct app *app)
+void sharing_ask_export(struct model *model)
 {
     static const struct prompt_kind kind = {
         "export to: ", "a name that ends in .svg, .folded, .pb.gz (pprof) or .json (speedscope)",
         .accept = export_to};
-    prompt_open(&app->prompt, &kind);
+    model_open_prompt(model, &kind);
 }
 
-bool sharing_is_exporting(const struct app *app)
+void sharing_finish_export(struct model *model, struct task *task, bool is_quitting)
 {
-    return app->request.task.serial != app->taken_task;
+    struct exports *exports = &model->exports;
+    g_free(g_queue_pop_head(&exports->paths));
+    model_say(model, "%s", task->message);
+    if (is_quitting && !exports->has_failed) {
+        g_free(exports->outcome);
+        exports->outcome = g_steal_pointer(&task->message);
+        exports->has_failed = task->has_failed;
+    }
+    task_free(task);
+}
+
+const char *sharing_current_export(const struct model *model)
+{
+    return model->exports.paths.head ? model->exports.paths.head->data : NULL;
 }

@@ -1,11 +1,13 @@
 /* Taking things out of the browser: to the clipboard, or to a file. */
 #pragma once
 
-#include "ui/app.h"
+#include "ui/model/model.h"
 
-void sharing_copy_name(struct app *app);
+void sharing_copy_name(struct model *model);
 /* The source line's path when the pane has the keys, else the call path. */
-void sharing_copy_path(struct app *app);
-void sharing_ask_export(struct app *app);
-/* Whether an export is queued or running. */
-bool sharing_is_exporting(const struct app *app);
+void sharing_copy_path(struct model *model);
+void sharing_ask_export(struct model *model);
+/* Takes the task. While quitting, a failure is kept for the exit code, whatever follows it. */
+void sharing_finish_export(struct model *model, struct task *task, bool is_quitting);
+/* The path of the oldest export that is not finished, or NULL. */
+const char *sharing_current_export(const struct model *model);

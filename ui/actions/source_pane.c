@@ -1,45 +1,29 @@
 #include "ui/actions/source_pane.h"
 
-#include "base/hash.h"
-#include "ui/keys.h"
+#include "ui/actions/list_search.h"
 
 #include <stdlib.h>
 
 enum { RESIZE_STEP_PERCENT = 10, SMALLEST_PERCENT = 20, LARGEST_PERCENT = 80 };
 
-void source_pane_follow(struct app *app)
+void source_pane_go_to(struct model *model, uint32_t line)
 {
-    const struct annotated_code *code = app_code(app);
-    if (!code)
-        return;
-    const struct pane_request *asked = &app->request.pane;
-    const bool is_current = app->result->serial >= app->rows_serial && !app->result->awaits_code;
-    const uint64_t parts[] = {code->subject,
-                              code->annotation->function.id.index,
-                              code->options.shows_instructions,
-                              code->options.shows_whole_file,
-                              code->lines->len,
-                              is_current && asked->landing_file ? asked->landing_line : 0};
-    const uint64_t shown = hash_bytes(parts, sizeof parts);
-    if (shown != app->pane.shown && !app->pane.keeps_cursor) {
-        app->pane.left = 0;
-        source_pane_go_to(app, code->landing);
+    scroller_centre(&model->pane.lines, line);
+}
+
+static bool find_line(void *state G_GNUC_UNUSED, struct model *model, int first, int step)
+{
+    const struct annotated_code *code = model_code(model);
+    const int64_t count = code ? code->lines->len : 0;
+    for (int64_t i = 0; i < count; i++) {
+        const uint32_t index = (uint32_t)((model->pane.lines.cursor + first + i * step + 2 * count) % count);
+        const char *text = annotated_code_line(code, index)->source.text;
+        if (text && pattern_matches(model->list_search.pattern, text)) {
+            source_pane_go_to(model, index);
+            return true;
+        }
     }
-    app->pane.shown = shown;
-    app->pane.keeps_cursor &= !is_current;
-}
-
-void source_pane_select(struct app *app, uint32_t line)
-{
-    if (app->request.pane.line != line && app->request.pane.side_list)
-        app_ask_details(app);
-    app->request.pane.line = app->pane.lines.cursor = line;
-}
-
-void source_pane_go_to(struct app *app, uint32_t line)
-{
-    scroller_centre(&app->pane.lines, line);
-    source_pane_select(app, line);
+    return false;
 }
 
 static bool is_cooler(const struct annotated_code *code, uint32_t left, uint32_t right)
@@ -49,14 +33,14 @@ static bool is_cooler(const struct annotated_code *code, uint32_t left, uint32_t
     return left_weight != right_weight ? left_weight < right_weight : left > right;
 }
 
-void source_pane_next_hot_line(struct app *app, int step)
+void source_pane_next_hot_line(struct model *model, int step)
 {
-    const struct annotated_code *code = app_code(app);
+    const struct annotated_code *code = model_code(model);
     if (!code || !code->heaviest) {
-        app_say(app, code ? "no line here has samples" : "the source pane is closed");
+        model_say(model, code ? "no line here has samples" : "the source pane is closed");
         return;
     }
-    const uint32_t current = MIN(app->pane.lines.cursor, code->lines->len - 1);
+    const uint32_t current = MIN(model->pane.lines.cursor, code->lines->len - 1);
     uint32_t next = NO_INDEX;
     uint32_t wrapped = NO_INDEX;
     for (uint32_t i = 0; i < code->lines->len; i++) {
@@ -68,139 +52,153 @@ void source_pane_next_hot_line(struct app *app, int step)
             (next == NO_INDEX || is_cooler(code, next, i) == (step > 0)))
             next = i;
     }
-    source_pane_go_to(app, next == NO_INDEX ? wrapped : next);
+    source_pane_go_to(model, next == NO_INDEX ? wrapped : next);
 }
 
-void source_pane_show_side_list(struct app *app, enum side_list_kind kind)
+bool source_pane_search(void *state, struct model *model)
 {
-    app->request.pane.side_list = kind;
-    app->request.pane.line = app->pane.lines.cursor;
-    app->pane.items = (struct scroller){0};
-    if (kind == SIDE_LIST_CALLS || kind == SIDE_LIST_INSTANCES)
-        app->focus = FOCUS_SIDE_LIST;
-    else if (app->focus == FOCUS_SIDE_LIST)
-        app->focus = FOCUS_SOURCE;
-    app_ask_details(app);
-}
-
-void source_pane_close(struct app *app)
-{
-    source_pane_show_side_list(app, SIDE_LIST_NONE);
-    app->request.pane.is_open = false;
-    app->pane.fills_screen = false;
-    app->pane.shown = 0;
-    app->focus = FOCUS_VIEW;
-}
-
-static bool open_pane(struct app *app)
-{
-    if (app->request.query.shape.view == VIEW_TIMELINE || !app->request.pane.is_open)
-        if (!app_function_row(app))
-            return false;
-    /* While a file loads, the hottest row changes; the pane should not. */
-    app_select_row(app, app->rows.cursor);
-    app->request.pane.is_open = true;
-    app_ask_details(app);
+    list_search_begin(model, find_line, state);
     return true;
 }
 
-void source_pane_toggle(struct app *app)
+bool source_pane_next_match(void *state, struct model *model)
 {
-    struct pane_request *pane = &app->request.pane;
+    if (!list_search_continue(model, find_line, state, 1))
+        source_pane_next_hot_line(model, 1);
+    return true;
+}
+
+bool source_pane_previous_match(void *state, struct model *model)
+{
+    if (!list_search_continue(model, find_line, state, -1))
+        source_pane_next_hot_line(model, -1);
+    return true;
+}
+
+void source_pane_show_side_list(struct model *model, enum side_list_kind kind)
+{
+    model->request.pane.side_list = kind;
+    if (kind == SIDE_LIST_CALLS || kind == SIDE_LIST_INSTANCES)
+        model->focus = FOCUS_SIDE_LIST;
+    else if (model->focus == FOCUS_SIDE_LIST)
+        model->focus = FOCUS_SOURCE;
+}
+
+void source_pane_close(struct model *model)
+{
+    source_pane_show_side_list(model, SIDE_LIST_NONE);
+    model->request.pane.is_open = false;
+    model->pane.fills_screen = false;
+    model->focus = FOCUS_VIEW;
+}
+
+bool source_pane_open(struct model *model)
+{
+    if ((!view_has_nodes(model_view(model)) || !model->request.pane.is_open) && !model_function_row(model))
+        return false;
+    /* While a file loads, the hottest row changes; the pane should not. */
+    model_pin_cursor(model);
+    model->request.pane.is_open = true;
+    return true;
+}
+
+void source_pane_toggle(struct model *model)
+{
+    struct pane_request *pane = &model->request.pane;
     if (pane->is_open && !pane->options.shows_instructions)
-        source_pane_close(app);
-    else if (open_pane(app))
+        source_pane_close(model);
+    else if (source_pane_open(model))
         pane->options.shows_instructions = false;
 }
 
-/* The other form of the page opens on the line that the user had gone to. */
-static void keep_line(struct app *app)
+/* Between source and instructions, the cursor stays on the same source line. */
+static void keep_line(struct model *model)
 {
-    const struct annotated_line *line = app_annotated_line(app);
+    const struct annotated_line *line = model_code_line(model);
     if (line && line->file) {
-        app->request.pane.landing_file = line->file;
-        app->request.pane.landing_line = line->number;
+        model->request.pane.landing_file = line->file;
+        model->request.pane.landing_line = line->number;
     }
 }
 
-void source_pane_toggle_instructions(struct app *app)
+void source_pane_toggle_instructions(struct model *model)
 {
-    struct pane_request *pane = &app->request.pane;
+    struct pane_request *pane = &model->request.pane;
     const bool turns_on = !pane->is_open || !pane->options.shows_instructions;
-    if (!open_pane(app))
+    if (!source_pane_open(model))
         return;
-    keep_line(app);
+    keep_line(model);
     pane->options.shows_instructions = turns_on;
 }
 
-static void toggle_side_list(struct app *app, enum side_list_kind kind)
+static void toggle_side_list(struct model *model, enum side_list_kind kind)
 {
-    if (open_pane(app))
-        source_pane_show_side_list(app, app->request.pane.side_list == kind ? SIDE_LIST_NONE : kind);
+    if (source_pane_open(model))
+        source_pane_show_side_list(model, model->request.pane.side_list == kind ? SIDE_LIST_NONE : kind);
 }
 
-void source_pane_toggle_variables(struct app *app)
+void source_pane_toggle_variables(struct model *model)
 {
-    toggle_side_list(app, SIDE_LIST_VARIABLES);
+    toggle_side_list(model, SIDE_LIST_VARIABLES);
 }
 
-void source_pane_toggle_instances(struct app *app)
+void source_pane_toggle_instances(struct model *model)
 {
-    toggle_side_list(app, SIDE_LIST_INSTANCES);
+    toggle_side_list(model, SIDE_LIST_INSTANCES);
 }
 
-void source_pane_toggle_syntax(struct app *app)
+void source_pane_toggle_syntax(struct model *model)
 {
-    struct annotation_options *options = &app->request.pane.options;
-    if (!open_pane(app))
+    struct annotation_options *options = &model->request.pane.options;
+    if (!source_pane_open(model))
         return;
     options->syntax = options->syntax == SYNTAX_ATT ? SYNTAX_INTEL : SYNTAX_ATT;
     options->shows_instructions = true;
-    app_say(app, "%s syntax", options->syntax == SYNTAX_ATT ? "AT&T" : "Intel");
+    model_say(model, "%s syntax", options->syntax == SYNTAX_ATT ? "AT&T" : "Intel");
 }
 
-void source_pane_toggle_scope(struct app *app)
+void source_pane_toggle_scope(struct model *model)
 {
-    if (open_pane(app))
-        app->request.pane.covers_whole_profile ^= true;
+    if (source_pane_open(model))
+        model->request.pane.covers_whole_profile ^= true;
 }
 
-void source_pane_toggle_whole_file(struct app *app)
+void source_pane_toggle_whole_file(struct model *model)
 {
-    if (!open_pane(app))
+    if (!source_pane_open(model))
         return;
-    keep_line(app);
-    app->request.pane.options.shows_whole_file ^= true;
-    app->request.pane.options.shows_instructions = false;
+    keep_line(model);
+    model->request.pane.options.shows_whole_file ^= true;
+    model->request.pane.options.shows_instructions = false;
 }
 
-void source_pane_toggle_full_screen(struct app *app)
+void source_pane_toggle_full_screen(struct model *model)
 {
-    if (!open_pane(app))
+    if (!source_pane_open(model))
         return;
-    app->pane.fills_screen ^= true;
-    app->focus = MAX(app->focus, FOCUS_SOURCE);
+    model->pane.fills_screen ^= true;
+    model->focus = MAX(model->focus, FOCUS_SOURCE);
 }
 
-void source_pane_resize(struct app *app, int step)
+void source_pane_resize(struct model *model, int step)
 {
-    if (!open_pane(app))
+    if (!source_pane_open(model))
         return;
-    app->pane.fills_screen = false;
-    app->pane.percent =
-        CLAMP(app->pane.percent + step * RESIZE_STEP_PERCENT, SMALLEST_PERCENT, LARGEST_PERCENT);
+    model->pane.fills_screen = false;
+    model->pane.percent =
+        CLAMP(model->pane.percent + step * RESIZE_STEP_PERCENT, SMALLEST_PERCENT, LARGEST_PERCENT);
 }
 
-void source_pane_next_focus(struct app *app)
+void source_pane_next_focus(struct model *model)
 {
-    if (!open_pane(app))
+    if (!source_pane_open(model))
         return;
-    const enum focus last = app->request.pane.side_list ? FOCUS_SIDE_LIST : FOCUS_SOURCE;
-    app->focus = app->focus == last ? FOCUS_VIEW : app->focus + 1;
-    app->pane.fills_screen &= app->focus != FOCUS_VIEW;
+    const enum focus last = model->request.pane.side_list ? FOCUS_SIDE_LIST : FOCUS_SOURCE;
+    model->focus = model->focus == last ? FOCUS_VIEW : model->focus + 1;
+    model->pane.fills_screen &= model->focus != FOCUS_VIEW;
 }
 
-static bool run_editor(struct app *app, const struct annotated_line *line, GError **error)
+static bool run_editor(struct terminal *terminal, const struct annotated_line *line, GError **error)
 {
     const char *editor = g_getenv("EDITOR");
     g_auto(GStrv) words = NULL;
@@ -215,20 +213,15 @@ static bool run_editor(struct app *app, const struct annotated_line *line, GErro
     g_strv_builder_addv(command, (const char **)words);
     g_strv_builder_add_many(command, number, path, NULL);
     g_auto(GStrv) arguments = g_strv_builder_end(command);
-    return terminal_run(&app->terminal, arguments, error);
+    return terminal_run(terminal, arguments, error);
 }
 
-void source_pane_edit(struct app *app)
+void source_pane_edit(struct model *model, struct terminal *terminal)
 {
-    if (!app->request.pane.is_open) {
-        if (open_pane(app))
-            keys_repeat_action(app, "edit");
-        return;
-    }
-    const struct annotated_line *line = app_annotated_line(app);
+    const struct annotated_line *line = model_code_line(model);
     g_autoptr(GError) error = NULL;
     if (!line || !line->local_path)
-        app_say(app, "there is no source file here to edit");
-    else if (!run_editor(app, line, &error))
-        app_say(app, "cannot run the editor: %s", error->message);
+        model_say(model, "there is no source file here to edit");
+    else if (!run_editor(terminal, line, &error))
+        model_say(model, "cannot run the editor: %s", error->message);
 }

@@ -1,7 +1,8 @@
 /* The terminal: its modes, its keys and its signals. There is one, and the main thread owns it. */
 #pragma once
 
-#include "ui/actions/keymap.h"
+#include "base/error.h"
+#include "ui/terminal/key_code.h"
 
 enum input_kind { INPUT_KEY, INPUT_CLICK, INPUT_WHEEL_UP, INPUT_WHEEL_DOWN };
 

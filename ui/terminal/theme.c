@@ -105,6 +105,11 @@ struct look theme_look(const struct theme *theme, enum style style, int colours)
                           : (struct look){NONE, NONE, styles[style].monochrome};
 }
 
+enum style heat_style(double percent)
+{
+    return percent >= 5 ? STYLE_HOT : percent >= 0.5 ? STYLE_WARM : STYLE_PLAIN;
+}
+
 struct look theme_flame_look(const char *module, const char *function, bool is_kernel, int colours)
 {
     static const int16_t families[][4] = {{209, 215, 216, 222},

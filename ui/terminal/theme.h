@@ -52,6 +52,9 @@ bool theme_set(struct theme *theme, const char *style_name, const char *descript
 /* `colours` is how many the terminal has: 0, 8 or 256 matter. */
 struct look theme_look(const struct theme *theme, enum style style, int colours);
 
+/* By the share of the whole, in percent. */
+enum style heat_style(double percent);
+
 /* A flame graph's box: of one family for each module, and of one shade for each function. */
 struct look theme_flame_look(const char *module, const char *function, bool is_kernel, int colours);
 /* `change` runs from -1, vanished, to 1, appeared. */

@@ -2,22 +2,13 @@
 
 #include "analysis/rows/columns.h"
 #include "base/text.h"
-#include "ui/views/overlay_text.h"
 
-enum { PROGRESS_WIDTH = 10, FULL_TABS_FROM = 76 };
-
-static const struct {
-    const char *title;
-    const char *action;
-} tabs[VIEW_COUNT] = {
-    {"1 Hotspots", "hotspots"}, {"2 Top-down", "top-down"}, {"3 Bottom-up", "bottom-up"},
-    {"4 Flame", "flame"},       {"5 Timeline", "timeline"}, {"c Callers", "around"},
-};
+enum { PROGRESS_WIDTH = 10 };
 
 /* NULL when nothing is going on. The caller frees it. */
-static char *describe_work(const struct app *app, double *share)
+static char *describe_work(const struct model *model, bool is_slow, double *share)
 {
-    const struct result *result = app->result;
+    const struct result *result = model->result;
     *share = -1;
     if (result && result->download)
         return g_strdup(result->download);
@@ -25,13 +16,12 @@ static char *describe_work(const struct app *app, double *share)
         *share = result->detail_share;
         return g_strdup("reading debug information");
     }
-    if (result && result->serial < app->rows_serial &&
-        g_get_monotonic_time() - app->asked_time >= SLOW_ANSWER_MICROSECONDS)
+    if (is_slow)
         return g_strdup("working");
-    if (app->settings->is_live)
+    if (model->settings->is_live)
         return g_strdup(result && result->is_loaded ? "ended"
-                        : app->request.is_paused    ? "paused"
-                        : app->decays               ? "live"
+                        : model->request.is_paused  ? "paused"
+                        : model->decays             ? "live"
                                                     : "live, no decay");
     if (result && result->is_loaded)
         return result->awaits_names ? g_strdup("reading symbols") : NULL;
@@ -39,9 +29,9 @@ static char *describe_work(const struct app *app, double *share)
     return g_strdup("loading");
 }
 
-static void draw_status(const struct app *app, struct pen *pen)
+static void draw_status(const struct model *model, bool is_slow, struct pen *pen)
 {
-    const unsigned notes = overlay_text_count_notes(app);
+    const unsigned notes = model_count_notes(model);
     if (notes) {
         g_autofree char *text = g_strdup_printf(" ! %u note%s ", notes, notes == 1 ? "" : "s");
         pen_force(pen, STYLE_WARNING);
@@ -49,43 +39,43 @@ static void draw_status(const struct app *app, struct pen *pen)
         pen_force(pen, STYLE_HEADER);
     }
     double share;
-    g_autofree char *work = describe_work(app, &share);
+    g_autofree char *work = describe_work(model, is_slow, &share);
     g_autoptr(GString) text = g_string_new(" ");
     if (!work)
         return;
     g_string_append_printf(text, "%s ", work);
     for (int cell = 0; share >= 0 && pen_room(pen) > 70 && cell < PROGRESS_WIDTH; cell++)
-        g_string_append(text, cell < share * PROGRESS_WIDTH ? canvas_glyph(&app->canvas, "█", "#")
-                                                            : canvas_glyph(&app->canvas, "░", "."));
+        g_string_append(text, cell < share * PROGRESS_WIDTH ? canvas_glyph(&model->canvas, "█", "#")
+                                                            : canvas_glyph(&model->canvas, "░", "."));
     if (share >= 0)
         g_string_append_printf(text, " %d%% ", (int)(share * 100));
     pen_put_last(pen, STYLE_HEADER, text->str);
 }
 
-static char *name_inputs(const struct app *app)
+static char *name_inputs(const struct model *model)
 {
     const struct summary *summary =
-        app->result && app->result->snapshot ? &app->result->snapshot->summary : NULL;
+        model->result && model->result->snapshot ? &model->result->snapshot->summary : NULL;
     if (!summary || !summary->inputs->len)
-        return g_strdup(text_base_name(app->settings->name));
+        return g_strdup(text_base_name(model->settings->name));
     const char *first = text_base_name(summary_input(summary, 0)->name);
     const guint count = summary->inputs->len;
     if (count == 1)
         return g_strdup(first);
     if (summary_input(summary, 0)->side == SIDE_BASE)
-        return g_strdup_printf("%s %s %s", first, canvas_glyph(&app->canvas, "→", "->"),
+        return g_strdup_printf("%s %s %s", first, canvas_glyph(&model->canvas, "→", "->"),
                                text_base_name(summary_input(summary, 1)->name));
     return g_strdup_printf("%s and %u more", first, count - 1);
 }
 
-static void draw_extent(const struct app *app, const struct listing *listing, struct pen *pen)
+static void draw_extent(const struct model *model, const struct listing *listing, struct pen *pen)
 {
     const struct tally all = listing->unfiltered[SIDE_NEW];
-    const uint64_t duration = summary_duration(&app->result->snapshot->summary);
+    const uint64_t duration = summary_duration(&model->result->snapshot->summary);
     if (listing->scale.compares) {
         pen_printf(pen, STYLE_HEADER, "  %s %s %s",
                    format_weight(&listing->scale, listing->unfiltered[SIDE_BASE].weight).text,
-                   canvas_glyph(&app->canvas, "→", "->"), format_weight(&listing->scale, all.weight).text);
+                   canvas_glyph(&model->canvas, "→", "->"), format_weight(&listing->scale, all.weight).text);
         return;
     }
     pen_printf(pen, STYLE_HEADER, "  %s sample%s", format_count(all.samples).text,
@@ -96,94 +86,98 @@ static void draw_extent(const struct app *app, const struct listing *listing, st
         pen_printf(pen, STYLE_HEADER, ", weight %s", format_weight(&listing->scale, all.weight).text);
 }
 
-static void draw_title(const struct app *app)
+void header_draw_title(const struct model *model, struct rect line, bool is_slow)
 {
-    struct pen pen = pen_at(&app->canvas, app->layout.header, 0);
+    struct pen pen = pen_at(&model->canvas, line, 0);
     pen_force(&pen, STYLE_HEADER);
-    draw_status(app, &pen);
-    g_autofree char *inputs = name_inputs(app);
+    draw_status(model, is_slow, &pen);
+    g_autofree char *inputs = name_inputs(model);
     pen_put(&pen, STYLE_HEADER, pen_room(&pen) > 70 ? " callgrove  " : " ");
     pen_put_short(&pen, STYLE_HEADER, inputs, pen_room(&pen) * 2 / 5);
-    const struct listing *listing = app_listing(app);
+    const struct listing *listing = model_listing(model);
     if (listing) {
-        const struct summary *summary = &app->result->snapshot->summary;
-        if (summary->events->len > 1 || !g_str_equal(app_event(app)->name, "samples"))
-            pen_printf(&pen, STYLE_HEADER, "  %s", app_event(app)->name);
+        const struct summary *summary = &model->result->snapshot->summary;
+        if (summary->events->len > 1 || !g_str_equal(model_event(model)->name, "samples"))
+            pen_printf(&pen, STYLE_HEADER, "  %s", model_event(model)->name);
         if (summary->events->len > 1)
             pen_printf(&pen, STYLE_HEADER, " (%u of %u)", listing->event.index + 1, summary->events->len);
-        draw_extent(app, listing, &pen);
+        draw_extent(model, listing, &pen);
     }
     pen_fill_to(&pen, STYLE_HEADER, " ", pen.end);
 }
 
-static char *describe_arrangement(const struct app *app)
+static char *describe_arrangement(const struct model *model)
 {
-    const struct query *query = &app->request.query;
+    const struct query *query = &model->request.query;
     const struct shape *shape = &query->shape;
-    const bool is_hotspots = shape->view == VIEW_HOTSPOTS;
-    const struct {
-        bool is_on;
-        const char *word;
-    } switches[] = {
-        {query->scope.inline_frames, "inline"},
-        {query->scope.fold_recursion, "recursion folded"},
-        {query->scope.branch_history, "branches"},
-        {shape->key == KEY_LINE, "by line"},
-        {shape->key == KEY_ADDRESS && !query->scope.branch_history, "by address"},
-        {shape->view == VIEW_FLAME && shape->inverted, "inverted"},
-        {is_hotspots && shape->by_total, "by total"},
-        {is_hotspots && shape->hotspot_direction == TOWARD_CALLEES, "callees"},
-        {shape->by_change, "by change"},
-        {shape->normalize, "normalized"},
-    };
-    GString *text = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++)
-        if (switches[i].is_on)
-            g_string_append_printf(text, " %s ", switches[i].word);
-    if (shape->view != VIEW_FLAME && shape->view != VIEW_TIMELINE)
+    GString *text = g_string_new(query->scope.inline_frames ? " inline " : "");
+    g_string_append(text, query->scope.fold_recursion ? " recursion folded " : "");
+    g_string_append(text, query->scope.branch_history ? " branches " : "");
+    g_string_append(text, shape->key == KEY_LINE ? " by line " : "");
+    g_string_append(text, shape->key == KEY_ADDRESS && !query->scope.branch_history ? " by address " : "");
+    if (model->views[shape->view]->describe)
+        model->views[shape->view]->describe(shape, text);
+    g_string_append(text, shape->by_change ? " by change " : "");
+    g_string_append(text, shape->normalize ? " normalized " : "");
+    if (shape_traits(shape)->layout == LAYOUT_ROWS)
         g_string_append_printf(text, " %s %s%g%% ", graph_mode_name(shape->mode),
-                               canvas_glyph(&app->canvas, "≥", ">="), query->threshold);
+                               canvas_glyph(&model->canvas, "≥", ">="), query->threshold);
     return g_string_free(text, FALSE);
 }
 
-/* Where room is short, the other tabs are only their keys. The caller frees it. */
-static char *tab_text(const struct app *app, enum view view)
+/* Empty for an action that has no tab now. Unless `is_full`, only the current tab has its title. The caller
+ * frees it. */
+static char *tab_text(const struct model *model, const struct action *action, bool is_full)
 {
-    g_autofree char *arrangement = describe_arrangement(app);
-    const bool is_full = app->layout.tabs.width - text_printable_width(arrangement) >=
-                         FULL_TABS_FROM - (app->request.query.shape.view != VIEW_AROUND) * 16;
-    if (view == app->request.query.shape.view)
-        return g_strdup_printf("[%s]", view == VIEW_AROUND ? "Callers/callees" : tabs[view].title);
-    return view == VIEW_AROUND ? g_strdup("")
-                               : g_strdup_printf(" %.*s ", is_full ? INT8_MAX : 1, tabs[view].title);
+    const struct view_class *class = action->view;
+    const bool is_current = class == model->views[model_view(model)];
+    if (!class || class->is_hidden_tab)
+        return is_current ? g_strdup_printf("[%s]", class->title) : g_strdup("");
+    if (is_current)
+        return g_strdup_printf("[%s %s]", action->keys, class->title);
+    return is_full ? g_strdup_printf(" %s %s ", action->keys, class->title)
+                   : g_strdup_printf(" %s ", action->keys);
 }
 
-const char *header_tab_action(const struct app *app, int x)
+static bool has_room_for_titles(const struct model *model, struct rect line)
 {
-    for (enum view view = VIEW_HOTSPOTS; view < VIEW_COUNT; view++) {
-        g_autofree char *text = tab_text(app, view);
+    g_autofree char *arrangement = describe_arrangement(model);
+    int width = text_printable_width(arrangement);
+    for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
+        g_autofree char *text = tab_text(model, action, true);
+        width += text_printable_width(text);
+    }
+    return width <= line.width;
+}
+
+const struct action *header_tab_at(const struct model *model, struct rect line, int x)
+{
+    const bool is_full = has_room_for_titles(model, line);
+    for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
+        g_autofree char *text = tab_text(model, action, is_full);
         if ((x -= text_printable_width(text)) < 0)
-            return tabs[view].action;
+            return action;
     }
     return NULL;
 }
 
-static void draw_tabs(const struct app *app)
+void header_draw_tabs(const struct model *model, struct rect line)
 {
-    struct pen pen = pen_at(&app->canvas, app->layout.tabs, 0);
-    for (enum view view = VIEW_HOTSPOTS; view < VIEW_COUNT; view++) {
-        g_autofree char *text = tab_text(app, view);
-        pen_put(&pen, view == app->request.query.shape.view ? STYLE_KEY : STYLE_FAINT, text);
+    struct pen pen = pen_at(&model->canvas, line, 0);
+    const bool is_full = has_room_for_titles(model, line);
+    for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
+        g_autofree char *text = tab_text(model, action, is_full);
+        pen_put(&pen, action->view == model->views[model_view(model)] ? STYLE_KEY : STYLE_FAINT, text);
     }
-    g_autofree char *arrangement = describe_arrangement(app);
+    g_autofree char *arrangement = describe_arrangement(model);
     pen_put_last(&pen, STYLE_PLAIN, arrangement);
 }
 
-static void draw_filters(const struct app *app)
+void header_draw_filters(const struct model *model, struct rect line)
 {
-    struct pen pen = pen_at(&app->canvas, app->layout.filters, 0);
-    const struct scope *scope = &app->request.query.scope;
-    const struct listing *listing = app_listing(app);
+    struct pen pen = pen_at(&model->canvas, line, 0);
+    const struct scope *scope = &model->request.query.scope;
+    const struct listing *listing = model_listing(model);
     if (listing && scope_equal(scope, &listing->query.scope)) {
         const double share = percent_of((double)listing->scale.whole[SIDE_NEW].weight,
                                         (double)listing->unfiltered[SIDE_NEW].weight);
@@ -195,11 +189,4 @@ static void draw_filters(const struct app *app)
                       pen_room(&pen) / (int)(scope->filter_count - i));
     }
     pen_put_last(&pen, STYLE_FAINT, "  percentages are of what is left ");
-}
-
-void header_draw(const struct app *app)
-{
-    draw_title(app);
-    draw_tabs(app);
-    draw_filters(app);
 }

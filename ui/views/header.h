@@ -1,12 +1,12 @@
 /* The top lines: what is loaded, which view this is, and what is filtered. */
 #pragma once
 
-#include "ui/app.h"
+#include "ui/model/model.h"
 
-/* After this long without an answer, the header says that work is going on. */
-enum { SLOW_ANSWER_MICROSECONDS = 100000 };
+/* `is_slow` says that the rows asked for are long in coming. */
+void header_draw_title(const struct model *model, struct rect line, bool is_slow);
+void header_draw_tabs(const struct model *model, struct rect line);
+void header_draw_filters(const struct model *model, struct rect line);
 
-void header_draw(const struct app *app);
-
-/* The name of the action for the tab at that column, or NULL. */
-const char *header_tab_action(const struct app *app, int x);
+/* The action of the tab at that column, or NULL. */
+const struct action *header_tab_at(const struct model *model, struct rect line, int x);

@@ -1,13 +1,22 @@
+/* The list beside the source: variables, what a line calls, or where the function was inlined. */
 #include "base/text.h"
 #include "ui/actions/navigation.h"
+#include "ui/actions/source_pane.h"
 
 enum { VALUE_WIDTH = 8, VARIABLE_DEPTH = 1 };
 
-static const struct side_list *shown_side_list(const struct app *app)
+struct side_list_state {
+    struct scroller items;
+    enum side_list_kind kind; /* these two say which list `items` is in */
+    uint32_t line;
+    GHashTable *open_variables; /* their names; NULL at first */
+};
+
+static const struct side_list *shown_side_list(const struct model *model)
 {
-    return app->result && app->result->side_list &&
-                   app->result->side_list->kind == app->request.pane.side_list
-               ? app->result->side_list
+    return model->result && model->result->side_list &&
+                   model->result->side_list->kind == model->request.pane.side_list
+               ? model->result->side_list
                : NULL;
 }
 
@@ -18,9 +27,9 @@ static bool has_details(const struct side_list *side_list, uint32_t index)
            side_list_item_at(side_list, index + 1)->depth > VARIABLE_DEPTH;
 }
 
-static bool is_open(const struct app *app, const struct side_list_item *item)
+static bool is_open(const struct side_list_state *state, const struct side_list_item *item)
 {
-    return g_hash_table_contains(app->pane.open_items, item->columns[0]);
+    return state->open_variables && g_hash_table_contains(state->open_variables, item->columns[0]);
 }
 
 static const char *function_of_scope(const struct side_list_item *scope)
@@ -29,7 +38,7 @@ static const char *function_of_scope(const struct side_list_item *scope)
 }
 
 /* The indexes of the items that are not inside a closed variable. */
-static GArray *list_items(const struct app *app, const struct side_list *side_list)
+static GArray *list_items(const struct side_list_state *state, const struct side_list *side_list)
 {
     GArray *shown = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     bool shows_details = false;
@@ -37,7 +46,7 @@ static GArray *list_items(const struct app *app, const struct side_list *side_li
     for (uint32_t i = 0; side_list && i < side_list->items->len; i++) {
         const struct side_list_item *item = side_list_item_at(side_list, i);
         if (item->depth == VARIABLE_DEPTH)
-            shows_details = is_open(app, item);
+            shows_details = is_open(state, item);
         /* Blocks are many and lines few, so only a function's first scope has a heading. */
         const bool repeats_heading = item->depth == 0 && side_list->kind == SIDE_LIST_VARIABLES && heading &&
                                      g_str_equal(function_of_scope(item), heading);
@@ -53,21 +62,21 @@ static int indent_of(const struct side_list *side_list, const struct side_list_i
     return side_list->kind == SIDE_LIST_VARIABLES && item->depth ? 2 * (int)item->depth : 0;
 }
 
-static void draw_item(const struct app *app, const struct side_list *side_list, uint32_t index,
-                      const int widths[2], struct pen *pen)
+static void draw_item(const struct side_list_state *state, const struct model *model,
+                      const struct side_list *side_list, uint32_t index, const int widths[2], struct pen *pen)
 {
     const struct side_list_item *item = side_list_item_at(side_list, index);
     if (side_list->kind != SIDE_LIST_VARIABLES)
         pen_printf(pen, heat_style(scale_percent(&side_list->scale, item->cost.total)), "%*s ", VALUE_WIDTH,
-                   format_value(&side_list->scale, app->values, item->cost.total, SIDE_NEW).text);
+                   format_value(&side_list->scale, model->values, item->cost.total, SIDE_NEW).text);
     pen_put(pen, STYLE_PLAIN, " ");
     if (side_list->kind == SIDE_LIST_VARIABLES && item->depth == 0) {
         pen_put_field(pen, STYLE_STRONG, function_of_scope(item), pen_room(pen));
         return;
     }
     const char *marker = !has_details(side_list, index) ? ""
-                         : is_open(app, item)           ? canvas_glyph(&app->canvas, "▾", "v")
-                                                        : canvas_glyph(&app->canvas, "▸", ">");
+                         : is_open(state, item)         ? canvas_glyph(&model->canvas, "▾", "v")
+                                                        : canvas_glyph(&model->canvas, "▸", ">");
     pen_put_field(pen, STYLE_FAINT, marker, indent_of(side_list, item));
     pen_put_field(pen, item->is_faint ? STYLE_FAINT : STYLE_PLAIN, item->columns[0],
                   widths[0] - indent_of(side_list, item));
@@ -94,77 +103,115 @@ static void measure(const struct side_list *side_list, const GArray *shown, int 
                     side_list->kind == SIDE_LIST_VARIABLES ? room / 3 : room - widths[1] - VALUE_WIDTH - 6);
 }
 
-static void draw(struct app *app, struct rect area)
+static void deinit(void *data)
 {
-    const struct side_list *side_list = shown_side_list(app);
-    const char *rule = canvas_glyph(&app->canvas, "─", "-");
-    struct pen title = pen_at(&app->canvas, rect_take_top(&area, 1), 0);
+    struct side_list_state *state = data;
+    g_clear_pointer(&state->open_variables, g_hash_table_unref);
+}
+
+static void fit(void *data, struct model *model, struct rect area)
+{
+    struct side_list_state *state = data;
+    struct pane_request *pane = &model->request.pane;
+    pane->line = pane->side_list ? model->pane.lines.cursor : 0;
+    if (pane->side_list != state->kind || (pane->side_list == SIDE_LIST_CALLS && pane->line != state->line))
+        state->items = (struct scroller){0};
+    state->kind = pane->side_list;
+    state->line = pane->line;
+    g_autoptr(GArray) shown = list_items(state, shown_side_list(model));
+    if (shown->len)
+        scroller_fit(&state->items, area.height - 1, shown->len);
+}
+
+static void draw(const void *data, const struct model *model, struct rect area)
+{
+    const struct side_list_state *state = data;
+    const struct side_list *side_list = shown_side_list(model);
+    const char *rule = canvas_glyph(&model->canvas, "─", "-");
+    struct pen title = pen_at(&model->canvas, rect_take_top(&area, 1), 0);
     pen_printf(&title, STYLE_FAINT, "%s ", rule);
-    pen_put_short(&title, app->focus == FOCUS_SIDE_LIST ? STYLE_KEY : STYLE_STRONG,
+    pen_put_short(&title, model->focus == FOCUS_SIDE_LIST ? STYLE_KEY : STYLE_STRONG,
                   side_list ? side_list->title : "reading debug information", pen_room(&title));
     pen_put(&title, STYLE_PLAIN, " ");
     pen_fill_to(&title, STYLE_FAINT, rule, title.end);
     if (!side_list)
         return;
     if (side_list->message) {
-        struct pen pen = pen_at(&app->canvas, area, 0);
+        struct pen pen = pen_at(&model->canvas, area, 0);
         pen_printf(&pen, STYLE_FAINT, " %s", side_list->message);
     }
-    g_autoptr(GArray) shown = list_items(app, side_list);
+    g_autoptr(GArray) shown = list_items(state, side_list);
     int widths[2] = {0};
     measure(side_list, shown, area.width, widths);
-    struct scroller *items = &app->pane.items;
-    scroller_fit(items, area.height, shown->len);
+    const struct scroller *items = &state->items;
     for (uint32_t line = items->top; line < MIN(shown->len, items->top + (uint32_t)area.height); line++) {
-        struct pen pen = pen_at(&app->canvas, area, (int)(line - items->top));
-        if (line == items->cursor && app->focus == FOCUS_SIDE_LIST)
+        struct pen pen = pen_at(&model->canvas, area, (int)(line - items->top));
+        if (line == items->cursor && model->focus == FOCUS_SIDE_LIST)
             pen_force(&pen, STYLE_SELECTED);
-        draw_item(app, side_list, g_array_index(shown, uint32_t, line), widths, &pen);
+        draw_item(state, model, side_list, g_array_index(shown, uint32_t, line), widths, &pen);
     }
 }
 
-static void activate(struct app *app)
+static void toggle_variable(struct side_list_state *state, const char *name)
 {
-    const struct side_list *side_list = shown_side_list(app);
-    g_autoptr(GArray) shown = list_items(app, side_list);
-    if (app->pane.items.cursor >= shown->len)
-        return;
-    const uint32_t index = g_array_index(shown, uint32_t, app->pane.items.cursor);
-    const struct side_list_item *item = side_list_item_at(side_list, index);
-    if (item->destination.function.name)
-        navigation_go_to(app, &item->destination, side_list->kind == SIDE_LIST_CALLS);
-    else if (side_list->kind == SIDE_LIST_INSTANCES)
-        app_say(app, "this copy has no samples, so there is no row to go to");
-    else if (!has_details(side_list, index))
-        app_say(app, "there is no more to show of this");
-    else if (!g_hash_table_remove(app->pane.open_items, item->columns[0]))
-        g_hash_table_add(app->pane.open_items, g_strdup(item->columns[0]));
+    if (!state->open_variables)
+        state->open_variables = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (!g_hash_table_remove(state->open_variables, name))
+        g_hash_table_add(state->open_variables, g_strdup(name));
 }
 
-static void move_cursor(struct app *app, enum motion motion)
+static bool activate(void *data, struct model *model)
 {
-    const struct side_list *side_list = shown_side_list(app);
-    g_autoptr(GArray) shown = list_items(app, side_list);
-    struct scroller *items = &app->pane.items;
+    struct side_list_state *state = data;
+    const struct side_list *side_list = shown_side_list(model);
+    g_autoptr(GArray) shown = list_items(state, side_list);
+    if (state->items.cursor >= shown->len)
+        return true;
+    const uint32_t index = g_array_index(shown, uint32_t, state->items.cursor);
+    const struct side_list_item *item = side_list_item_at(side_list, index);
+    if (item->destination.function.name)
+        navigation_go_to(model, &item->destination, side_list->kind == SIDE_LIST_CALLS);
+    else if (side_list->kind == SIDE_LIST_INSTANCES)
+        model_say(model, "this copy has no samples, so there is no row to go to");
+    else if (!has_details(side_list, index))
+        model_say(model, "there is no more to show of this");
+    else
+        toggle_variable(state, item->columns[0]);
+    return true;
+}
+
+static void move_cursor(void *data, struct model *model, enum motion motion)
+{
+    struct side_list_state *state = data;
+    const struct side_list *side_list = shown_side_list(model);
+    g_autoptr(GArray) shown = list_items(state, side_list);
+    struct scroller *items = &state->items;
     if (items->cursor >= shown->len)
         return;
     const bool is_sideways = motion == MOVE_LEFT || motion == MOVE_RIGHT;
     if (is_sideways &&
-        is_open(app, side_list_item_at(side_list, g_array_index(shown, uint32_t, items->cursor))) ==
+        is_open(state, side_list_item_at(side_list, g_array_index(shown, uint32_t, items->cursor))) ==
             (motion == MOVE_LEFT))
-        activate(app);
+        activate(state, model);
     else
         scroller_move(items, motion, shown->len);
 }
 
-static void click(struct app *app, int x G_GNUC_UNUSED, int y)
+static void click(void *data, struct model *model, struct rect area G_GNUC_UNUSED, int x G_GNUC_UNUSED, int y)
 {
-    struct scroller *items = &app->pane.items;
+    struct side_list_state *state = data;
+    struct scroller *items = &state->items;
     if (y > 0 && items->top + (uint32_t)y - 1 == items->cursor)
-        activate(app);
+        activate(state, model);
     else if (y > 0)
         items->cursor = items->top + (uint32_t)y - 1;
 }
 
-const struct view_operations side_list_view = {draw, move_cursor, activate, click,
-                                               "open:open undo:close next-pane:tree"};
+static const struct view_operations operations = {
+    sizeof(struct side_list_state), deinit, .fit = fit, .draw = draw, .move = move_cursor, .click = click};
+
+const struct view_class side_list_view = {
+    .operations = &operations,
+    .actions = (const struct view_action[]){{"open", activate}, SOURCE_PANE_SEARCH_ACTIONS, {0}},
+    .hints = "open:open undo:close next-pane:tree",
+};

@@ -1,150 +1,77 @@
+/* The source pane: the lines or the instructions of the selected function, with their costs. */
 #include "base/text.h"
-#include "ui/actions/history.h"
 #include "ui/actions/source_pane.h"
+#include "ui/model/history.h"
+#include "ui/views/code_line.h"
 
-#include <inttypes.h>
+enum { SCROLL_COLUMNS = 8, ADDRESS_FROM = 70 };
 
-enum {
-    SCROLL_COLUMNS = 8,
-    ADDRESS_FROM = 70,
-    PERCENT_WIDTH = 6,
-    VALUE_WIDTH = 9,
-    MARGIN_WIDTH = 9,
-    WIDEST_TAG = 36
+struct source_state {
+    int left;       /* columns that have scrolled past */
+    uint64_t shown; /* a hash of the code that the cursor is in; 0 while the pane is closed */
 };
 
-static const enum style token_styles[] = {
-    [TOKEN_PLAIN] = STYLE_PLAIN,     [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
-    [TOKEN_LITERAL] = STYLE_LITERAL, [TOKEN_COMMENT] = STYLE_COMMENT, [TOKEN_DIRECTIVE] = STYLE_DIRECTIVE,
+struct parts {
+    struct rect title;
+    struct rect message;
+    struct rect lines;
 };
 
-static int value_width(const struct app *app)
+static struct parts divide(const struct annotated_code *code, struct rect area)
 {
-    return app->values == VALUE_PERCENT ? PERCENT_WIDTH : VALUE_WIDTH;
+    struct parts parts = {.title = rect_take_top(&area, 1)};
+    if (code && code->message)
+        parts.message =
+            rect_take_top(&area, MIN(wrapped_height(code->message, area.width), area.height / 3 + 1));
+    parts.lines = area;
+    return parts;
 }
 
-/* Against the hottest line, so that a cool function still shows where its time goes. */
-static enum style line_heat(const struct annotated_code *code, struct tally tally)
+/* In code that differs from the last, the cursor goes to where that code says to look first. */
+static void follow(void *data, struct model *model, struct arrival arrival)
 {
-    return tally.weight >= code->heaviest / 2    ? STYLE_HOT
-           : tally.weight >= code->heaviest / 10 ? STYLE_WARM
-                                                 : STYLE_PLAIN;
-}
-
-/* The lines of a cool function would all round to nothing. */
-static struct number_text format_line_cost(const struct app *app, const struct annotated_code *code,
-                                           const struct tally *sides)
-{
-    const struct scale *scale = &code->annotation->scale;
-    struct number_text number = format_value(scale, app->values, sides, SIDE_NEW);
-    const double percent = scale_percent(scale, sides);
-    const double hottest = percent_of((double)code->heaviest, (double)scale->whole[SIDE_NEW].weight);
-    if (app->values == VALUE_PERCENT && hottest < 1 && percent >= 0.0005)
-        g_snprintf(number.text, sizeof number.text, "%.3f%%", percent);
-    return number;
-}
-
-static void draw_costs(const struct app *app, const struct annotated_code *code,
-                       const struct annotated_line *line, struct pen *pen)
-{
-    const struct tally *columns[] = {line->cost.self, line->cost.total};
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        pen_printf(pen, line_heat(code, columns[i][SIDE_NEW]), " %*s", value_width(app),
-                   format_line_cost(app, code, columns[i]).text);
-}
-
-static void draw_code(const struct app *app, struct source_line source, int skipped, struct pen *pen)
-{
-    if (!source.text)
+    struct source_state *state = data;
+    const struct annotated_code *code = model_code(model);
+    if (!code)
         return;
-    const bool is_match = app->pane.pattern && pattern_matches(app->pane.pattern, source.text);
-    const char *at = source.text;
-    for (; *at && skipped > 0; at = g_utf8_next_char(at))
-        skipped -= text_character_width(g_utf8_get_char(at));
-    while (*at && pen_room(pen)) {
-        const uint8_t token = source.tokens ? source.tokens[at - source.text] : TOKEN_PLAIN;
-        const char *end = at;
-        for (int taken = 0;
-             *end && taken <= pen_room(pen) && (!source.tokens || source.tokens[end - source.text] == token);
-             taken++)
-            end = g_utf8_next_char(end);
-        pen_printf(pen, is_match ? STYLE_MATCH : token_styles[token], "%.*s", (int)(end - at), at);
-        at = end;
+    const struct pane_request *asked = &model->request.pane;
+    const bool is_current = arrival.has_current_rows && !model->result->awaits_code;
+    const uint64_t parts[] = {code->subject,
+                              code->annotation->function.id.index,
+                              code->options.shows_instructions,
+                              code->options.shows_whole_file,
+                              code->lines->len,
+                              is_current && asked->landing_file ? asked->landing_line : 0};
+    const uint64_t shown = hash_bytes(parts, sizeof parts);
+    if (shown != state->shown && !model->pane.keeps_line) {
+        state->left = 0;
+        source_pane_go_to(model, code->landing);
     }
+    state->shown = shown;
+    model->pane.keeps_line &= !is_current;
 }
 
-static void draw_listing_line(const struct app *app, const struct annotated_line *line, struct pen *pen)
+static void fit(void *data, struct model *model, struct rect area)
 {
-    g_autofree char *arrows = annotated_line_arrows(line, app->canvas.unicode);
-    if (app->layout.source.width >= ADDRESS_FROM && line->kind == LINE_INSTRUCTION)
-        pen_printf(pen, STYLE_FAINT, " %8" PRIx64, line->instruction.address & UINT32_MAX);
-    else if (app->layout.source.width >= ADDRESS_FROM)
-        pen_printf(pen, STYLE_FAINT, " %8s", "");
-    pen_printf(pen, STYLE_BAR, " %s ", arrows);
-    if (line->kind == LINE_CONTEXT) {
-        pen_printf(pen, STYLE_LOCATION, "%s:%u ", text_base_name(line->file), line->number);
-        if (line->inlined) {
-            pen_put(pen, STYLE_INLINED, "in ");
-            pen_put_short(pen, STYLE_INLINED, line->inlined, pen_room(pen) / 2);
-        }
-        pen_put(pen, STYLE_PLAIN, " ");
-        draw_code(app, line->source,
-                  line->source.text ? (int)strspn(line->source.text, " ") + app->pane.left : 0, pen);
-    } else if (line->kind == LINE_INSTRUCTION) {
-        g_autofree char *text = text_printable(line->source.text);
-        pen_put(pen, STYLE_PLAIN, "  ");
-        draw_code(app, (struct source_line){text, NULL}, app->pane.left, pen);
-        if (line->instruction.member)
-            pen_printf(pen, STYLE_TYPE, "  ; %s", line->instruction.member);
+    struct source_state *state = data;
+    const struct annotated_code *code = model_code(model);
+    struct scroller *lines = &model->pane.lines;
+    if (!model->request.pane.is_open)
+        state->shown = 0;
+    if (!code || !area.height)
+        return;
+    const int height = divide(code, area).lines.height;
+    if (lines->height != (uint32_t)height) {
+        lines->height = (uint32_t)height;
+        scroller_centre(lines, lines->cursor);
     }
+    scroller_fit(lines, height, code->lines->len);
 }
 
-/* Says why a line's total is more than its self although it calls nothing, where that hides no source. */
-static char *tag_of(const struct app *app, const struct annotated_code *code,
-                    const struct annotated_line *line, int room)
+/* All the code in one column: where the heat is, and which part is in sight. */
+static void draw_strip(const struct model *model, const struct annotated_code *code, struct rect area)
 {
-    if (line->prologue_weight)
-        return g_strdup_printf(" %s ", annotated_line_prologue(code, line).text);
-    const char *inlined = line->kind == LINE_SOURCE && line->site != NO_INDEX
-                              ? annotation_site(code->annotation, line->site)->inlined.name
-                              : NULL;
-    const int spare = room - MARGIN_WIDTH - (line->source.text ? text_width(line->source.text) : 0) -
-                      (int)strlen("  inlined ");
-    if (!inlined || spare < 0)
-        return g_strdup("");
-    g_autofree char *printable = text_printable(inlined);
-    g_autofree char *name =
-        text_shorten(printable, MIN(spare, WIDEST_TAG), canvas_glyph(&app->canvas, "…", ".."));
-    return g_strdup_printf(" %s inlined ", spare >= MIN(text_width(printable), WIDEST_TAG / 3) ? name : "");
-}
-
-static void draw_line(const struct app *app, const struct annotated_code *code,
-                      const struct annotated_line *line, struct pen *pen)
-{
-    draw_costs(app, code, line, pen);
-    g_autofree char *tag = tag_of(app, code, line, pen_room(pen));
-    pen_put_last(pen, line->prologue_weight ? STYLE_FAINT : STYLE_INLINED, tag);
-    if (line->kind == LINE_HEADING) {
-        pen_printf(pen, STYLE_FAINT, " %5s ", canvas_glyph(&app->canvas, "    ⋮", "..."));
-        pen_put_short(pen, STYLE_LOCATION, line->source.text, pen_room(pen));
-    } else if (line->kind == LINE_UNKNOWN) {
-        pen_printf(pen, STYLE_FAINT, " %7s %s", "", line->source.text);
-    } else if (line->kind == LINE_SOURCE) {
-        /* A line without code was optimized away, or never had any. */
-        pen_printf(pen, line->has_code ? STYLE_PLAIN : STYLE_FAINT, " %5u %s ", line->number,
-                   line->has_code ? canvas_glyph(&app->canvas, "┃", "|")
-                                  : canvas_glyph(&app->canvas, "┊", ":"));
-        draw_code(app, line->source, app->pane.left, pen);
-    } else {
-        draw_listing_line(app, line, pen);
-    }
-    pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
-}
-
-/* The whole page in one column: where the heat is, and which part is in sight. */
-static void draw_strip(const struct app *app, const struct annotated_code *code, struct rect area)
-{
-    const struct scroller *lines = &app->pane.lines;
+    const struct scroller *lines = &model->pane.lines;
     for (int y = 0; y < area.height; y++) {
         const uint32_t first = (uint32_t)((uint64_t)y * code->lines->len / (uint64_t)area.height);
         const uint32_t end = (uint32_t)((y + 1ULL) * code->lines->len / (uint64_t)area.height);
@@ -152,36 +79,39 @@ static void draw_strip(const struct app *app, const struct annotated_code *code,
         for (uint32_t i = first; i < end; i++)
             if (annotated_code_line(code, i)->cost.total[SIDE_NEW].weight > heaviest.weight)
                 heaviest = annotated_code_line(code, i)->cost.total[SIDE_NEW];
-        const enum style heat = line_heat(code, heaviest);
+        const enum style heat = code_line_heat(code, heaviest);
         const char *cell = !heaviest.weight     ? " "
-                           : heat == STYLE_HOT  ? canvas_glyph(&app->canvas, "█", "#")
-                           : heat == STYLE_WARM ? canvas_glyph(&app->canvas, "▒", "+")
-                                                : canvas_glyph(&app->canvas, "░", ".");
-        struct pen pen = pen_at(&app->canvas, area, y);
+                           : heat == STYLE_HOT  ? canvas_glyph(&model->canvas, "█", "#")
+                           : heat == STYLE_WARM ? canvas_glyph(&model->canvas, "▒", "+")
+                                                : canvas_glyph(&model->canvas, "░", ".");
+        struct pen pen = pen_at(&model->canvas, area, y);
         pen_put(&pen, STYLE_FAINT,
-                end > lines->top && first < lines->top + lines->height ? canvas_glyph(&app->canvas, "▐", "[")
-                                                                       : " ");
+                end > lines->top && first < lines->top + lines->height
+                    ? canvas_glyph(&model->canvas, "▐", "[")
+                    : " ");
         pen_put(&pen, heat, cell);
     }
 }
 
-static void draw_title(const struct app *app, const struct annotated_code *code, struct pen *pen)
+static void draw_title(const struct model *model, const struct annotated_code *code, struct pen *pen)
 {
-    const char *rule = canvas_glyph(&app->canvas, "─", "-");
-    pen_printf(pen, STYLE_FAINT, "%s%*s %*s ", rule, value_width(app), "Self", value_width(app), "Total");
+    const char *rule = canvas_glyph(&model->canvas, "─", "-");
+    pen_printf(pen, STYLE_FAINT, "%s%*s %*s ", rule, code_line_value_width(model), "Self",
+               code_line_value_width(model), "Total");
     pen_printf(pen, STYLE_FAINT, "%s%s ", rule, rule);
     if (code) {
-        const struct row *row = app_row(app);
-        const bool covers_all = app->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
-        g_autofree char *scope = g_strdup_printf(
-            " %s ", app->result->awaits_code                               ? "reading"
-                    : code->annotation->is_of_base                         ? "the old profile's samples"
-                    : app_listing(app) && app_listing(app)->scale.compares ? "the new profile's samples"
-                    : covers_all                                           ? "all its samples"
-                                                                           : "this node's samples");
+        const struct row *row = model_row(model);
+        const bool covers_all = model->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
+        g_autofree char *scope =
+            g_strdup_printf(" %s ", model->result->awaits_code     ? "reading"
+                                    : code->annotation->is_of_base ? "the old profile's samples"
+                                    : model_listing(model) && model_listing(model)->scale.compares
+                                        ? "the new profile's samples"
+                                    : covers_all ? "all its samples"
+                                                 : "this node's samples");
         if (pen_room(pen) > 2 * text_printable_width(scope))
             pen_put_last(pen, STYLE_FAINT, scope);
-        pen_put_short(pen, app->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG,
+        pen_put_short(pen, model->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG,
                       code->annotation->function.name, pen_room(pen) * 2 / 3);
         pen_put(pen, STYLE_PLAIN, "  ");
         pen_put_short(pen, STYLE_LOCATION, code->file ? text_base_name(code->file) : code->annotation->module,
@@ -191,50 +121,41 @@ static void draw_title(const struct app *app, const struct annotated_code *code,
     pen_fill_to(pen, STYLE_FAINT, rule, pen->end);
 }
 
-static void draw(struct app *app, struct rect area)
+static void draw(const void *data, const struct model *model, struct rect area)
 {
-    const struct annotated_code *code = app_code(app);
-    const int top = area.y;
-    struct pen title = pen_at(&app->canvas, rect_take_top(&area, 1), 0);
-    draw_title(app, code, &title);
+    const struct source_state *state = data;
+    const struct annotated_code *code = model_code(model);
+    struct parts parts = divide(code, area);
+    struct pen title = pen_at(&model->canvas, parts.title, 0);
+    draw_title(model, code, &title);
     if (!code) {
-        struct pen pen = pen_at(&app->canvas, area, 0);
+        struct pen pen = pen_at(&model->canvas, parts.lines, 0);
         pen_put(&pen, STYLE_FAINT,
-                app_row(app) && app_row(app)->has_function ? " reading debug information"
-                                                           : " select a function to see its source");
+                model_row(model) && model_row(model)->has_function ? " reading debug information"
+                                                                   : " select a function to see its source");
         return;
     }
     if (code->message)
-        canvas_put_wrapped(
-            &app->canvas,
-            rect_take_top(&area, MIN(wrapped_height(code->message, area.width), area.height / 3 + 1)),
-            STYLE_WARNING, code->message);
-    struct scroller *lines = &app->pane.lines;
-    app->pane.first_line = area.y - top;
-    if (lines->height != (uint32_t)area.height) {
-        lines->height = (uint32_t)area.height;
-        scroller_centre(lines, lines->cursor);
-    }
-    scroller_fit(lines, area.height, code->lines->len);
-    if (code->lines->len > (guint)area.height)
-        draw_strip(app, code, rect_take_right(&area, 2));
-    for (uint32_t index = lines->top; index < MIN(code->lines->len, lines->top + (uint32_t)area.height);
-         index++) {
-        struct pen pen = pen_at(&app->canvas, area, (int)(index - lines->top));
+        canvas_put_wrapped(&model->canvas, parts.message, STYLE_WARNING, code->message);
+    if (code->lines->len > (guint)parts.lines.height)
+        draw_strip(model, code, rect_take_right(&parts.lines, 2));
+    const struct code_line_painter painter = {model, code, state->left, area.width >= ADDRESS_FROM};
+    const struct scroller *lines = &model->pane.lines;
+    for (uint32_t index = lines->top; index < MIN(code->lines->len, lines->top + lines->height); index++) {
+        struct pen pen = pen_at(&model->canvas, parts.lines, (int)(index - lines->top));
         if (index == lines->cursor)
-            pen_force(&pen, app->focus == FOCUS_SOURCE ? STYLE_SELECTED : STYLE_RESTING);
-        draw_line(app, code, annotated_code_line(code, index), &pen);
+            pen_force(&pen, model->focus == FOCUS_SOURCE ? STYLE_SELECTED : STYLE_RESTING);
+        code_line_draw(&painter, annotated_code_line(code, index), &pen);
     }
 }
 
-static void move_cursor(struct app *app, enum motion motion)
+static void move_cursor(void *data, struct model *model, enum motion motion)
 {
-    if (motion == MOVE_LEFT || motion == MOVE_RIGHT) {
-        app->pane.left = MAX(app->pane.left + (motion == MOVE_RIGHT ? SCROLL_COLUMNS : -SCROLL_COLUMNS), 0);
-    } else if (app_code(app)) {
-        scroller_move(&app->pane.lines, motion, app_code(app)->lines->len);
-        source_pane_select(app, app->pane.lines.cursor);
-    }
+    struct source_state *state = data;
+    if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+        state->left = MAX(state->left + (motion == MOVE_RIGHT ? SCROLL_COLUMNS : -SCROLL_COLUMNS), 0);
+    else if (model_code(model))
+        scroller_move(&model->pane.lines, motion, model_code(model)->lines->len);
 }
 
 static uint32_t find_instruction(const struct annotated_code *code, uint64_t address)
@@ -246,34 +167,43 @@ static uint32_t find_instruction(const struct annotated_code *code, uint64_t add
     return NO_INDEX;
 }
 
-static void activate(struct app *app)
+static bool activate(void *state G_GNUC_UNUSED, struct model *model)
 {
-    const struct annotated_code *code = app_code(app);
-    if (!code || app->pane.lines.cursor >= code->lines->len)
-        return;
-    const struct instruction *instruction = &annotated_code_line(code, app->pane.lines.cursor)->instruction;
+    const struct annotated_code *code = model_code(model);
+    if (!code || model->pane.lines.cursor >= code->lines->len)
+        return true;
+    const struct instruction *instruction = &annotated_code_line(code, model->pane.lines.cursor)->instruction;
     const uint32_t target =
         instruction->flow == FLOW_JUMP ? find_instruction(code, instruction->target) : NO_INDEX;
     if (target == NO_INDEX) {
-        source_pane_show_side_list(app, SIDE_LIST_CALLS);
+        source_pane_show_side_list(model, SIDE_LIST_CALLS);
     } else {
-        history_before_jump(app);
-        source_pane_go_to(app, target);
+        history_before_jump(model);
+        source_pane_go_to(model, target);
     }
+    return true;
 }
 
-static void click(struct app *app, int x G_GNUC_UNUSED, int y)
+static void click(void *state, struct model *model, struct rect area, int x G_GNUC_UNUSED, int y)
 {
-    const uint32_t index = app->pane.lines.top + (uint32_t)(y - app->pane.first_line);
-    if (y < app->pane.first_line || !app_code(app) || index >= app_code(app)->lines->len)
+    const struct annotated_code *code = model_code(model);
+    struct scroller *lines = &model->pane.lines;
+    const int line = y - (divide(code, area).lines.y - area.y);
+    if (line < 0 || !code || lines->top + (uint32_t)line >= code->lines->len)
         return;
-    if (index == app->pane.lines.cursor)
-        activate(app);
+    if (lines->top + (uint32_t)line == lines->cursor)
+        activate(state, model);
     else
-        source_pane_select(app, index);
+        lines->cursor = lines->top + (uint32_t)line;
 }
 
-const struct view_operations source_view = {
-    draw, move_cursor, activate, click,
-    "open:calls next-hot-line:next-hot instructions:instructions variables:variables instances:inlined-where "
-    "edit:edit next-pane:tree"};
+static const struct view_operations operations = {
+    sizeof(struct source_state), .follow = follow, .fit = fit, .draw = draw,
+    .move = move_cursor,         .click = click};
+
+const struct view_class source_view = {
+    .operations = &operations,
+    .actions = (const struct view_action[]){{"open", activate}, SOURCE_PANE_SEARCH_ACTIONS, {0}},
+    .hints = "open:calls next-hot-line:next-hot instructions:instructions variables:variables "
+             "instances:inlined-where edit:edit next-pane:tree",
+};

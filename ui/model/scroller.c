@@ -1,14 +1,16 @@
-#include "ui/views/view.h"
+#include "ui/model/scroller.h"
 
-enum { SCROLL_MARGIN = 2, HOT_PERCENT = 5 };
+#include <glib.h>
+
+enum { SCROLL_MARGIN = 2 };
 
 void scroller_move(struct scroller *scroller, enum motion motion, uint32_t count)
 {
-    const int64_t code = MAX((int64_t)scroller->height - 1, 1);
+    const int64_t page = MAX((int64_t)scroller->height - 1, 1);
     const int64_t steps[] = {[MOVE_UP] = -1,
                              [MOVE_DOWN] = 1,
-                             [MOVE_PAGE_UP] = -code,
-                             [MOVE_PAGE_DOWN] = code,
+                             [MOVE_PAGE_UP] = -page,
+                             [MOVE_PAGE_DOWN] = page,
                              [MOVE_FIRST] = -(int64_t)count,
                              [MOVE_LAST] = count};
     const int64_t last = MAX(count, 1) - 1;
@@ -34,7 +36,12 @@ void scroller_centre(struct scroller *scroller, uint32_t cursor)
     scroller->top = cursor - MIN(cursor, scroller->height / 2);
 }
 
-enum style heat_style(double percent)
+void scroller_follow(struct scroller *scroller, uint32_t cursor)
 {
-    return percent >= HOT_PERCENT ? STYLE_HOT : percent >= 0.5 ? STYLE_WARM : STYLE_PLAIN;
+    const uint32_t line = scroller_line(scroller);
+    if (line == 0 && cursor >= scroller->top + scroller->height)
+        scroller_centre(scroller, cursor);
+    else if (scroller->top || cursor >= scroller->height)
+        scroller->top = cursor - MIN(line, cursor);
+    scroller->cursor = cursor;
 }

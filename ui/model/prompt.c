@@ -1,16 +1,16 @@
-#include "ui/prompt.h"
+#include "ui/model/prompt.h"
 
 #include "base/text.h"
-#include "ui/app.h"
 
 #include <curses.h>
 
 enum { KEY_CODE_CONTROL_U = 21, LONGEST_TEXT = 1000 };
 
-void prompt_open(struct prompt *prompt, const struct prompt_kind *kind)
+void prompt_open(struct prompt *prompt, const struct prompt_kind *kind, const struct request *origin)
 {
     prompt_close(prompt);
-    *prompt = (struct prompt){kind, g_string_new(NULL), NULL};
+    *prompt = (struct prompt){kind, .text = g_string_new(NULL)};
+    request_copy(&prompt->origin, origin);
 }
 
 void prompt_close(struct prompt *prompt)
@@ -18,6 +18,7 @@ void prompt_close(struct prompt *prompt)
     if (prompt->text)
         g_string_free(prompt->text, TRUE);
     g_clear_error(&prompt->error);
+    request_deinit(&prompt->origin);
     *prompt = (struct prompt){0};
 }
 
@@ -34,22 +35,21 @@ static bool edit(GString *text, key_code key)
     return true;
 }
 
-void prompt_take_key(struct app *app, key_code key)
+void prompt_take_key(struct prompt *prompt, struct model *model, key_code key)
 {
-    struct prompt *prompt = &app->prompt;
     const struct prompt_kind *kind = prompt->kind;
     if (key == KEY_CODE_ESCAPE || (key == -KEY_BACKSPACE && !prompt->text->len)) {
-        prompt_close(prompt);
         if (kind->cancel)
-            kind->cancel(app);
+            kind->cancel(model);
+        prompt_close(prompt);
     } else if (key == KEY_CODE_ENTER) {
         g_clear_error(&prompt->error);
-        if (kind->accept(app, prompt->text->str, &prompt->error))
+        if (kind->accept(model, prompt->text->str, &prompt->error))
             prompt_close(prompt);
     } else if (edit(prompt->text, key)) {
         g_clear_error(&prompt->error);
         if (kind->change)
-            kind->change(app, prompt->text->str, &prompt->error);
+            kind->change(model, prompt->text->str, &prompt->error);
     }
 }
 

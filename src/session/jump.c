@@ -1,0 +1,99 @@
+#include "session/jump.h"
+
+enum arrival { ARRIVED, NOTHING_FOUND, CANCELLED };
+
+static enum arrival go_to_match(struct view_cache *views, struct request *request, const char *pattern,
+                                struct search_outcome *outcome, const atomic_bool *cancel)
+{
+    struct tree_position *position = &request->position;
+    struct node_path *path = &position->cursor.path;
+    struct search *search = view_cache_search(views, pattern, position->cursor.function, cancel);
+    if (!search)
+        return CANCELLED;
+    const int64_t count = search_count(search);
+    const int64_t rank = pattern && count ? (position->cursor.rank % count + count) % count : 0;
+    *outcome = (struct search_outcome){(uint32_t)count, (uint32_t)rank, search_percent(search)};
+    if (!count)
+        return NOTHING_FOUND;
+    search_node_path(search, outcome->rank, path);
+    position->cursor.state = CURSOR_ON_NODE;
+    folds_reveal(&position->folds, path);
+    if (position->zoom.length &&
+        !node_path_has(path, position->zoom.length - 1, node_path_end(&position->zoom)))
+        node_path_deinit(&position->zoom);
+    return view_cache_walk(views, request, cancel) ? ARRIVED : CANCELLED;
+}
+
+static enum arrival go_to_function(struct view_cache *views, struct request *request,
+                                   const atomic_bool *cancel)
+{
+    struct search_outcome unused;
+    return go_to_match(views, request, NULL, &unused, cancel);
+}
+
+static enum arrival go_to_hottest_leaf(const struct listing *listing, struct row_cursor *cursor)
+{
+    if (!row_cursor_locate(cursor, listing) || !listing->rows->len ||
+        listing_row(listing, cursor->row)->is_pending)
+        return NOTHING_FOUND;
+    uint32_t end = cursor->row;
+    while (listing_row(listing, end)->is_open && end + 1 < listing->rows->len &&
+           listing_row(listing, end + 1)->kind != ROW_MORE)
+        end++;
+    row_cursor_select(cursor, listing, end);
+    return ARRIVED;
+}
+
+static enum arrival go_to_row(const struct listing *listing, struct row_cursor *cursor)
+{
+    if (cursor->row >= listing->rows->len)
+        return NOTHING_FOUND;
+    row_cursor_select(cursor, listing, cursor->row);
+    return ARRIVED;
+}
+
+/* A node goes when frames are hidden or names arrive. One that an expansion made may only be late. */
+static enum arrival stay_on_node(struct view_cache *views, struct request *request, const atomic_bool *cancel)
+{
+    struct row_cursor *cursor = &request->position.cursor;
+    const bool may_return = view_cache_awaits_rows(views) && request->position.folds.has_expansions;
+    if (row_cursor_locate(cursor, views->listing) || may_return || !cursor->has_function)
+        return ARRIVED;
+    return go_to_function(views, request, cancel);
+}
+
+static enum arrival go(struct view_cache *views, struct request *request, struct search_outcome *outcome,
+                       const atomic_bool *cancel)
+{
+    struct row_cursor *cursor = &request->position.cursor;
+    switch (cursor->state) {
+    case CURSOR_TO_FUNCTION:
+        return go_to_function(views, request, cancel);
+    case CURSOR_TO_MATCH:
+        return request->pattern ? go_to_match(views, request, request->pattern, outcome, cancel)
+                                : NOTHING_FOUND;
+    case CURSOR_TO_HOTTEST_LEAF:
+        return go_to_hottest_leaf(views->listing, cursor);
+    case CURSOR_TO_ROW:
+        return go_to_row(views->listing, cursor);
+    default:
+        return stay_on_node(views, request, cancel);
+    }
+}
+
+bool jump_resolve(struct view_cache *views, struct request *request, struct search_outcome *outcome,
+                  const atomic_bool *cancel)
+{
+    struct row_cursor *cursor = &request->position.cursor;
+    if (!views->listing || !listing_has_nodes(views->listing))
+        return true;
+    if (go(views, request, outcome, cancel) == CANCELLED)
+        return false;
+    /* While debug information is being read, what the cursor wants may still come. */
+    const bool is_final = !view_cache_awaits_rows(views);
+    if (row_cursor_is_jumping(cursor) && (is_final || cursor->state == CURSOR_TO_MATCH))
+        cursor->state = cursor->path.length ? CURSOR_ON_NODE : CURSOR_AT_TOP;
+    if (!row_cursor_locate(cursor, views->listing) && is_final && views->listing->rows->len)
+        row_cursor_select(cursor, views->listing, cursor->row);
+    return true;
+}

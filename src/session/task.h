@@ -1,0 +1,33 @@
+/* Long work on a selection of the profile, such as an export. It runs on a thread of its own, so that the
+ * session goes on answering requests. Unlike requests, tasks are never dropped, and they run in order. */
+#pragma once
+
+#include "analysis/query/query.h"
+
+struct selection;
+struct session_settings;
+
+struct task_input {
+    const struct session_settings *settings;
+    const struct selection *selection; /* the task's own, as are its frame symbols */
+    bool is_loaded;
+};
+
+struct task {
+    /* Returns a message for the user, which the session frees; or NULL and an error. */
+    char *(*run)(const struct task *task, const struct task_input *input, GError **error);
+    struct query query;
+    bool needs_details; /* the lines of all frames, even if the query does not */
+    char *argument;
+
+    /* Once it has run. */
+    char *message;
+    bool has_failed;
+};
+
+static inline void task_free(struct task *task)
+{
+    g_free(task->argument);
+    g_free(task->message);
+    g_free(task);
+}

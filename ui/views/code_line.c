@@ -1,0 +1,139 @@
+#include "ui/views/code_line.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+
+enum { PERCENT_WIDTH = 6, VALUE_WIDTH = 9, MARGIN_WIDTH = 9, WIDEST_TAG = 36 };
+
+static const enum style token_styles[] = {
+    [TOKEN_PLAIN] = STYLE_PLAIN,     [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
+    [TOKEN_LITERAL] = STYLE_LITERAL, [TOKEN_COMMENT] = STYLE_COMMENT, [TOKEN_DIRECTIVE] = STYLE_DIRECTIVE,
+};
+
+int code_line_value_width(const struct model *model)
+{
+    return model->values == VALUE_PERCENT ? PERCENT_WIDTH : VALUE_WIDTH;
+}
+
+enum style code_line_heat(const struct annotated_code *code, struct tally tally)
+{
+    return tally.weight >= code->heaviest / 2    ? STYLE_HOT
+           : tally.weight >= code->heaviest / 10 ? STYLE_WARM
+                                                 : STYLE_PLAIN;
+}
+
+/* The lines of a cool function would all round to nothing. */
+static struct number_text format_line_cost(const struct model *model, const struct annotated_code *code,
+                                           const struct tally *sides)
+{
+    const struct scale *scale = &code->annotation->scale;
+    struct number_text number = format_value(scale, model->values, sides, SIDE_NEW);
+    const double percent = scale_percent(scale, sides);
+    const double hottest = percent_of((double)code->heaviest, (double)scale->whole[SIDE_NEW].weight);
+    if (model->values == VALUE_PERCENT && hottest < 1 && percent >= 0.0005)
+        g_snprintf(number.text, sizeof number.text, "%.3f%%", percent);
+    return number;
+}
+
+static void draw_costs(const struct model *model, const struct annotated_code *code,
+                       const struct annotated_line *line, struct pen *pen)
+{
+    const struct tally *columns[] = {line->cost.self, line->cost.total};
+    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+        pen_printf(pen, code_line_heat(code, columns[i][SIDE_NEW]), " %*s", code_line_value_width(model),
+                   format_line_cost(model, code, columns[i]).text);
+}
+
+static void draw_code(const struct model *model, struct source_line source, int skipped, struct pen *pen)
+{
+    if (!source.text)
+        return;
+    const bool is_match =
+        model->list_search.pattern && pattern_matches(model->list_search.pattern, source.text);
+    const char *at = source.text;
+    for (; *at && skipped > 0; at = g_utf8_next_char(at))
+        skipped -= text_character_width(g_utf8_get_char(at));
+    while (*at && pen_room(pen)) {
+        const uint8_t token = source.tokens ? source.tokens[at - source.text] : TOKEN_PLAIN;
+        const char *end = at;
+        for (int taken = 0;
+             *end && taken <= pen_room(pen) && (!source.tokens || source.tokens[end - source.text] == token);
+             taken++)
+            end = g_utf8_next_char(end);
+        pen_printf(pen, is_match ? STYLE_MATCH : token_styles[token], "%.*s", (int)(end - at), at);
+        at = end;
+    }
+}
+
+static void draw_listing_line(const struct code_line_painter *painter, const struct annotated_line *line,
+                              struct pen *pen)
+{
+    const struct model *model = painter->model;
+    g_autofree char *arrows = annotated_line_arrows(line, model->canvas.unicode);
+    if (painter->shows_addresses && line->kind == LINE_INSTRUCTION)
+        pen_printf(pen, STYLE_FAINT, " %8" PRIx64, line->instruction.address & UINT32_MAX);
+    else if (painter->shows_addresses)
+        pen_printf(pen, STYLE_FAINT, " %8s", "");
+    pen_printf(pen, STYLE_BAR, " %s ", arrows);
+    if (line->kind == LINE_CONTEXT) {
+        pen_printf(pen, STYLE_LOCATION, "%s:%u ", text_base_name(line->file), line->number);
+        if (line->inlined) {
+            pen_put(pen, STYLE_INLINED, "in ");
+            pen_put_short(pen, STYLE_INLINED, line->inlined, pen_room(pen) / 2);
+        }
+        pen_put(pen, STYLE_PLAIN, " ");
+        draw_code(model, line->source,
+                  line->source.text ? (int)strspn(line->source.text, " ") + painter->left : 0, pen);
+    } else if (line->kind == LINE_INSTRUCTION) {
+        g_autofree char *text = text_printable(line->source.text);
+        pen_put(pen, STYLE_PLAIN, "  ");
+        draw_code(model, (struct source_line){text, NULL}, painter->left, pen);
+        if (line->instruction.member)
+            pen_printf(pen, STYLE_TYPE, "  ; %s", line->instruction.member);
+    }
+}
+
+/* Says why a line's total is more than its self although it calls nothing, where that hides no source. */
+static char *tag_of(const struct model *model, const struct annotated_code *code,
+                    const struct annotated_line *line, int room)
+{
+    if (line->prologue_weight)
+        return g_strdup_printf(" %s ", annotated_line_prologue(code, line).text);
+    const char *inlined = line->kind == LINE_SOURCE && line->site != NO_INDEX
+                              ? annotation_site(code->annotation, line->site)->inlined.name
+                              : NULL;
+    const int spare = room - MARGIN_WIDTH - (line->source.text ? text_width(line->source.text) : 0) -
+                      (int)strlen("  inlined ");
+    if (!inlined || spare < 0)
+        return g_strdup("");
+    g_autofree char *printable = text_printable(inlined);
+    g_autofree char *name =
+        text_shorten(printable, MIN(spare, WIDEST_TAG), canvas_glyph(&model->canvas, "…", ".."));
+    return g_strdup_printf(" %s inlined ", spare >= MIN(text_width(printable), WIDEST_TAG / 3) ? name : "");
+}
+
+void code_line_draw(const struct code_line_painter *painter, const struct annotated_line *line,
+                    struct pen *pen)
+{
+    const struct model *model = painter->model;
+    const struct annotated_code *code = painter->code;
+    draw_costs(model, code, line, pen);
+    g_autofree char *tag = tag_of(model, code, line, pen_room(pen));
+    pen_put_last(pen, line->prologue_weight ? STYLE_FAINT : STYLE_INLINED, tag);
+    if (line->kind == LINE_HEADING) {
+        pen_printf(pen, STYLE_FAINT, " %5s ", canvas_glyph(&model->canvas, "    ⋮", "..."));
+        pen_put_short(pen, STYLE_LOCATION, line->source.text, pen_room(pen));
+    } else if (line->kind == LINE_UNKNOWN) {
+        pen_printf(pen, STYLE_FAINT, " %7s %s", "", line->source.text);
+    } else if (line->kind == LINE_SOURCE) {
+        /* A line without code was optimized away, or never had any. */
+        pen_printf(pen, line->has_code ? STYLE_PLAIN : STYLE_FAINT, " %5u %s ", line->number,
+                   line->has_code ? canvas_glyph(&model->canvas, "┃", "|")
+                                  : canvas_glyph(&model->canvas, "┊", ":"));
+        draw_code(model, line->source, painter->left, pen);
+    } else {
+        draw_listing_line(painter, line, pen);
+    }
+    pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
+}
