@@ -16,7 +16,11 @@ $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(UNIT_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libcallgrove.a
+$(BUILD)/libui.a: $(call objects,ui) $(BUILD)/link.stamp
+	@rm -f $@
+	@$(AR) qcs $@ $(filter %.o,$^)
+
+$(UNIT_TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libui.a $(BUILD)/libcallgrove.a
 	@$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS) -lcmocka
 
 test: all unit-tests

@@ -160,7 +160,7 @@ class Comparing(ScreenTest):
 
 class Exporting(ScreenTest):
     def start_stuck_export(self, *keys):
-        """Nobody reads the pipe yet, so the export holds up all other work."""
+        """Nobody reads the pipe yet, so the export cannot end."""
         self.browse()
         os.mkfifo(self.folder / "pipe.folded")
         self.press(*keys, "W", "pipe.folded", "Enter", "Enter")
@@ -199,12 +199,20 @@ class Exporting(ScreenTest):
         self.release_export()
         self.see("exit 1, modes restored")
 
-    def test_escape_does_not_wait_for_work_and_does_not_change_the_export(self):
+    def test_queries_go_on_during_an_export_and_do_not_change_it(self):
         self.start_stuck_export("f")
         self.see("focus stir")
         self.press("Escape")
         self.see_no("focus stir")
+        self.press("2")
+        self.see(r"(?s)main.*serve.*plate")
         reader = self.release_export()
         self.see("wrote pipe.folded")
         self.assertEqual(os.read(reader, 999), b"main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
-        self.see("plate")
+
+    def test_two_exports_typed_ahead_are_both_written(self):
+        self.browse()
+        self.press("W", "all.folded", "Enter", "F", "W", "rest.folded", "Enter", "q")
+        self.see("exit 0, modes restored")
+        self.assertIn("stir", (self.folder / "all.folded").read_text())
+        self.assertNotIn("stir", (self.folder / "rest.folded").read_text())
