@@ -1,10 +1,12 @@
 #include "cli/config.h"
 
+#include "ui/actions/actions.h"
+
 #include <string.h>
 
 void config_init(struct config *config)
 {
-    keymap_init(&config->keymap);
+    keymap_init_default(&config->keymap);
     theme_init(&config->theme);
     config->mistakes = g_ptr_array_new_with_free_func(g_free);
     config->values = g_string_chunk_new(256);

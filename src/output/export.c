@@ -57,18 +57,6 @@ bool export_selection(const struct session_settings *settings, struct export_job
     return true;
 }
 
-struct selection *export_profile(struct workspace *workspace, const struct query *query,
-                                 const struct export_format *format, enum value_style values,
-                                 const char *path, GError **error)
-{
-    workspace_resolve(workspace, format->needs_details);
-    struct selection *selection = workspace_select(workspace, query, error);
-    const struct export_job job = {selection, query, values, .out = stdout};
-    if (selection && !export_selection(&workspace->settings, job, format, path, error))
-        g_clear_pointer(&selection, selection_free);
-    return selection;
-}
-
 void export_chains_init(struct export_chains *all, const struct export_job *job)
 {
     all->stack_view = stack_view_of(job->selection, job->query->shape.key);

@@ -39,12 +39,6 @@ const struct export_format *export_format_of_path(const char *path);
 bool export_selection(const struct session_settings *settings, struct export_job job,
                       const struct export_format *format, const char *path, GError **error);
 
-/* Writes what the query selects, after waiting for the details that the format needs; to standard output if
- * `path` is NULL. Returns the selection, for the caller to free, or NULL on failure. */
-struct selection *export_profile(struct workspace *workspace, const struct query *query,
-                                 const struct export_format *format, enum value_style values,
-                                 const char *path, GError **error);
-
 void export_write_folded(const struct export_job *job);
 void export_write_pprof(const struct export_job *job);
 void export_write_speedscope(const struct export_job *job);
