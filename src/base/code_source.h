@@ -12,7 +12,7 @@ enum __attribute__((mode(DI))) code_kind {
     CODE_KERNEL,            /* a place is a run-time address */
     CODE_KERNEL_MODULE,     /* a place is a run-time address */
     CODE_JIT,               /* `path` is a perf-PID.map file; a place is a run-time address */
-    CODE_JIT_DUMP,          /* `path` is a jit-PID.dump file; a place is the offset of the code in it */
+    CODE_JIT_DUMP,          /* `path` is a jit-PID.dump file; jit_dump.h says what a place is */
     CODE_KERNEL_UNREADABLE, /* kernel code with no file to look for; never given to a binary */
 };
 
@@ -41,7 +41,8 @@ struct code_source {
     enum code_kind kind;
     const char *name; /* as shown: "libc.so.6", "[ath9k]" */
     const char *path; /* as recorded */
-    uint64_t owner;   /* keeps apart modules that only look the same; profile_add_module sets it */
+    uint32_t owner;   /* keeps apart modules that only look the same; profile_add_module sets it */
+    uint32_t places_are_relative; /* a place is an address less that of the file's first segment */
     struct build_id build_id;
     struct file_identity file; /* only where there is no build id */
 

@@ -39,6 +39,8 @@ struct binary *binary_new(struct binary_library *library, const struct code_sour
     for_each_once(binary, once_init);
     binary->frame_tables = frame_tables_new();
     binary->locator = locator_new();
+    if (source->kind == CODE_JIT || source->kind == CODE_JIT_DUMP)
+        binary->jit_regions = jit_regions_new();
     return binary;
 }
 
@@ -49,6 +51,7 @@ struct binary *binary_open(struct binary_library *library, const char *path, GEr
     struct binary *binary = binary_new(library, &source);
     /* The user names a file of this machine, and may name a debug file. */
     binary->settings.symfs = NULL;
+    binary->settings.trust_binaries = true;
     binary->files.elf = elf_file_open(source.path);
     const struct binary_files *files = binary_files(binary);
     if (files->elf || files->foreign)
@@ -66,6 +69,7 @@ void binary_free(struct binary *binary)
     if (!binary)
         return;
     locator_free(binary->locator);
+    jit_regions_free(binary->jit_regions);
     frame_tables_free(binary->frame_tables);
     dwarf_store_free(binary->dwarf);
     range_map_deinit(&binary->frame_index);
@@ -77,12 +81,6 @@ void binary_free(struct binary *binary)
     g_free(binary);
 }
 
-static void check_unchanged(struct binary *binary, const struct elf_file *file)
-{
-    if (file && mapped_file_changed(&file->mapping))
-        binary_report_damage(binary, "%s changed while it was being read", file->path);
-}
-
 static const char *dwarf_origin(const struct binary_files *files, const struct elf_file *debug)
 {
     if (files->foreign)
@@ -90,25 +88,27 @@ static const char *dwarf_origin(const struct binary_files *files, const struct e
     return elf_file_debug_section(debug, "info") ? debug->path : NULL;
 }
 
+struct binary_status binary_get_code_status(struct binary *binary)
+{
+    const struct binary_files *files = binary_files(binary);
+    if (files->jit)
+        return jit_file_status(files->jit);
+    const struct elf_file *overwritten = binary_overwritten_file(binary);
+    if (overwritten)
+        binary_report_damage(binary, "%s changed while it was being read", overwritten->path);
+    const char *damage = atomic_load(&binary->damage);
+    return (struct binary_status){damage ? BINARY_DAMAGED : files->miss.state,
+                                  damage ? damage : files->miss.problem, .doubt = files->doubt};
+}
+
 struct binary_status binary_get_status(struct binary *binary)
 {
     binary_load_symbols(binary);
-    const struct binary_files *files = binary_files(binary);
     const struct elf_file *debug = binary_debug_file(binary);
-    check_unchanged(binary, files->elf);
-    check_unchanged(binary, debug);
-    struct binary_status status = {files->miss.state, files->miss.problem, binary->symbols.origin,
-                                   dwarf_origin(files, debug)};
-    if (files->jit_map && !jit_map_exists(files->jit_map)) {
-        status.state = BINARY_MISSING;
-        status.problem =
-            name_pool_take(&binary->names, g_strdup_printf("%s cannot be read", status.symbols_from));
-        status.symbols_from = NULL;
-    }
-    const char *damage = atomic_load(&binary->damage);
-    if (damage) {
-        status.state = BINARY_DAMAGED;
-        status.problem = damage;
+    struct binary_status status = binary_get_code_status(binary);
+    if (!binary->files.jit) {
+        status.symbols_from = binary->symbols.origin;
+        status.dwarf_from = dwarf_origin(&binary->files, debug);
     }
     return status;
 }

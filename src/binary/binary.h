@@ -51,6 +51,7 @@ bool binary_find_symbol(struct binary *binary, uint64_t address, struct symbol *
 enum binary_state {
     BINARY_USABLE,
     BINARY_MISSING,    /* for the kernel: no symbols that fit the recording */
+    BINARY_UNVERIFIED, /* there is no build id, and the file at the path is not the one that ran */
     BINARY_MISMATCHED, /* only a file with another build id was found */
     BINARY_DAMAGED,    /* the file or its debug file cannot be read, or changed while it was read */
 };
@@ -60,7 +61,10 @@ struct binary_status {
     const char *problem;      /* the cause, as a phrase that names the file; NULL when usable */
     const char *symbols_from; /* a path and the table, such as "/bin/ls (.dynsym)"; or NULL */
     const char *dwarf_from;   /* a path, or NULL */
+    const char *doubt;        /* why the file in use may be another build than ran, as a phrase; or NULL */
 };
 
 /* What is known so far. Loads the symbols and looks for the debug file, but reads no DWARF. */
 struct binary_status binary_get_status(struct binary *binary);
+/* The same with only the state, the problem and the doubt, for which no debug file is sought. */
+struct binary_status binary_get_code_status(struct binary *binary);

@@ -38,5 +38,5 @@ time_t binary_modification_time(struct binary *binary)
 char *binary_download_source(struct binary *binary, const char *path)
 {
     const struct elf_file *file = binary_files(binary)->elf;
-    return file ? debuginfod_download(&binary->settings, DOWNLOAD_SOURCE, &file->build_id, path) : NULL;
+    return file ? debuginfod_download(&binary->settings, DOWNLOAD_SOURCE, &file->build_id, path, NULL) : NULL;
 }

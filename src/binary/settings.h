@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 
 struct binary_settings {
     const char *symfs;              /* or NULL, as are all below */
@@ -17,4 +18,8 @@ struct binary_settings {
     /* Called on the downloading thread with a line for the user, and with NULL when it is over. */
     void (*report_download)(void *listener, const char *progress);
     void *listener;
+    /* A binary does without what debuginfod has still to send, and its set replaces it when that is here. */
+    bool downloads_in_background;
+    struct download_queue *download_queue; /* the binary set fills in these two */
+    uint32_t download_requester;
 };

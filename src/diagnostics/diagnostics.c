@@ -6,13 +6,15 @@
 static void (*const checks[])(const struct check_input *input, struct notes *notes) = {
     check_inputs,
     check_truncation,
-    check_modules,
+    check_files,
+    check_jit_code,
 };
 
 struct diagnostics {
     struct binary_set *binaries;
     struct sample_counts counts;
     GArray *build_findings;
+    uint32_t revision; /* of the binaries that those are about */
 };
 
 struct diagnostics *diagnostics_new(struct binary_set *binaries)
@@ -33,10 +35,21 @@ void diagnostics_free(struct diagnostics *diagnostics)
 struct notes *diagnostics_check(struct diagnostics *diagnostics, const struct snapshot *snapshot)
 {
     sample_counts_update(&diagnostics->counts, snapshot);
+    const uint32_t revision = binary_set_revision(diagnostics->binaries);
+    if (revision != diagnostics->revision)
+        g_array_set_size(diagnostics->build_findings, 0);
+    diagnostics->revision = revision;
     const struct check_input input = {snapshot, &diagnostics->counts, diagnostics->binaries,
                                       diagnostics->build_findings};
+    /* Damage to DWARF shows only once it has been read, so this check runs first, though its notes matter
+     * least. */
+    struct notes *on_builds = notes_new();
+    check_builds(&input, on_builds);
     struct notes *notes = notes_new();
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
         checks[i](&input, notes);
+    for (guint i = 0; i < on_builds->items->len; i++)
+        notes_add(notes, notes_at(on_builds, i)->kind, "%s", notes_at(on_builds, i)->message);
+    notes_release(on_builds);
     return notes;
 }

@@ -4,10 +4,21 @@
 
 #include <string.h>
 
+static const char DELETED_MARK[] = " (deleted)";
+
+bool module_path_is_deleted(const char *path)
+{
+    return g_str_has_suffix(path, DELETED_MARK);
+}
+
 char *module_path_unmarked(const char *path)
 {
-    static const char MARK[] = " (deleted)";
-    return g_strndup(path, strlen(path) - (g_str_has_suffix(path, MARK) ? strlen(MARK) : 0));
+    return g_strndup(path, strlen(path) - (module_path_is_deleted(path) ? strlen(DELETED_MARK) : 0));
+}
+
+char *module_name_of_jit(int32_t pid)
+{
+    return g_strdup_printf(JIT_MODULE_NAME " tid %d", pid);
 }
 
 char *module_name_of_user_path(const char *path, enum code_kind *kind)
@@ -15,7 +26,7 @@ char *module_name_of_user_path(const char *path, enum code_kind *kind)
     const char *base = text_base_name(path);
     if (g_str_has_prefix(base, "perf-") && g_str_has_suffix(base, ".map")) {
         *kind = CODE_JIT;
-        return g_strdup_printf("[JIT] tid %.*s", (int)(strlen(base) - strlen("perf-.map")),
+        return g_strdup_printf(JIT_MODULE_NAME " tid %.*s", (int)(strlen(base) - strlen("perf-.map")),
                                base + strlen("perf-"));
     }
     *kind = g_str_has_prefix(path, "[vdso") ? CODE_VDSO : path[0] == '[' || !path[0] ? CODE_NONE : CODE_FILE;

@@ -3,10 +3,16 @@
 
 #include "base/code_source.h"
 
-/* Without the " (deleted)" that the kernel adds to an unlinked file. The caller frees it. */
+/* Whether it ends with the " (deleted)" that the kernel adds for an unlinked file. */
+bool module_path_is_deleted(const char *path);
+/* Without that mark. The caller frees it. */
 char *module_path_unmarked(const char *path);
 
-/* Both return a name that the caller frees. */
+/* The module of a JIT function that ran in several processes. That of one process starts with this. */
+#define JIT_MODULE_NAME "[JIT]"
+
+/* These return a name that the caller frees. */
+char *module_name_of_jit(int32_t pid);
 char *module_name_of_user_path(const char *path, enum code_kind *kind);
 char *module_name_of_kernel_path(const char *path, enum code_kind *kind);
 

@@ -57,6 +57,7 @@ static void refresh_live(struct loader *loader)
         publish(loader, false, NULL);
     } else if (now >= loader->next_refresh) {
         loader->next_refresh = now + LIVE_REFRESH_MICROSECONDS;
+        binary_set_refresh(loader->binaries);
         publish(loader, false, NULL);
         if (atomic_load(&loader->decays))
             decay_samples(&loader->decay, &loader->builder);
@@ -98,6 +99,7 @@ static void *load(void *data)
     for (const char *const *path = settings->paths; *path && !error && !settings->is_live; path++)
         import_path(&importer, *path, SIDE_NEW, &error);
     builder_finish(&loader->builder);
+    binary_set_refresh(loader->binaries);
     publish(loader, true, error);
     malloc_trim(0);
     return NULL;
@@ -120,6 +122,7 @@ void loader_stop(struct loader *loader)
 {
     atomic_store(&loader->is_stopping, true);
     eventfd_write(loader->stop_event, 1);
+    binary_set_cancel(loader->binaries);
     pthread_join(loader->thread, NULL);
 }
 

@@ -17,7 +17,7 @@ static void find_program(struct binary *binary, struct binary_files *files)
     const struct binary_settings *settings = &binary->settings;
     const struct code_source *source = &binary->source;
     g_autofree char *path = search_recorded_path(settings, source->path);
-    files->elf = search_code_file(settings, source, &files->miss);
+    files->elf = search_code_file(settings, source, &files->miss, &files->doubt);
     if (!files->elf && files->miss.state == BINARY_DAMAGED && !source->build_id.size &&
         !starts_like_elf(path))
         files->foreign = foreign_file_open(path);
@@ -38,7 +38,7 @@ static void find_kernel_code(struct binary *binary, struct binary_files *files)
     if (is_module && kernel_symbols_init(&files->kernel, binary->library, source, &files->miss))
         return;
     if (!is_module || source->load_address)
-        files->elf = search_code_file(&binary->settings, source, &files->miss);
+        files->elf = search_code_file(&binary->settings, source, &files->miss, &files->doubt);
     if (!files->elf && !is_module &&
         !kernel_symbols_init(&files->kernel, binary->library, source, &files->miss))
         files->elf = search_download(&binary->settings, source, true, &files->miss);
@@ -53,13 +53,12 @@ static void find_kernel_code(struct binary *binary, struct binary_files *files)
 static void find_by_kind(struct binary *binary, struct binary_files *files)
 {
     const struct code_source *source = &binary->source;
-    g_autofree char *path = search_recorded_path(&binary->settings, source->path);
     switch (source->kind) {
     case CODE_FILE:
         find_program(binary, files);
         break;
     case CODE_VDSO:
-        files->elf = search_code_file(&binary->settings, source, &files->miss);
+        files->elf = search_code_file(&binary->settings, source, &files->miss, &files->doubt);
         search_miss_record(&files->miss, BINARY_MISSING,
                            "the vdso of the recorded kernel is not on this machine");
         break;
@@ -68,17 +67,31 @@ static void find_by_kind(struct binary *binary, struct binary_files *files)
         find_kernel_code(binary, files);
         break;
     case CODE_JIT:
-        files->jit_map = jit_map_follow(path);
+    case CODE_JIT_DUMP:
+        files->jit = jit_file_new(&binary->settings, source, &binary->names);
+        files->jit_map = files->jit->map;
         break;
     default:
         break;
     }
 }
 
+/* Without a build id, nothing would stop the search from returning to the file that was overwritten. */
+static void shun_overwritten_file(struct binary *binary, struct binary_files *files)
+{
+    if (files->elf && !binary->source.build_id.size &&
+        g_str_equal(files->elf->path, binary->overwritten_path))
+        g_clear_pointer(&files->elf, elf_file_free);
+    if (!files->elf || files->elf->damaged)
+        binary_report_damage(binary, "%s was overwritten after it was opened", binary->overwritten_path);
+}
+
 static void find_files(struct binary *binary, struct binary_files *files)
 {
     if (!files->elf)
         find_by_kind(binary, files);
+    if (binary->overwritten_path)
+        shun_overwritten_file(binary, files);
     const struct elf_file *elf = files->elf;
     const bool lacks_code = elf && elf->debug_only && binary->source.kind == CODE_FILE;
     if ((elf && !lacks_code) || files->foreign || files->kernel.kallsyms) {
@@ -104,9 +117,10 @@ void binary_files_deinit(struct binary_files *files)
 {
     elf_file_free(files->elf);
     foreign_file_free(files->foreign);
-    jit_map_free(files->jit_map);
+    jit_file_free(files->jit);
     kernel_symbols_deinit(&files->kernel);
     g_free(files->miss.problem);
+    g_free(files->doubt);
 }
 
 static struct elf_file *find_debug_file(struct binary *binary, const struct elf_file *code)
@@ -128,6 +142,15 @@ const struct elf_file *binary_debug_file(struct binary *binary)
         once_end(&binary->debug_file_once);
     }
     return binary->debug_file ? binary->debug_file : code;
+}
+
+const struct elf_file *binary_overwritten_file(struct binary *binary)
+{
+    const struct elf_file *code = once_is_done(&binary->files_once) ? binary->files.elf : NULL;
+    const struct elf_file *debug = once_is_done(&binary->debug_file_once) ? binary->debug_file : NULL;
+    if (code && mapped_file_changed(&code->mapping))
+        return code;
+    return debug && mapped_file_changed(&debug->mapping) ? debug : NULL;
 }
 
 /* Segments can share bytes of the file, and then the code is meant. */
@@ -155,5 +178,7 @@ uint64_t binary_address_of_place(struct binary *binary, uint64_t place)
         return place;
     if (kind == CODE_KERNEL || kind == CODE_KERNEL_MODULE)
         return place + files->kernel_shift;
+    if (binary->source.places_are_relative)
+        return place + (files->elf->segment_count ? files->elf->segments[0].address : 0);
     return address_of_offset(files->elf->segments, files->elf->segment_count, place);
 }

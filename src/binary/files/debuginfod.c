@@ -24,6 +24,7 @@ struct download {
     const struct binary_settings *settings;
     enum download_kind kind;
     const char *name;
+    const atomic_bool *is_cancelled;
     char *progress; /* as last reported */
 };
 
@@ -63,7 +64,7 @@ static void report_progress(struct download *download, long done, long total)
 static int on_progress(struct debuginfod_client *client G_GNUC_UNUSED, long done, long total)
 {
     report_progress(current_download, done, total);
-    return 0;
+    return current_download->is_cancelled && atomic_load(current_download->is_cancelled);
 }
 
 static char *fetch(const struct client_library *library, struct debuginfod_client *client,
@@ -83,17 +84,22 @@ static char *fetch(const struct client_library *library, struct debuginfod_clien
     return path;
 }
 
-char *debuginfod_download(const struct binary_settings *settings, enum download_kind kind,
-                          const struct build_id *id, const char *name)
+bool debuginfod_can_download(const struct build_id *id)
 {
     const char *servers = getenv("DEBUGINFOD_URLS");
+    return servers && *servers && id->size;
+}
+
+char *debuginfod_download(const struct binary_settings *settings, enum download_kind kind,
+                          const struct build_id *id, const char *name, const atomic_bool *is_cancelled)
+{
     struct client_library library;
-    if (!servers || !*servers || !id->size || !load_library(&library))
+    if (!debuginfod_can_download(id) || !load_library(&library))
         return NULL;
     struct debuginfod_client *client = library.begin();
     if (!client)
         return NULL;
-    struct download download = {settings, kind, name, NULL};
+    struct download download = {settings, kind, name, is_cancelled, NULL};
     current_download = &download;
     library.set_progress(client, on_progress);
     char *path = fetch(&library, client, &download, id);

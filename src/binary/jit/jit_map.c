@@ -1,27 +1,31 @@
 #include "binary/jit/jit_map.h"
 
 #include "base/containers/string_pool.h"
-#include "base/mapped_file.h"
+#include "base/hash.h"
 #include "base/threads/lock.h"
+#include "binary/jit/jit_name.h"
 #include "binary/symbols/range_map.h"
 #include "binary/symbols/text_line.h"
 
 /* Sorting again for every few lines would take quadratic time while a program is compiling. */
 enum { MAX_UNSORTED = 1024 };
+/* So much of each end of the lines that were read has to be the same, for a file to have only grown. */
+enum { FINGERPRINT_SIZE = 4096 };
 
 struct jit_map {
     pthread_mutex_t lock;
-    char *path;
-    bool exists;
     size_t size_seen;
+    uint64_t fingerprint; /* of that much */
     size_t size_of_whole_lines;
     GArray *symbols;
     uint32_t sorted_count; /* how many of them are in `ranges` */
     struct range_map ranges;
+    uint32_t reversed_count;   /* likewise */
+    struct range_map reversed; /* in which the earlier line wins */
     struct string_pool names;
 };
 
-static struct jit_map *jit_map_new(void)
+struct jit_map *jit_map_new(void)
 {
     struct jit_map *map = g_new0(struct jit_map, 1);
     pthread_mutex_init(&map->lock, NULL);
@@ -30,14 +34,24 @@ static struct jit_map *jit_map_new(void)
     return map;
 }
 
+/* The names stay, as they have been handed out. */
+static void forget_symbols(struct jit_map *map)
+{
+    range_map_deinit(&map->ranges);
+    range_map_deinit(&map->reversed);
+    map->ranges = map->reversed = (struct range_map){0};
+    map->sorted_count = map->reversed_count = 0;
+    map->size_seen = map->size_of_whole_lines = 0;
+    g_array_set_size(map->symbols, 0);
+}
+
 void jit_map_free(struct jit_map *map)
 {
     if (!map)
         return;
+    forget_symbols(map);
     string_pool_deinit(&map->names);
-    range_map_deinit(&map->ranges);
     g_array_unref(map->symbols);
-    g_free(map->path);
     pthread_mutex_destroy(&map->lock);
     g_free(map);
 }
@@ -76,39 +90,33 @@ static void add_new_lines(struct jit_map *map, const uint8_t *bytes, size_t size
             map->size_of_whole_lines = (size_t)(text.at - bytes);
     }
     map->size_seen = size;
-    if (map->symbols->len - map->sorted_count > MAX_UNSORTED)
-        sort_new_symbols(map);
 }
 
-static bool read_growth(struct jit_map *map)
+static uint64_t fingerprint_of(const uint8_t *bytes, size_t size)
 {
-    struct stat status;
-    struct mapped_file file;
-    if (!map->path || stat(map->path, &status) != 0 ||
-        (map->exists && (size_t)status.st_size <= map->size_seen) ||
-        !mapped_file_open(&file, map->path, NULL))
+    const size_t part = MIN(size, FINGERPRINT_SIZE);
+    return size ? hash_bytes(bytes, part) * 31 + hash_bytes(bytes + size - part, part) : 0;
+}
+
+bool jit_map_update(struct jit_map *map, const uint8_t *bytes, size_t size)
+{
+    HOLD_LOCK(&map->lock);
+    if (size < map->size_seen || fingerprint_of(bytes, map->size_seen) != map->fingerprint)
+        forget_symbols(map);
+    else if (size == map->size_seen)
         return false;
-    map->exists = true;
-    add_new_lines(map, file.bytes, file.size);
-    mapped_file_close(&file);
+    const bool is_first = !map->size_seen;
+    add_new_lines(map, bytes, size);
+    map->fingerprint = fingerprint_of(bytes, size);
+    if (is_first || map->symbols->len - map->sorted_count > MAX_UNSORTED)
+        sort_new_symbols(map);
     return true;
 }
 
 struct jit_map *jit_map_parse(const uint8_t *bytes, size_t size)
 {
     struct jit_map *map = jit_map_new();
-    map->exists = true;
-    add_new_lines(map, bytes, size);
-    sort_new_symbols(map);
-    return map;
-}
-
-struct jit_map *jit_map_follow(const char *path)
-{
-    struct jit_map *map = jit_map_new();
-    map->path = g_strdup(path);
-    read_growth(map);
-    sort_new_symbols(map);
+    jit_map_update(map, bytes, size);
     return map;
 }
 
@@ -126,15 +134,32 @@ bool jit_map_find(struct jit_map *map, uint64_t address, struct symbol *symbol)
 {
     HOLD_LOCK(&map->lock);
     const struct symbol *found = find_known(map, address);
-    if (!found && read_growth(map))
-        found = find_known(map, address);
     if (found)
         *symbol = *found;
     return found;
 }
 
-bool jit_map_exists(struct jit_map *map)
+static const struct symbol *find_earliest(struct jit_map *map, uint64_t address)
+{
+    const struct symbol *symbols = (const void *)map->symbols->data;
+    if (map->reversed_count < map->symbols->len) {
+        for (uint32_t i = map->reversed_count; i < map->symbols->len; i++)
+            range_map_add(&map->reversed, symbols[i].range.start, symbols[i].range.end, UINT32_MAX - i);
+        map->reversed_count = map->symbols->len;
+        range_map_finish(&map->reversed);
+    }
+    const struct range_entry *range = range_map_find(&map->reversed, address);
+    return range ? &symbols[UINT32_MAX - range->value] : NULL;
+}
+
+bool jit_map_is_ambiguous(struct jit_map *map, uint64_t address)
 {
     HOLD_LOCK(&map->lock);
-    return map->exists;
+    const struct symbol *last = find_known(map, address);
+    const struct symbol *first = last ? find_earliest(map, address) : NULL;
+    if (!first || first->linkage_name == last->linkage_name)
+        return false;
+    g_autofree char *first_name = jit_name_without_tier(first->linkage_name);
+    g_autofree char *last_name = jit_name_without_tier(last->linkage_name);
+    return !g_str_equal(first_name, last_name);
 }

@@ -1,6 +1,8 @@
 #include "binary/kernel/kernel_symbols.h"
 
+#include "binary/files/candidates.h"
 #include "binary/files/host.h"
+#include "binary/files/kept.h"
 
 static const char RUNNING_KALLSYMS[] = "/proc/kallsyms";
 
@@ -82,11 +84,24 @@ static bool try_cached_list(const struct kernel_search *search, const char *leaf
     return try_list(search, path);
 }
 
+static bool try_kept_list(const struct kernel_search *search)
+{
+    if (!search->source->kernel_build_id.size)
+        return false;
+    g_autofree char *path = kept_path_of_build(&search->source->kernel_build_id, ".kallsyms");
+    return try_list(search, path);
+}
+
 static bool try_running_kernel(const struct kernel_search *search)
 {
     const struct code_source *source = search->source;
     if (host_runs_kernel_of(source) && !(source->kind == CODE_KERNEL_MODULE && host_module_differs(source)))
         return try_list(search, RUNNING_KALLSYMS);
+    if (!source->kernel_release && !source->kernel_build_id.size)
+        search_miss_record(
+            search->miss, BINARY_MISSING,
+            "the recording does not say which kernel ran (if it was this one, give --kallsyms %s)",
+            RUNNING_KALLSYMS);
     search_miss_record(search->miss, BINARY_MISSING, "%s of the recorded kernel%s%s is not what runs here",
                        source->name, source->kernel_release ? " " : "",
                        source->kernel_release ? source->kernel_release : "");
@@ -100,8 +115,9 @@ bool kernel_symbols_init(struct kernel_symbols *symbols, struct binary_library *
     const struct kernel_search search = {symbols, library, source, miss};
     const char *named = binary_library_settings(library)->kallsyms;
     if (!named)
-        return try_cached_list(&search, "kallsyms") || try_cached_list(&search, NULL) ||
-               try_running_kernel(&search);
+        return (source->recording.kallsyms && try_list(&search, source->recording.kallsyms)) ||
+               try_kept_list(&search) || try_cached_list(&search, "kallsyms") ||
+               try_cached_list(&search, NULL) || try_running_kernel(&search);
     if (try_list(&search, named))
         return true;
     search_miss_record(miss, BINARY_MISSING, "%s cannot be read", named);

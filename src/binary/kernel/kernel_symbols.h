@@ -2,7 +2,7 @@
  * Any thread. */
 #pragma once
 
-#include "binary/files/search.h"
+#include "binary/files/search_miss.h"
 #include "binary/state/library.h"
 
 struct kernel_symbols {

@@ -4,7 +4,9 @@
 
 #include "base/threads/once.h"
 #include "binary/elf/elf_file.h"
-#include "binary/jit/jit_map.h"
+#include "binary/files/search.h"
+#include "binary/jit/jit_file.h"
+#include "binary/jit/jit_regions.h"
 #include "binary/kernel/kernel_symbols.h"
 #include "binary/state/binary_symbols.h"
 #include "binary/state/name_pool.h"
@@ -14,11 +16,13 @@
 struct binary_files {
     struct elf_file *elf;
     struct foreign_file *foreign;
+    struct jit_file *jit;
     struct jit_map *jit_map;
     struct kernel_symbols kernel;
     uint64_t kernel_shift; /* from run-time addresses to those of `elf` */
     bool is_go;
     struct search_miss miss;
+    char *doubt; /* see struct binary_status */
 };
 
 struct binary {
@@ -27,6 +31,8 @@ struct binary {
     struct code_source source;
     struct name_pool names;
     _Atomic(const char *) damage;
+    const char *overwritten_path; /* of the file that the module's previous binary had open, or NULL */
+    struct jit_regions *jit_regions;
 
     struct once files_once;
     struct binary_files files;
@@ -47,6 +53,12 @@ const struct binary_files *binary_files(struct binary *binary);
 
 /* The file that has the DWARF, or the fullest symbol table: a separate one, the binary itself, or NULL. */
 const struct elf_file *binary_debug_file(struct binary *binary);
+
+/* The file in use, or its debug file, if that has been written to since it was opened. Never blocks. */
+const struct elf_file *binary_overwritten_file(struct binary *binary);
+
+/* As binary_find_symbol, where `files.jit` is set. */
+bool binary_find_jit_symbol(struct binary *binary, uint64_t address, struct symbol *symbol);
 
 /* The ranges of the entries in .eh_frame. */
 const struct range_map *binary_frame_index(struct binary *binary);

@@ -2,7 +2,7 @@
 
 #include "import/perf/simpleperf.h"
 
-enum { BUILD_ID_FIELD_SIZE = 24 };
+enum { BUILD_ID_FIELD_SIZE = 24, RECORDING_ID_LENGTH = 32 };
 
 /* A length, then that many bytes, padded with NULs. The caller frees it. */
 static char *read_text(struct cursor *section)
@@ -37,8 +37,11 @@ static void read_recorder_mark(struct recording *recording, const char *word)
     if (!g_str_has_prefix(word, prefix))
         return;
     g_auto(GStrv) parts = g_strsplit(word + strlen(prefix), ":", 2);
-    if (!parts[0])
+    /* The id becomes part of file names. */
+    if (!parts[0] || strlen(parts[0]) != RECORDING_ID_LENGTH ||
+        strspn(parts[0], "0123456789abcdefABCDEF") != RECORDING_ID_LENGTH)
         return;
+    recording->objects.origin.id = string_pool_add(&recording->objects.paths, parts[0]);
     recording->prefers_wall_time = g_strcmp0(parts[1], "wall") == 0;
 }
 
@@ -137,7 +140,7 @@ void features_read(struct recording *recording, uint64_t feature, struct cursor 
         read_build_ids(recording, section);
         break;
     case FEATURE_HOSTNAME:
-        read_fact(recording, "host", section);
+        recording->objects.origin.host = read_fact(recording, "host", section);
         break;
     case FEATURE_OS_RELEASE:
         recording->objects.kernel_release = read_fact(recording, "kernel", section);
@@ -185,5 +188,7 @@ void features_declare_events(struct recording *recording)
         read_event_names(&recording->attributes, cursor_over(bytes, size, recording->swap));
         g_clear_pointer(&recording->early_event_names, g_bytes_unref);
     }
+    if (recording->attributes.attributes->len)
+        recording->objects.has_monotonic_times = attribute_at(&recording->attributes, 0)->has_monotonic_times;
     attribute_table_declare(&recording->attributes, recording->builder);
 }

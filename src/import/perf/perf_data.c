@@ -3,6 +3,7 @@
 #include "import/perf/dispatch.h"
 #include "import/perf/features.h"
 #include "import/perf/header.h"
+#include "import/perf/machine/origin.h"
 #include "import/perf/mapped_records.h"
 
 #include <dirent.h>
@@ -97,6 +98,7 @@ static bool import_pipe(const struct importer *importer, struct byte_stream *str
     builder_set_format(importer->builder, "perf.data (pipe)");
     struct recording recording;
     dispatch_begin(&recording, importer, is_swapped(byte_stream_bytes(stream)));
+    origin_read_pipe(&recording, stream->descriptor);
     struct record_order order = {&recording, .copies_records = true};
     struct record_reader records = {.order = &order};
     stream->on_idle = importer->is_live ? flush_when_idle : NULL;
@@ -129,7 +131,8 @@ static void note_damage(const struct recording *recording, const struct data_sec
                  data->is_cut ? "it is cut off" : "it ends, unfinished, as when perf is killed");
 }
 
-static bool import_parts(const struct importer *importer, struct mapped_part *parts, size_t count,
+/* `origin` is the descriptor of the file that perf wrote the header to, or -1. */
+static bool import_parts(const struct importer *importer, struct mapped_part *parts, size_t count, int origin,
                          GError **error)
 {
     builder_set_format(importer->builder, count > 1 ? "perf.data (directory)" : "perf.data");
@@ -141,7 +144,8 @@ static bool import_parts(const struct importer *importer, struct mapped_part *pa
     struct data_section data = {0};
     bool imported =
         header_read(&recording, cursor_over(file->bytes, file->size, recording.swap), &data, error);
-    if (imported && recording.is_directory_part && count == 1)
+    origin_read_file(&recording, origin);
+    if (imported && recording.is_directory_part && count == 1 && !recording.objects.origin.kallsyms)
         imported = error_set(error, "is only the header of a `perf record --threads` directory; name the "
                                     "directory, with its files data.0, data.1 and so on");
     parts->start = data.start;
@@ -164,12 +168,12 @@ static bool check_size(const struct mapped_file *file, const struct stat *now, G
                      (size_t)now->st_size);
 }
 
-static bool import_file(const struct importer *importer, int descriptor, GError **error)
+static bool import_file(const struct importer *importer, int descriptor, int origin, GError **error)
 {
     struct mapped_part part = {0};
     if (!mapped_file_adopt(&part.file, descriptor, error))
         return false;
-    bool imported = import_parts(importer, &part, 1, error);
+    bool imported = import_parts(importer, &part, 1, origin, error);
     struct stat now;
     if (fstat(descriptor, &now) == 0 && !check_size(&part.file, &now, error))
         imported = false;
@@ -196,7 +200,9 @@ static bool import_copy(const struct importer *importer, struct byte_stream *str
     if (descriptor < 0)
         return false;
     g_unlink(path);
-    const bool imported = copy_stream(stream, descriptor, error) && import_file(importer, descriptor, error);
+    const bool imported =
+        copy_stream(stream, descriptor, error) &&
+        import_file(importer, descriptor, stream->is_regular ? stream->descriptor : -1, error);
     close(descriptor);
     return imported;
 }
@@ -207,7 +213,7 @@ bool perf_data_import(const struct importer *importer, struct byte_stream *strea
     if (is_pipe_form(byte_stream_bytes(stream), size))
         return import_pipe(importer, stream, error);
     if (stream->is_regular && !stream->inflater)
-        return import_file(importer, stream->descriptor, error);
+        return import_file(importer, stream->descriptor, stream->descriptor, error);
     return import_copy(importer, stream, error);
 }
 
@@ -267,7 +273,10 @@ bool perf_data_import_folder(const struct importer *importer, int folder, GError
             return false;
         }
     }
-    const bool imported = import_parts(importer, (struct mapped_part *)parts->data, count, error);
+    const int header = openat(folder, "data", O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    const bool imported = import_parts(importer, (struct mapped_part *)parts->data, count, header, error);
+    if (header >= 0)
+        close(header);
     for (unsigned i = 0; i < count; i++) {
         g_autofree char *name = name_of_part(i);
         struct stat now;

@@ -1,5 +1,6 @@
 #include "binary/jit/jit_map.h"
 
+#include "binary/jit/jit_code.h"
 #include "tests/support/binary_fixture.h"
 
 static struct binary *open_map(struct binary_fixture *fixture)
@@ -28,17 +29,24 @@ BINARY_TEST(later_lines_win)
     assert_true(binary_find_symbol(map, 0x1040, &symbol) && symbol.literal_name);
 }
 
-BINARY_TEST(a_map_is_followed_as_it_appears_and_grows)
+BINARY_TEST(a_map_is_followed_as_it_appears_grows_and_is_rewritten)
 {
     struct binary *map = open_map(fixture);
     assert_int_equal(binary_get_status(map).state, BINARY_MISSING);
     toolchain_run(fixture->tools, "printf '1000 10 first\\n2000 10 sec' > perf-7.map");
+    assert_true(binary_refresh_jit(map));
+    assert_false(binary_refresh_jit(map));
     assert_string_equal(symbol_name_at(map, 0x1000), "first");
     assert_int_equal(binary_get_status(map).state, BINARY_USABLE);
     toolchain_run(fixture->tools, "{ echo ond; seq -f '%%g0 10 many' 3000 5000; } >> perf-7.map");
+    assert_true(binary_refresh_jit(map));
     assert_string_equal(symbol_name_at(map, 0x50000), "many");
     assert_string_equal(symbol_name_at(map, 0x2000), "second");
     assert_string_equal(symbol_name_at(map, 0x1000), "first");
+    toolchain_run(fixture->tools, "{ echo 1000 10 anew; seq -f '%%g0 10 many' 3000 5100; } > perf-7.map");
+    assert_true(binary_refresh_jit(map));
+    assert_string_equal(symbol_name_at(map, 0x1000), "anew");
+    assert_string_equal(symbol_name_at(map, 0x2000), "(none)");
 }
 
 BINARY_TEST(only_regular_files_are_read)
@@ -63,7 +71,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         binary_test(later_lines_win),
-        binary_test(a_map_is_followed_as_it_appears_and_grows),
+        binary_test(a_map_is_followed_as_it_appears_grows_and_is_rewritten),
         binary_test(only_regular_files_are_read),
         cmocka_unit_test(every_prefix_of_a_map_can_be_parsed),
     };

@@ -3,13 +3,14 @@
 void address_space_clear(struct address_space *space)
 {
     g_clear_pointer(&space->mappings, g_tree_unref);
-    *space = (struct address_space){0};
+    *space = (struct address_space){.pid = space->pid};
 }
 
 void address_space_copy(struct address_space *to, struct address_space *from)
 {
     from->is_shared = true;
-    const struct address_space copy = *from;
+    struct address_space copy = *from;
+    copy.pid = to->pid;
     if (copy.mappings)
         g_tree_ref(copy.mappings);
     address_space_clear(to);
@@ -33,6 +34,14 @@ const struct mapping *address_space_search(struct address_space *space, uint64_t
     return found;
 }
 
+const struct mapping *address_space_first_in(const struct address_space *space, uint64_t start, uint64_t end)
+{
+    const struct mapping wanted = {start, .end = start + 1};
+    GTreeNode *node = space->mappings && start < end ? g_tree_lower_bound(space->mappings, &wanted) : NULL;
+    const struct mapping *found = node ? g_tree_node_key(node) : NULL;
+    return found && found->start < end ? found : NULL;
+}
+
 static void insert(GTree *mappings, struct mapping mapping)
 {
     if (mapping.start < mapping.end && mapping.object) {
@@ -50,7 +59,7 @@ static void prepare_for_change(struct address_space *space)
         for (GTreeNode *node = shared ? g_tree_node_first(shared) : NULL; node; node = g_tree_node_next(node))
             insert(own, *(const struct mapping *)g_tree_node_key(node));
     }
-    *space = (struct address_space){.mappings = own};
+    *space = (struct address_space){.mappings = own, .pid = space->pid, .executable = space->executable};
 }
 
 void address_space_map(struct address_space *space, struct mapping mapping)

@@ -13,9 +13,11 @@ struct mapping {
 };
 
 struct address_space {
-    GTree *mappings; /* none overlap; NULL when empty */
-    bool is_shared;  /* since a fork, so it is copied before a change */
-    uint32_t stamp;  /* for the cache of callers; a change clears it */
+    GTree *mappings;                /* none overlap; NULL when empty */
+    int32_t pid;                    /* 0 for the kernel; it stays when the space is cleared or copied to */
+    struct code_object *executable; /* the first file that the process mapped, or NULL */
+    bool is_shared;                 /* since a fork, so it is copied before a change */
+    uint32_t stamp;                 /* for the cache of callers; a change clears it */
     struct mapping last_found;
 };
 
@@ -24,6 +26,9 @@ void address_space_copy(struct address_space *to, struct address_space *from);
 
 /* Replaces whatever it overlaps. Without an object it only unmaps. */
 void address_space_map(struct address_space *space, struct mapping mapping);
+
+/* The lowest mapping that overlaps the range, or NULL. */
+const struct mapping *address_space_first_in(const struct address_space *space, uint64_t start, uint64_t end);
 
 const struct mapping *address_space_search(struct address_space *space, uint64_t address);
 

@@ -1,23 +1,13 @@
 #include "import/perf/machine/machine.h"
 
-#include "profile/module_name.h"
+#include "import/perf/machine/mappings.h"
 
-enum { KSYMBOL_UNREGISTER = 1, MMAP2_IDENTITY_SIZE = 24 };
-
-struct mmap_record {
-    int32_t pid;
-    int32_t tid;
-    uint64_t start;
-    uint64_t end;
-    uint64_t offset;
-    struct build_id build_id;
-    const char *path;
-};
+enum { KSYMBOL_UNREGISTER = 1 };
 
 static struct code_object *plain_object(struct recording *recording, const char *path,
                                         enum code_origin origin)
 {
-    return code_objects_get(&recording->objects, path, origin, (struct build_id){0}, 0);
+    return code_objects_get(&recording->objects, (struct code_object_key){.path = path, .origin = origin});
 }
 
 void machine_boot(struct recording *recording)
@@ -38,90 +28,24 @@ frame_id machine_unmapped_frame(struct recording *recording, enum cpu_mode mode,
                              recording->importer->is_live ? 0 : address);
 }
 
-static uint64_t end_of(uint64_t start, uint64_t length)
+frame_id machine_add_frame(struct recording *recording, const struct address_space *space,
+                           const struct mapping *mapping, uint64_t address)
 {
-    return length > UINT64_MAX - start ? UINT64_MAX : start + length;
+    if (mapping->object->is_jit)
+        return jit_add_frame(recording, mapping, address);
+    code_object_module(&recording->objects, mapping->object, space->pid, mapping);
+    return code_object_add_frame(&recording->objects, mapping->object, address + mapping->bias);
 }
 
-static bool parse_mmap(const struct record *record, struct mmap_record *mmap)
+const char *machine_data_mapping(struct process *process, uint64_t address)
 {
-    struct cursor body = record->body;
-    *mmap = (struct mmap_record){.pid = (int32_t)cursor_u32(&body)};
-    mmap->tid = (int32_t)cursor_u32(&body);
-    mmap->start = cursor_u64(&body);
-    mmap->end = end_of(mmap->start, cursor_u64(&body));
-    mmap->offset = cursor_u64(&body);
-    if (record->type == RECORD_MMAP2) {
-        const uint8_t *identity = cursor_take(&body, MMAP2_IDENTITY_SIZE);
-        if (identity && record->misc & MISC_MMAP_BUILD_ID)
-            mmap->build_id = build_id_from_bytes(identity + 4, identity[0]);
-        cursor_u64(&body); /* protection and flags */
-    }
-    mmap->path = cursor_string(&body);
-    return !body.failed;
+    const struct mapping *mapping = address_space_find(&process->data_space, address);
+    return mapping ? mapping->object->key.path : NULL;
 }
 
-/* The kernel's own record is named after a symbol, and has that symbol's address as its offset. */
-static void map_kernel(struct recording *recording, const struct mmap_record *mmap)
+bool machine_is_32_bit(const struct process *process)
 {
-    struct code_objects *objects = &recording->objects;
-    enum code_kind kind;
-    g_free(module_name_of_kernel_path(mmap->path, &kind));
-    if (kind == CODE_KERNEL) {
-        const char *symbol =
-            g_str_has_prefix(mmap->path, KERNEL_OBJECT) ? mmap->path + strlen(KERNEL_OBJECT) : "";
-        if (symbol[0] && mmap->offset) {
-            objects->reference_symbol = string_pool_add(&objects->paths, symbol);
-            objects->reference_address = mmap->offset;
-        }
-        code_objects_set_build_id(objects, KERNEL_OBJECT, true, mmap->build_id);
-    } else if (mmap->path[0] == '/' || mmap->path[0] == '[') {
-        struct code_object *module =
-            code_objects_get(objects, mmap->path, ORIGIN_KERNEL, mmap->build_id, mmap->start);
-        address_space_map(&recording->kernel_space, (struct mapping){mmap->start, mmap->end, 0, module});
-    }
-}
-
-static bool is_anonymous(const char *path)
-{
-    static const char *const prefixes[] = {"//anon", "/dev/zero", "/anon_hugepage", "[stack",
-                                           "[heap]", "[anon:",    "/SYSV",          "/memfd:"};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (g_str_has_prefix(path, prefixes[i]))
-            return true;
-    return false;
-}
-
-static void map_user(struct recording *recording, const struct mmap_record *mmap, bool is_code)
-{
-    struct mapping mapping = {.start = mmap->start, .end = mmap->end};
-    if (is_code && is_anonymous(mmap->path)) {
-        g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", mmap->pid);
-        mapping.object = plain_object(recording, path, ORIGIN_USER);
-    } else if (is_code) {
-        /* A 32-bit process on a 64-bit kernel has another vdso, whose build id is listed by this name. */
-        const bool is_vdso32 = mmap->end <= (1ULL << 32) && g_str_equal(mmap->path, "[vdso]") &&
-                               (recording->architecture != ARCHITECTURE_OTHER ||
-                                recording->objects.reference_address > UINT32_MAX);
-        mapping.object = code_objects_get(&recording->objects, is_vdso32 ? "[vdso32]" : mmap->path,
-                                          ORIGIN_USER, mmap->build_id, 0);
-        /* Old kernels give the vdso's address as its offset. */
-        mapping.bias = (mmap->path[0] == '[' ? 0 : mmap->offset) - mmap->start;
-    }
-    address_space_map(&tasks_find(&recording->tasks, mmap->pid, mmap->tid)->process->space, mapping);
-}
-
-static bool apply_mmap(struct recording *recording, const struct record *record)
-{
-    struct mmap_record mmap;
-    if (!parse_mmap(record, &mmap))
-        return false;
-    const enum cpu_mode mode = record->misc & MISC_MODE_MASK;
-    if (mode == MODE_KERNEL)
-        map_kernel(recording, &mmap);
-    else if (mode != MODE_GUEST_KERNEL && mode != MODE_GUEST_USER)
-        map_user(recording, &mmap, !(record->misc & MISC_MMAP_DATA));
-    return true;
+    return process->space.mappings && !address_space_first_in(&process->space, UINT64_C(1) << 32, UINT64_MAX);
 }
 
 static bool apply_comm(struct recording *recording, const struct record *record)
@@ -135,8 +59,11 @@ static bool apply_comm(struct recording *recording, const struct record *record)
     struct thread *thread = tasks_find(&recording->tasks, pid, tid);
     thread->comm = string_pool_add(&recording->builder->profile.strings, comm);
     thread->exit_number = 0; /* a thread that calls exec takes over the id of its exited leader */
-    if (record->misc & MISC_COMM_EXEC)
+    if (record->misc & MISC_COMM_EXEC) {
         address_space_clear(&thread->process->space);
+        address_space_clear(&thread->process->data_space);
+        jit_forget_process(recording, pid);
+    }
     return true;
 }
 
@@ -149,6 +76,8 @@ static bool apply_task(struct recording *recording, const struct record *record)
     const int32_t parent_tid = (int32_t)cursor_u32(&body);
     if (body.failed)
         return false;
+    if (record->type == RECORD_FORK && pid != parent_pid && pid == tid)
+        jit_forget_process(recording, pid);
     if (record->type == RECORD_EXIT)
         tasks_exit(&recording->tasks, tid);
     else
@@ -159,7 +88,7 @@ static bool apply_task(struct recording *recording, const struct record *record)
 static bool apply_kernel_symbol(struct recording *recording, struct cursor body)
 {
     struct mapping mapping = {.start = cursor_u64(&body)};
-    mapping.end = end_of(mapping.start, cursor_u32(&body));
+    mapping.end = mapping_end(mapping.start, cursor_u32(&body));
     cursor_u16(&body); /* its type */
     const bool is_gone = cursor_u16(&body) & KSYMBOL_UNREGISTER;
     const char *name = cursor_string(&body);
@@ -176,7 +105,7 @@ bool machine_apply(struct recording *recording, const struct record *record)
     switch (record->type) {
     case RECORD_MMAP:
     case RECORD_MMAP2:
-        return apply_mmap(recording, record);
+        return mappings_apply(recording, record);
     case RECORD_COMM:
         return apply_comm(recording, record);
     case RECORD_FORK:

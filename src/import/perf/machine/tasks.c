@@ -13,6 +13,7 @@ static void free_thread(struct tasks *tasks, struct thread *thread)
         if (g_hash_table_lookup(tasks->processes, GINT_TO_POINTER(process->pid)) == process)
             g_hash_table_remove(tasks->processes, GINT_TO_POINTER(process->pid));
         address_space_clear(&process->space);
+        address_space_clear(&process->data_space);
         g_free(process);
     }
     *tasks_recent(tasks, thread->tid) = NULL;
@@ -32,7 +33,7 @@ void tasks_deinit(struct tasks *tasks)
 static struct process *add_process(struct tasks *tasks, int32_t pid)
 {
     struct process *process = g_new0(struct process, 1);
-    process->pid = pid;
+    process->pid = process->space.pid = pid;
     g_hash_table_insert(tasks->processes, GINT_TO_POINTER(pid), process);
     return process;
 }
@@ -55,9 +56,14 @@ static struct thread *add_thread(struct tasks *tasks, struct process *process, i
     return thread;
 }
 
+struct process *tasks_process(const struct tasks *tasks, int32_t pid)
+{
+    return g_hash_table_lookup(tasks->processes, GINT_TO_POINTER(pid));
+}
+
 static struct process *find_process(struct tasks *tasks, int32_t pid)
 {
-    struct process *process = g_hash_table_lookup(tasks->processes, GINT_TO_POINTER(pid));
+    struct process *process = tasks_process(tasks, pid);
     return process ? process : add_process(tasks, pid);
 }
 
@@ -77,8 +83,10 @@ void tasks_fork(struct tasks *tasks, int32_t pid, int32_t tid, int32_t parent_pi
     const char *comm = parent->comm;
     struct process *process =
         pid == parent_pid || pid != tid ? find_process(tasks, pid) : add_process(tasks, pid);
-    if (inherits_mappings && process->thread_count == 0)
+    if (inherits_mappings && process->thread_count == 0) {
         address_space_copy(&process->space, &parent->process->space);
+        address_space_copy(&process->data_space, &parent->process->data_space);
+    }
     add_thread(tasks, process, tid)->comm = comm;
 }
 

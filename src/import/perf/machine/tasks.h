@@ -12,7 +12,8 @@ enum { EXITED_THREADS_KEPT = 1024, RECENT_THREADS = 16 };
 struct process {
     int32_t pid;
     uint32_t thread_count;
-    struct address_space space;
+    struct address_space space;      /* its code */
+    struct address_space data_space; /* all its mappings, if the recording has addresses of data */
 };
 
 struct thread {
@@ -33,6 +34,9 @@ struct tasks {
 
 void tasks_init(struct tasks *tasks);
 void tasks_deinit(struct tasks *tasks);
+
+/* NULL if it is not known. */
+struct process *tasks_process(const struct tasks *tasks, int32_t pid);
 
 /* Adds the thread if it is new. */
 struct thread *tasks_find(struct tasks *tasks, int32_t pid, int32_t tid);

@@ -1,0 +1,58 @@
+#include "diagnostics/module_note.h"
+
+#include "base/compare.h"
+
+enum { MOST_NAMED_MODULES = 3 };
+
+static int compare_blames(const void *left, const void *right, void *data G_GNUC_UNUSED)
+{
+    return COMPARE(((const struct module_blame *)right)->samples,
+                   ((const struct module_blame *)left)->samples);
+}
+
+void module_note_add(const struct check_input *input, struct notes *notes, const struct fault_text *text,
+                     struct module_blame *blames, uint64_t samples)
+{
+    const struct snapshot *snapshot = input->snapshot;
+    const double share = sample_counts_share(input->counts, samples);
+    if (share < LEAST_NOTED_SHARE)
+        return;
+    for (uint32_t i = 0; i < snapshot->module_count; i++)
+        blames[i].module.index = i;
+    g_qsort_with_data(blames, (int)snapshot->module_count, sizeof *blames, compare_blames, NULL);
+    g_autoptr(GString) culprits = g_string_new(NULL);
+    uint32_t count = 0;
+    for (; count < snapshot->module_count && blames[count].samples; count++) {
+        const char *cause = blames[count].cause;
+        if (count < MOST_NAMED_MODULES)
+            g_string_append_printf(culprits, "%s%s", count ? cause ? "; " : ", " : "",
+                                   cause ? cause
+                                         : profile_module(snapshot->profile, blames[count].module)->name);
+    }
+    if (count > MOST_NAMED_MODULES)
+        g_string_append_printf(culprits, "; and %u more", count - MOST_NAMED_MODULES);
+    notes_add(notes, text->kind, "%.1f%% of samples %s: %s. %s", 100 * share, text->effect, culprits->str,
+              text->remedy);
+}
+
+uint64_t module_note_count_stacks(const struct check_input *input, const bool *is_marked,
+                                  struct module_blame *blames)
+{
+    const struct sample_counts *counts = input->counts;
+    if (!memchr(is_marked, true, input->snapshot->frame_count))
+        return 0;
+    uint64_t total = 0;
+    for (stack_id id = {0}; id.index < counts->stack_count; id.index++) {
+        const uint64_t samples = counts->of_stack[id.index].samples;
+        const struct sequence *stack = samples ? store_stack(counts->store, id) : NULL;
+        for (uint32_t i = 0; stack && i < stack->length; i++) {
+            if (!is_marked[stack->values[i]])
+                continue;
+            blames[profile_frame(input->snapshot->profile, (frame_id){stack->values[i]})->module.index]
+                .samples += samples;
+            total += samples;
+            break;
+        }
+    }
+    return total;
+}

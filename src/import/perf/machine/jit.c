@@ -1,0 +1,125 @@
+#include "import/perf/machine/jit.h"
+
+#include "base/text.h"
+#include "import/perf/machine/jit_loads.h"
+
+enum { LIVE_READ_PERIOD_NANOSECONDS = 200000000 };
+
+struct code_object *jit_object(struct recording *recording, int32_t pid)
+{
+    g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", pid);
+    struct code_object *object =
+        code_objects_get(&recording->objects, (struct code_object_key){.path = path, .origin = ORIGIN_USER});
+    object->is_jit = true;
+    object->first_pid = pid;
+    return object;
+}
+
+bool jit_is_dump_path(const char *path)
+{
+    const char *name = text_base_name(path);
+    return g_str_has_prefix(name, "jit-") && g_ascii_isdigit(name[strlen("jit-")]) &&
+           (g_str_has_suffix(name, ".dump") || g_str_has_suffix(name, ".dump (deleted)"));
+}
+
+/* Two caches remember the frame of an address: the object's, and the one of callers. */
+static void forget_frames(struct recording *recording, int32_t pid)
+{
+    struct code_object *object = jit_object(recording, pid);
+    key_map_deinit(&object->frames);
+    object->frames = (struct key_map){0};
+    struct process *process = tasks_process(&recording->tasks, pid);
+    if (process)
+        process->space.stamp = 0;
+}
+
+static GPtrArray *dumps_of(const struct recording *recording, int32_t pid)
+{
+    return g_hash_table_lookup(recording->objects.jit_dumps, GINT_TO_POINTER(pid));
+}
+
+static void free_loads(void *loads)
+{
+    jit_loads_deinit(loads);
+    g_free(loads);
+}
+
+void jit_add_dump(struct recording *recording, int32_t pid, struct code_object *dump)
+{
+    struct code_objects *objects = &recording->objects;
+    GPtrArray *dumps = dumps_of(recording, pid);
+    if (!dumps)
+        g_hash_table_insert(objects->jit_dumps, GINT_TO_POINTER(pid),
+                            dumps = g_ptr_array_new_with_free_func(free_loads));
+    for (guint i = 0; i < dumps->len; i++)
+        if (((const struct jit_loads *)dumps->pdata[i])->object == dump)
+            return;
+    dump->is_jit_dump = true;
+    dump->first_pid = pid;
+    const module_id module = code_object_module(objects, dump, pid, NULL);
+    const struct jit_loads loads = {binary_set_get(recording->importer->binaries, module), dump, pid,
+                                    .mapped_at = objects->time};
+    g_ptr_array_add(dumps, g_memdup2(&loads, sizeof loads));
+    objects->next_jit_time = 0;
+}
+
+void jit_forget_process(struct recording *recording, int32_t pid)
+{
+    if (g_hash_table_remove(recording->objects.jit_dumps, GINT_TO_POINTER(pid)))
+        forget_frames(recording, pid);
+}
+
+/* Returns when to come back. */
+static uint64_t advance_dump(struct recording *recording, struct jit_loads *loads, bool reads_on)
+{
+    if (reads_on)
+        binary_refresh_jit(loads->binary);
+    /* The events are settled only at the first sample, which may come after the dump was mapped. */
+    loads->shares_clock = recording->objects.has_monotonic_times;
+    const bool had_reuse = loads->has_reuse;
+    if (jit_loads_advance(loads, recording->objects.time))
+        forget_frames(recording, loads->pid);
+    if (loads->has_reuse && !had_reuse && !jit_loads_are_timed(loads))
+        builder_set_fault(recording->builder, "ambiguous-jit-code",
+                          "%s has several functions at one address, and its clock is not the recording's, so "
+                          "some names may be wrong. Record with -k mono.",
+                          loads->object->key.path);
+    return jit_loads_next_time(loads);
+}
+
+void jit_advance(struct recording *recording)
+{
+    struct code_objects *objects = &recording->objects;
+    const bool reads_on = objects->may_be_live && objects->time >= objects->next_jit_read;
+    if (reads_on)
+        objects->next_jit_read = objects->time + LIVE_READ_PERIOD_NANOSECONDS;
+    objects->next_jit_time = objects->may_be_live ? objects->next_jit_read : UINT64_MAX;
+    GHashTableIter processes;
+    g_hash_table_iter_init(&processes, objects->jit_dumps);
+    for (GPtrArray *dumps; g_hash_table_iter_next(&processes, NULL, (void **)&dumps);) {
+        for (guint i = 0; i < dumps->len; i++) {
+            const uint64_t next_time = advance_dump(recording, dumps->pdata[i], reads_on);
+            objects->next_jit_time = MIN(objects->next_jit_time, next_time);
+        }
+    }
+}
+
+frame_id jit_add_frame(struct recording *recording, const struct mapping *mapping, uint64_t address)
+{
+    struct code_objects *objects = &recording->objects;
+    struct code_object *object = mapping->object;
+    const GPtrArray *dumps = dumps_of(recording, object->first_pid);
+    for (guint i = dumps ? dumps->len : 0; i-- > 0;) {
+        struct jit_loads *loads = dumps->pdata[i];
+        const struct mapping *load = address_space_search(&loads->space, address);
+        if (!load)
+            continue;
+        const frame_id frame = code_object_frame(objects, loads->object, address + load->bias);
+        key_map_set(&object->frames, address, frame.index);
+        return frame;
+    }
+    const module_id module = code_object_module(objects, object, object->first_pid, mapping);
+    binary_add_jit_region(binary_set_get(recording->importer->binaries, module), address,
+                          (struct address_range){mapping->start, mapping->end});
+    return code_object_add_frame(objects, object, address);
+}

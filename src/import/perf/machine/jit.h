@@ -1,0 +1,20 @@
+/* Code that a process runs in anonymous memory. Its object stands for /tmp/perf-PID.map; where the process
+ * also maps a jitdump, an address that the dump covers becomes a frame of the dump instead. */
+#pragma once
+
+#include "import/perf/recording.h"
+
+/* The object of a process's anonymous code. */
+struct code_object *jit_object(struct recording *recording, int32_t pid);
+
+bool jit_is_dump_path(const char *path);
+/* A process announces its dump by mapping it. */
+void jit_add_dump(struct recording *recording, int32_t pid, struct code_object *dump);
+/* For a pid that now runs another program. */
+void jit_forget_process(struct recording *recording, int32_t pid);
+
+/* Applies what the dumps say has happened by now. */
+void jit_advance(struct recording *recording);
+
+/* For an address in a mapping of a jit_object. */
+frame_id jit_add_frame(struct recording *recording, const struct mapping *mapping, uint64_t address);
