@@ -77,11 +77,12 @@ void annotated_code_fetch_text(struct code_builder *builder, struct annotated_li
 static void add_costs(const struct code_builder *builder, enum self_rule rule)
 {
     struct annotated_code *code = builder->code;
-    g_autofree struct cost *costs = g_new0(struct cost, code->lines->len + 1);
-    annotation_sum(code->annotation, code->line_of_site, rule, costs, code->lines->len);
+    struct tally *costs =
+        annotation_sum(code->annotation, code->line_of_site, rule, &code->storage, code->lines->len);
     for (guint i = 0; i < code->lines->len; i++) {
-        annotated_code_line(code, i)->cost = costs[i];
-        code->heaviest = MAX(code->heaviest, costs[i].total[SIDE_NEW].weight);
+        struct annotated_line *line = annotated_code_line(code, i);
+        line->cost = cost_at(costs, code->annotation->scale.series_count, i);
+        code->heaviest = MAX(code->heaviest, line->cost.total[SIDE_NEW].weight);
     }
     for (guint i = 0; i < code->annotation->sites->len; i++) {
         const struct annotated_site *site = annotation_site(code->annotation, i);
@@ -91,7 +92,7 @@ static void add_costs(const struct code_builder *builder, enum self_rule rule)
         if (line->site == NO_INDEX || site->weight > annotation_site(code->annotation, line->site)->weight)
             line->site = i;
         const struct code_copy *copy = copy_holding(builder, site);
-        if (copy && site->address >= copy->outline.prologue.start &&
+        if (copy && !site->is_unplaced && site->address >= copy->outline.prologue.start &&
             site->address < copy->outline.prologue.end)
             line->prologue_weight += site->weight;
     }

@@ -1,5 +1,6 @@
 #include "annotate/annotation.h"
 
+#include "analysis/query/stack_search.h"
 #include "analysis/query/stack_view.h"
 #include "base/containers/key_map.h"
 
@@ -24,8 +25,9 @@ static struct annotated_site describe_site(const struct annotator *annotator,
     const struct code_line *line = frame_symbols_line(symbols, site->line);
     struct annotated_site described = {
         frame->module,        symbols->address_of_frame[site->frame.index].address,
-        !frame->input_levels, position.level,
-        line->file,           .line = line->number};
+        !frame->input_levels, symbols->address_of_frame[site->frame.index].is_unplaced,
+        position.level,       line->file,
+        .line = line->number};
     if (position.level)
         described.host = refer_to(symbols, site[-1].function);
     if (stack_view_enter_inline(&annotator->stack_view, stack, &position))
@@ -37,56 +39,69 @@ static void add_pass(struct annotator *annotator, uint32_t stack_index, struct s
 {
     struct annotation *annotation = annotator->annotation;
     const struct weighted_stack *stack = &annotator->selection->stacks[stack_index];
-    if (stack->side != (annotation->is_of_base ? SIDE_BASE : SIDE_NEW))
+    const uint32_t sides = scale_sides(&annotator->selection->scale);
+    if (stack->series < sides && stack->series != (annotation->is_of_base ? SIDE_BASE : SIDE_NEW))
         return;
     struct pass pass = {stack_index,
                         key_map_number(&annotator->index_of_site,
                                        stack_view_site(&annotator->stack_view, stack, position).index),
+                        stack->series < sides ? SIDE_NEW : stack->series + 1 - sides,
                         .tally = stack_tally(stack)};
     if (pass.site == annotation->sites->len) {
         const struct annotated_site site = describe_site(annotator, stack, position);
         g_array_append_val(annotation->sites, site);
     }
-    g_array_index(annotation->sites, struct annotated_site, pass.site).weight += stack->weight;
+    g_array_index(annotation->sites, struct annotated_site, pass.site).weight +=
+        pass.series == SIDE_NEW ? stack->weight : 0;
     if (stack_view_next(&annotator->stack_view, stack, TOWARD_CALLEES, &position))
         pass.callee = refer_to(annotator->stack_view.symbols,
                                stack_view_function(&annotator->stack_view, stack, position));
     g_array_append_val(annotation->passes, pass);
 }
 
-struct annotation *annotation_of_cursors(const struct selection *selection, function_id function,
-                                         const struct stack_cursor *cursors, uint32_t count, bool normalize)
+/* The chosen event on one side, and then the further events. */
+static struct scale scale_of_side(const struct scale *scale, enum side side, bool normalize)
+{
+    struct scale own = scale_of_series(scale, side);
+    /* Percentages are of the same whole as a row's. */
+    if (scale->compares && !normalize)
+        own.whole[SIDE_NEW].weight = MAX(scale->whole[SIDE_NEW].weight, scale->whole[SIDE_BASE].weight);
+    for (uint32_t i = scale_sides(scale); i < scale->series_count; i++) {
+        own.series[own.series_count] = scale->series[i];
+        own.whole[own.series_count++] = scale->whole[i];
+    }
+    return own;
+}
+
+struct annotation *annotation_of_cursors(const struct selection *selection, struct annotation_query query,
+                                         const struct stack_cursor *cursors, uint32_t count)
 {
     bool are_known = true;
-    bool has_new = false;
-    for (uint32_t i = 0; i < count; i++) {
+    bool has_series[MOST_SERIES] = {false};
+    for (uint32_t i = 0; i < count && !is_cancelled_at(query.cancel, i); i++) {
         const struct weighted_stack *stack = &selection->stacks[cursors[i].stack];
         are_known &= frame_symbols_want(selection->symbols, stack->frames[cursors[i].position.frame]);
-        has_new |= stack->side == SIDE_NEW;
+        has_series[stack->series] = true;
     }
-    if (!are_known)
+    if (!are_known || is_cancelled(query.cancel))
         return NULL;
+    const bool is_of_base = selection->scale.compares && has_series[SIDE_BASE] && !has_series[SIDE_NEW];
     struct annotation *annotation = g_new(struct annotation, 1);
     *annotation = (struct annotation){
-        .function = refer_to(selection->symbols, function),
-        .module = frame_symbols_function(selection->symbols, function)->identity.module,
-        .scale = selection->scale,
-        .is_of_base = count && !has_new,
+        .function = refer_to(selection->symbols, query.function),
+        .module = frame_symbols_function(selection->symbols, query.function)->identity.module,
+        .scale = scale_of_side(&selection->scale, is_of_base ? SIDE_BASE : SIDE_NEW, query.normalize),
+        .is_of_base = is_of_base,
         .sites = g_array_new(FALSE, FALSE, sizeof(struct annotated_site)),
         .passes = g_array_sized_new(FALSE, FALSE, sizeof(struct pass), count),
     };
-    annotation->scale.whole[SIDE_NEW] = selection->scale.whole[annotation->is_of_base ? SIDE_BASE : SIDE_NEW];
-    /* Percentages are of the same whole as a row's. */
-    if (!normalize)
-        annotation->scale.whole[SIDE_NEW].weight =
-            MAX(selection->scale.whole[SIDE_NEW].weight, selection->scale.whole[SIDE_BASE].weight);
-    annotation->scale.whole[SIDE_BASE] = (struct tally){0};
-    annotation->scale.compares = false;
     struct annotator annotator = {
         selection, {selection->symbols, .hidden = selection->hidden}, .annotation = annotation};
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count && !is_cancelled_at(query.cancel, i); i++)
         add_pass(&annotator, cursors[i].stack, cursors[i].position);
     key_map_deinit(&annotator.index_of_site);
+    if (is_cancelled(query.cancel))
+        g_clear_pointer(&annotation, annotation_free);
     return annotation;
 }
 
@@ -109,26 +124,33 @@ static void add_levels(GArray *cursors, const struct frame_symbols *symbols, fun
             g_array_append_val(cursors, cursor);
 }
 
+struct annotation *annotation_of_stacks(const struct selection *selection, struct annotation_query query,
+                                        bool inlined_too, uint32_t group)
+{
+    struct frame_symbols *symbols = selection->symbols;
+    if (inlined_too &&
+        !want_module(symbols, frame_symbols_function(symbols, query.function)->identity.module))
+        return NULL;
+    g_autofree bool *holds_it = selection_search_stacks(
+        selection, (struct stack_search){.function = query.function, .inlined_too = inlined_too},
+        query.cancel);
+    g_autoptr(GArray) cursors = g_array_new(FALSE, FALSE, sizeof(struct stack_cursor));
+    for (uint32_t i = 0; i < selection->stack_count && !is_cancelled_at(query.cancel, i); i++) {
+        const struct weighted_stack *stack = &selection->stacks[i];
+        if (!holds_it[i] || (group != NO_INDEX && group != stack->group))
+            continue;
+        for (uint32_t frame = 0; frame < stack->depth; frame++)
+            add_levels(cursors, symbols, query.function, (struct stack_cursor){i, {(uint16_t)frame, 0}},
+                       stack->frames[frame], inlined_too);
+    }
+    return annotation_of_cursors(selection, query, (const struct stack_cursor *)cursors->data, cursors->len);
+}
+
 struct annotation *annotation_of_function(const struct selection *selection, function_id function,
                                           bool inlined_too, uint32_t group, bool normalize)
 {
-    struct frame_symbols *symbols = selection->symbols;
-    if (inlined_too && !want_module(symbols, frame_symbols_function(symbols, function)->identity.module))
-        return NULL;
-    g_autofree bool *frame_has_it = g_new0(bool, symbols->frame_count);
-    for (const struct site *site = symbols->sites; site < symbols->sites + symbols->site_count; site++)
-        frame_has_it[site->frame.index] |= site->function.index == function.index;
-    g_autoptr(GArray) cursors = g_array_new(FALSE, FALSE, sizeof(struct stack_cursor));
-    for (uint32_t i = 0; i < selection->stack_count; i++) {
-        const struct weighted_stack *stack = &selection->stacks[i];
-        for (uint32_t frame = 0; frame < stack->depth && (group == NO_INDEX || group == stack->group);
-             frame++)
-            if (G_UNLIKELY(frame_has_it[stack->frames[frame].index]))
-                add_levels(cursors, symbols, function, (struct stack_cursor){i, {(uint16_t)frame, 0}},
-                           stack->frames[frame], inlined_too);
-    }
-    return annotation_of_cursors(selection, function, (const struct stack_cursor *)cursors->data,
-                                 cursors->len, normalize);
+    return annotation_of_stacks(selection, (struct annotation_query){function, normalize, NULL}, inlined_too,
+                                group);
 }
 
 void annotation_free(struct annotation *annotation)
@@ -138,9 +160,11 @@ void annotation_free(struct annotation *annotation)
     g_free(annotation);
 }
 
-void annotation_sum(const struct annotation *annotation, const uint32_t *bucket_of_site, enum self_rule rule,
-                    struct cost *costs, uint32_t bucket_count)
+struct tally *annotation_sum(const struct annotation *annotation, const uint32_t *bucket_of_site,
+                             enum self_rule rule, struct arena *arena, uint32_t bucket_count)
 {
+    const uint32_t series_count = annotation->scale.series_count;
+    struct tally *costs = costs_new(arena, series_count, bucket_count);
     g_autofree uint32_t *in_total = g_new0(uint32_t, bucket_count); /* the last stack counted, plus one */
     g_autofree uint32_t *in_self = g_new0(uint32_t, bucket_count);
     for (guint i = 0; i < annotation->passes->len; i++) {
@@ -149,13 +173,14 @@ void annotation_sum(const struct annotation *annotation, const uint32_t *bucket_
         if (bucket == NO_INDEX)
             continue;
         if (in_total[bucket] != pass->stack + 1)
-            tally_add(&costs[bucket].total[SIDE_NEW], pass->tally);
+            tally_add(&cost_at(costs, series_count, bucket).total[pass->series], pass->tally);
         in_total[bucket] = pass->stack + 1;
         const bool is_self = !pass->callee.name &&
                              (rule == SELF_OF_CODE || !annotation_site(annotation, pass->site)->inlined.name);
         if (is_self && in_self[bucket] != pass->stack + 1) {
-            tally_add(&costs[bucket].self[SIDE_NEW], pass->tally);
+            tally_add(&cost_at(costs, series_count, bucket).self[pass->series], pass->tally);
             in_self[bucket] = pass->stack + 1;
         }
     }
+    return costs;
 }

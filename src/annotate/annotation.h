@@ -4,6 +4,7 @@
 
 #include "analysis/query/query.h"
 #include "analysis/rows/number_text.h"
+#include "base/threads/cancel.h"
 
 struct selection;
 struct stack_cursor;
@@ -17,7 +18,8 @@ struct function_reference {
 struct annotated_site {
     module_id module;
     uint64_t address;
-    bool has_binary; /* the profile did not name it itself */
+    bool has_binary;  /* the profile did not name it itself */
+    bool is_unplaced; /* an inferred frame whose instruction is not known; the address is its function's */
     uint32_t level;
     const char *file; /* or NULL */
     uint32_t line;
@@ -26,9 +28,11 @@ struct annotated_site {
     uint64_t weight;
 };
 
+/* One stack passing through one site. */
 struct pass {
     uint32_t stack;
     uint32_t site;
+    uint32_t series; /* in the annotation's scale */
     struct tally tally;
     struct function_reference callee; /* the next frame; none for the leaf */
 };
@@ -36,16 +40,24 @@ struct pass {
 struct annotation {
     struct function_reference function;
     const char *module;
-    struct scale scale; /* of the one side that it shows */
+    struct scale scale; /* of the one side that it shows, and of any further events */
     bool is_of_base;    /* the function vanished, so these are its old costs */
     GArray *sites;
     GArray *passes; /* by stack */
 };
 
-/* Both return NULL, after asking, while details are still to come. */
-struct annotation *annotation_of_cursors(const struct selection *selection, function_id function,
-                                         const struct stack_cursor *cursors, uint32_t count, bool normalize);
+struct annotation_query {
+    function_id function;
+    bool normalize;
+    const atomic_bool *cancel; /* or NULL */
+};
+
+/* These return NULL if they are cancelled or, after asking for them, while details are still to come. */
+struct annotation *annotation_of_cursors(const struct selection *selection, struct annotation_query query,
+                                         const struct stack_cursor *cursors, uint32_t count);
 /* In every stack of `group`, or of all with NO_INDEX. */
+struct annotation *annotation_of_stacks(const struct selection *selection, struct annotation_query query,
+                                        bool inlined_too, uint32_t group);
 struct annotation *annotation_of_function(const struct selection *selection, function_id function,
                                           bool inlined_too, uint32_t group, bool normalize);
 void annotation_free(struct annotation *annotation);
@@ -61,6 +73,7 @@ enum self_rule {
     SELF_OF_CODE,     /* every sample that ends at the address */
 };
 
-/* Adds each pass to the cost of its site's bucket, or to none for NO_INDEX. A stack counts once in each. */
-void annotation_sum(const struct annotation *annotation, const uint32_t *bucket_of_site, enum self_rule rule,
-                    struct cost *costs, uint32_t bucket_count);
+/* The costs of `bucket_count` buckets, for cost_at, in `arena`. Each pass goes to its site's bucket, or to
+ * none for NO_INDEX. A stack counts once in each. */
+struct tally *annotation_sum(const struct annotation *annotation, const uint32_t *bucket_of_site,
+                             enum self_rule rule, struct arena *arena, uint32_t bucket_count);

@@ -34,10 +34,11 @@ struct side_list *side_list_of_calls(const struct annotated_code *code, uint32_t
                 side_list->items,
                 &(struct side_list_item){
                     .columns = {next.function.name, next.is_inlined ? "inlined" : "called", ""},
+                    .cost = cost_copy(&side_list->storage, cost_none(), annotation->scale.series_count),
                     .destination = next},
                 1);
         if (key_map_get(&last_stack, index) != pass->stack)
-            tally_add(&g_array_index(side_list->items, struct side_list_item, index).cost.total[SIDE_NEW],
+            tally_add(&g_array_index(side_list->items, struct side_list_item, index).cost.total[pass->series],
                       pass->tally);
         key_map_set(&last_stack, index, pass->stack);
     }
@@ -71,7 +72,8 @@ static const char *find_host(struct side_list *side_list, struct binary *binary,
 static struct side_list_item describe_instance(struct side_list *side_list, struct binary *binary,
                                                const struct instance *instance, bool keep_mangled)
 {
-    struct side_list_item item = {.columns = {"out-of-line copy", "", ""}, .is_faint = true};
+    struct side_list_item item = {
+        .columns = {"out-of-line copy", "", ""}, .is_faint = true, .cost = cost_none()};
     if (instance->caller) {
         item.columns[0] = brief_name(side_list, instance->caller, instance->literal_name, keep_mangled);
         item.within = find_host(side_list, binary, instance, keep_mangled);
@@ -113,10 +115,11 @@ static void weigh_instances(struct side_list *side_list, const struct annotation
                                 ? (struct destination){site->host, site->level > 1, call->file, call->line}
                                 : (struct destination){.function = annotation->function};
     }
-    g_autofree struct cost *costs = g_new0(struct cost, instances->len + 1);
-    annotation_sum(annotation, instance_of_site, SELF_OF_FUNCTION, costs, instances->len);
+    struct tally *costs =
+        annotation_sum(annotation, instance_of_site, SELF_OF_FUNCTION, &side_list->storage, instances->len);
     for (guint i = 0; i < instances->len; i++)
-        g_array_index(side_list->items, struct side_list_item, i).cost = costs[i];
+        g_array_index(side_list->items, struct side_list_item, i).cost =
+            cost_at(costs, annotation->scale.series_count, i);
     g_array_sort(side_list->items, compare_costs);
 }
 

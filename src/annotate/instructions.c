@@ -92,13 +92,16 @@ static void place_sites(const struct code_lister *lister)
     for (guint i = 0; i < code->annotation->sites->len; i++) {
         const struct annotated_site *site = annotation_site(code->annotation, i);
         const bool is_same_build = site->module.index == lister->builder->heaviest_site->module.index;
-        const uint32_t index =
-            is_same_build ? key_map_get(&lister->line_of_byte, site->address) : KEY_MAP_ABSENT;
+        const uint32_t index = is_same_build && !site->is_unplaced
+                                   ? key_map_get(&lister->line_of_byte, site->address)
+                                   : KEY_MAP_ABSENT;
         code->line_of_site[i] = index == KEY_MAP_ABSENT ? elsewhere : index;
         if (index == KEY_MAP_ABSENT && code->lines->len == elsewhere)
             g_array_append_vals(code->lines,
                                 &(struct annotated_line){LINE_UNKNOWN,
-                                                         .source.text = "(in another copy or build)",
+                                                         .source.text = site->is_unplaced
+                                                                            ? "(at a call that is not known)"
+                                                                            : "(in another copy or build)",
                                                          .has_code = true, .site = NO_INDEX},
                                 1);
     }

@@ -40,3 +40,17 @@ const struct source_file *source_cache_get(struct source_cache *cache, const cha
     }
     return file;
 }
+
+const char *source_cache_line(struct source_cache *cache, const struct source_position *position,
+                              const char **problem)
+{
+    const struct annotated_site site = {position->module, position->address,
+                                        .has_binary = position->has_binary};
+    const struct source_file *file = position->file ? source_cache_get(cache, position->file, &site) : NULL;
+    if (problem)
+        *problem = file ? file->problem : NULL;
+    if (!file || position->line < 1 || position->line > file->line_count)
+        return NULL;
+    const char *text = file->lines[position->line - 1].text;
+    return text + strspn(text, " ");
+}

@@ -8,7 +8,8 @@
 static void add_item(struct side_list *side_list, uint32_t depth, const char *name, const char *type,
                      const char *place, bool is_faint)
 {
-    const struct side_list_item item = {depth, {name, type, place}, .is_faint = is_faint};
+    const struct side_list_item item = {
+        depth, {name, type, place}, .is_faint = is_faint, .cost = cost_none()};
     g_array_append_val(side_list->items, item);
 }
 

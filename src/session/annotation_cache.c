@@ -72,12 +72,11 @@ static struct annotation *annotate_row(const struct view_cache *views, uint32_t 
     const struct row *row = listing_row(views->listing, index);
     const struct node *node = g_ptr_array_index(views->nodes, row->kind == ROW_LINE ? row->parent : index);
     const bool inlined_too = covers_whole_profile || views->selection->scope.inline_frames;
-    const bool normalize = views->tree->shape.normalize;
+    const struct annotation_query query = {row->function, views->tree->shape.normalize, views->tree->cancel};
     if (covers_whole_profile || node->is_hotspot)
-        return annotation_of_function(views->selection, row->function, inlined_too,
-                                      covers_whole_profile ? NO_INDEX : node->group, normalize);
-    return annotation_of_cursors(views->selection, row->function, node->cursors, node->cursor_count,
-                                 normalize);
+        return annotation_of_stacks(views->selection, query, inlined_too,
+                                    covers_whole_profile ? NO_INDEX : node->group);
+    return annotation_of_cursors(views->selection, query, node->cursors, node->cursor_count);
 }
 
 static void start_code(struct annotation_cache *cache, uint32_t index, struct pane_request request)
@@ -105,10 +104,11 @@ static void start_code(struct annotation_cache *cache, uint32_t index, struct pa
 static void start_side_list(struct annotation_cache *cache, const struct row *row,
                             const struct pane_request *request)
 {
+    const struct annotation_query query = {row->function, cache->views->tree->shape.normalize,
+                                           cache->views->tree->cancel};
     struct pane_job job = {.request = *request};
     if (request->side_list == SIDE_LIST_INSTANCES &&
-        !(job.annotation = annotation_of_function(cache->views->selection, row->function, true, NO_INDEX,
-                                                  cache->views->tree->shape.normalize)))
+        !(job.annotation = annotation_of_stacks(cache->views->selection, query, true, NO_INDEX)))
         return;
     job.code = annotated_code_retain(cache->code);
     cache->side_list_started = cache->side_list_wanted;

@@ -14,8 +14,10 @@ struct listing {
     struct scale scale;
     struct tally unfiltered[SIDES];
     const struct filter *emptying_filter; /* the filter that left nothing, or NULL */
-    bool hit_limit;                       /* not all that was asked for is open */
-    GArray *rows;                         /* struct row */
+    const char *warning;                  /* these two are the selection's */
+    const char *failure;
+    bool hit_limit; /* not all that was asked for is open */
+    GArray *rows;   /* struct row */
     struct arena storage;
 };
 

@@ -10,6 +10,7 @@ struct session_settings {
     int live_descriptor;
     bool wants_history;
     bool full_source_paths;
+    bool short_paths; /* "iter/mod.rs", where the base name alone says nothing */
     struct binary_settings binaries;
     /* Called while the analysis thread waits, with what debuginfod is fetching or with NULL. May be NULL
      * itself. */

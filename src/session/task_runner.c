@@ -4,10 +4,9 @@
 
 struct running_task {
     struct task *task;
-    struct workspace *workspace; /* only for what never changes in it */
-    struct snapshot *snapshot;
-    struct frame_symbols symbols;
-    event_id event;
+    struct workspace *workspace;  /* only for what never changes in it */
+    struct frame_symbols symbols; /* a copy */
+    struct selection *selection;
     bool is_loaded;
     pthread_t thread;
     atomic_bool has_ended;
@@ -24,13 +23,12 @@ static void *run_task(void *data)
     struct running_task *running = data;
     struct workspace *workspace = running->workspace;
     struct task *task = running->task;
-    struct selection *selection = selection_new(running->snapshot, &running->symbols, &task->query.scope,
-                                                running->event, workspace->parallelism, NULL);
+    struct selection *selection = running->selection;
     g_autoptr(GError) error = NULL;
     char *message =
         task->run(task, &(struct task_input){&workspace->settings, selection, running->is_loaded}, &error);
     record_outcome(task, message, error);
-    selection_free(selection);
+
     atomic_store(&running->has_ended, true);
     wakeup_signal(&workspace->wakeup);
     return NULL;
@@ -56,9 +54,14 @@ static void start(struct task_runner *runner, struct task *task)
         return;
     }
     struct running_task *running = runner->running = g_new(struct running_task, 1);
-    *running = (struct running_task){task, workspace, snapshot_retain(workspace->snapshot), .event = event,
-                                     .is_loaded = workspace->is_loaded};
+    *running = (struct running_task){task, workspace, .is_loaded = workspace->is_loaded};
     frame_symbols_copy(&running->symbols, &workspace->symbols);
+    /* Inferred stacks keep growing on this thread, so the selection takes what it needs of them here. */
+    running->symbols.inferred = workspace->symbols.inferred;
+    const struct scope scope = query_scope(&task->query);
+    running->selection =
+        selection_new(workspace->snapshot, &running->symbols, &scope, event, workspace->parallelism, NULL);
+    running->symbols.inferred = NULL;
     running->thread = thread_start(run_task, running);
 }
 
@@ -66,8 +69,8 @@ static void finish(struct task_runner *runner)
 {
     g_autofree struct running_task *running = g_steal_pointer(&runner->running);
     pthread_join(running->thread, NULL);
+    selection_free(running->selection);
     frame_symbols_deinit(&running->symbols);
-    snapshot_release(running->snapshot);
     mailbox_put_finished_task(runner->mailbox, running->task);
 }
 

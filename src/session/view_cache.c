@@ -28,8 +28,6 @@ static void replace_tree(struct view_cache *views, struct selection *selection, 
     if (selection != views->selection) {
         g_clear_pointer(&views->selection, selection_free);
         g_clear_pointer(&views->timeline, timeline_release);
-        views->emptying_filter =
-            selection && !selection->stack_count ? selection_find_emptying_filter(selection) : NULL;
     }
     views->selection = selection;
     views->tree = tree;
@@ -74,14 +72,19 @@ static void select_again(struct view_cache *views, const struct query *query, co
     if (!workspace->snapshot || !scope_find_event(&query->scope, &workspace->snapshot->summary, &event, NULL))
         return;
     const int64_t start = g_get_monotonic_time();
-    struct selection *selection = selection_new(workspace->snapshot, &workspace->symbols, &query->scope,
-                                                event, workspace->parallelism, cancel);
+    const struct scope scope = query_scope(query);
+    struct selection *selection = selection_new(workspace->snapshot, &workspace->symbols, &scope, event,
+                                                workspace->parallelism, cancel);
     struct tree *tree = selection ? tree_new(selection, &query->shape, cancel) : NULL;
-    if (!tree) {
+    const struct filter *emptying_filter =
+        tree && !selection->stack_count ? selection_seek_emptying_filter(selection, cancel) : NULL;
+    if (!tree || is_cancelled(cancel)) {
+        g_clear_pointer(&tree, tree_free);
         g_clear_pointer(&selection, selection_free);
         return;
     }
     replace_tree(views, selection, tree);
+    views->emptying_filter = emptying_filter;
     views->naming_version = workspace->symbols.naming_version;
     views->detail_version = workspace->symbols.detail_version;
     views->last_refresh = g_get_monotonic_time();
@@ -107,7 +110,8 @@ static bool update_tree(struct view_cache *views, const struct query *query, con
     const int64_t now = g_get_monotonic_time();
     const bool is_final = workspace->is_loaded && !workspace_is_resolving(workspace);
     const bool is_due = view_cache_is_stale(views) && (now >= views->next_refresh || is_final);
-    const bool has_scope = views->selection && scope_equal(&views->selection->scope, &query->scope);
+    const struct scope scope = query_scope(query);
+    const bool has_scope = views->selection && scope_equal(&views->selection->scope, &scope);
     const bool has_shape = has_scope && shape_equal(&views->tree->shape, &query->shape);
     const bool is_starved = has_shape && now >= views->last_refresh + STARVED_MICROSECONDS;
     if (!has_scope || is_due)
@@ -125,7 +129,7 @@ static bool keep_row(void *data, const struct row *row, struct node *node)
     return true;
 }
 
-static void walk_again(struct view_cache *views, const struct request *request)
+static bool walk_again(struct view_cache *views, const struct request *request)
 {
     /* Going to a match opens rows, and that need not cost another search of all the stacks. */
     if (views->search && (search_is_of_rows(views->search) || request->position.folds.has_expansions ||
@@ -140,6 +144,8 @@ static void walk_again(struct view_cache *views, const struct request *request)
     listing->scale = views->tree->scale;
     memcpy(listing->unfiltered, views->selection->unfiltered, sizeof listing->unfiltered);
     listing->emptying_filter = views->emptying_filter;
+    listing->warning = views->selection->warning;
+    listing->failure = views->selection->failure;
     const struct walk walk = {
         .folds = &request->position.folds,
         .threshold = request->query.threshold,
@@ -158,6 +164,9 @@ static void walk_again(struct view_cache *views, const struct request *request)
     listing->hit_limit = outcome.hit_limit;
     views->is_pending = outcome.is_pending;
     views->walked_detail_version = views->workspace->symbols.detail_version;
+    if (outcome.is_cancelled)
+        drop_rows(views);
+    return !outcome.is_cancelled;
 }
 
 static bool has_rows_for(const struct view_cache *views, const struct request *request)
@@ -178,12 +187,14 @@ static bool has_rows_for(const struct view_cache *views, const struct request *r
            row_cursor_locate(&cursor, views->listing);
 }
 
-bool view_cache_walk(struct view_cache *views, const struct request *request,
-                     const atomic_bool *cancel G_GNUC_UNUSED)
+bool view_cache_walk(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
 {
-    if (views->tree && !has_rows_for(views, request))
-        walk_again(views, request);
-    return true;
+    if (!views->tree)
+        return true;
+    const bool has_rows = has_rows_for(views, request) || walk_again(views, request);
+    /* The tree of an overdue refresh was made without the flag, so that it would get its first rows too. */
+    views->tree->cancel = cancel;
+    return has_rows;
 }
 
 bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
@@ -202,9 +213,10 @@ struct search *view_cache_search(struct view_cache *views, const char *pattern, 
     views->searched_pattern = g_strdup(pattern);
     views->searched_function = function;
     g_autoptr(GRegex) compiled = pattern ? search_compile(pattern, NULL) : NULL;
+    views->tree->cancel = cancel;
     const GArray *rows = views->listing->rows;
     views->search = search_new(views->tree, &views->walked.position.folds, (const struct row *)rows->data,
-                               rows->len, (struct search_target){compiled, function}, cancel);
+                               rows->len, (struct search_target){compiled, function});
     return views->search;
 }
 
@@ -239,18 +251,21 @@ struct timeline *view_cache_timeline(struct view_cache *views, const struct requ
     if (!views->selection || !request->viewport.timeline_buckets)
         return NULL;
     if (!views->timeline || views->timeline->bucket_count != request->viewport.timeline_buckets) {
-        struct scope scope = request->query.scope;
+        struct scope scope = views->selection->scope;
         scope_remove_filters(&scope, FILTER_TIME);
         scope_remove_filters(&scope, FILTER_TIDS);
         const struct selection *shown = views->selection;
-        struct selection *wider = scope_equal(&scope, &shown->scope)
-                                      ? NULL
-                                      : selection_new(shown->snapshot, shown->symbols, &scope, shown->event,
-                                                      shown->parallelism, NULL);
-        timeline_release(views->timeline);
-        views->timeline = timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
-                                       request->viewport.timeline_buckets);
+        const atomic_bool *cancel = views->tree->cancel;
+        const bool is_wider = !scope_equal(&scope, &shown->scope);
+        struct selection *wider = is_wider ? selection_new(shown->snapshot, shown->symbols, &scope,
+                                                           shown->event, shown->parallelism, cancel)
+                                           : NULL;
+        g_clear_pointer(&views->timeline, timeline_release);
+        if (wider || !is_wider)
+            views->timeline =
+                timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
+                             request->viewport.timeline_buckets, cancel);
         g_clear_pointer(&wider, selection_free);
     }
-    return timeline_retain(views->timeline);
+    return views->timeline ? timeline_retain(views->timeline) : NULL;
 }

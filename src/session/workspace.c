@@ -36,9 +36,11 @@ struct workspace *workspace_new(const struct session_settings *settings)
     struct binary_set *binaries = loader_binaries(workspace->loader);
     frame_symbols_init(&workspace->symbols, loader_profile(workspace->loader));
     workspace->symbols.full_source_paths = settings->full_source_paths;
+    workspace->symbols.short_paths = settings->short_paths;
     symbolizer_init(&workspace->symbolizer, &workspace->symbols, binaries, workspace->workers,
                     settings->binaries.keep_mangled);
     workspace->line_resolver.symbolizer = &workspace->symbolizer;
+    workspace->inferrer = frame_inferrer_new(&workspace->symbolizer, loader_profile(workspace->loader));
     workspace->sources = source_cache_new(&workspace->settings.binaries, binaries);
     workspace->diagnostics = diagnostics_new(binaries);
     return workspace;
@@ -48,6 +50,7 @@ void workspace_free(struct workspace *workspace)
 {
     loader_stop(workspace->loader);
     worker_pool_free(workspace->workers);
+    frame_inferrer_free(workspace->inferrer);
     notes_release(workspace->notes);
     diagnostics_free(workspace->diagnostics);
     source_cache_free(workspace->sources);
@@ -117,6 +120,7 @@ void workspace_update(struct workspace *workspace)
     worker_pool_collect(workspace->workers);
     if (!workspace->is_paused)
         take_snapshot(workspace);
+    frame_inferrer_update(workspace->inferrer, workspace->snapshot);
     line_resolver_dispatch(&workspace->line_resolver);
     start_diagnostics_if_due(workspace);
 }
@@ -124,7 +128,7 @@ void workspace_update(struct workspace *workspace)
 bool workspace_is_resolving(const struct workspace *workspace)
 {
     return workspace->symbolizer.tables_awaited || workspace->line_resolver.frames_awaited ||
-           workspace->symbols.wanted->len;
+           workspace->symbols.wanted->len || frame_inferrer_is_busy(workspace->inferrer);
 }
 
 char *workspace_download(struct workspace *workspace)
@@ -147,10 +151,14 @@ void workspace_resolve(struct workspace *workspace, bool with_details)
 {
     const bool was_paused = workspace->is_paused;
     workspace->is_paused = true;
-    if (with_details)
-        frame_symbols_want_all(&workspace->symbols);
-    for (workspace_update(workspace); workspace_is_resolving(workspace);)
-        wait_for_news(workspace);
+    for (bool is_done = false; !is_done;) {
+        if (with_details)
+            frame_symbols_want_all(&workspace->symbols);
+        for (workspace_update(workspace); workspace_is_resolving(workspace);)
+            wait_for_news(workspace);
+        /* Inferred frames may have come meanwhile, and they need details too. */
+        is_done = !with_details || workspace->symbols.detailed_count >= workspace->symbols.frame_count;
+    }
     workspace->is_paused = was_paused;
 }
 
@@ -189,6 +197,12 @@ struct selection *workspace_select(struct workspace *workspace, const struct que
         !scope_find_event(&query->scope, summary, &event, error))
         return NULL;
     workspace_resolve(workspace, query_needs_details(query));
-    return selection_new(workspace->snapshot, &workspace->symbols, &query->scope, event,
-                         workspace->parallelism, NULL);
+    const struct scope scope = query_scope(query);
+    struct selection *selection =
+        selection_new(workspace->snapshot, &workspace->symbols, &scope, event, workspace->parallelism, NULL);
+    if (selection->failure) {
+        error_set(error, "%s", selection->failure);
+        g_clear_pointer(&selection, selection_free);
+    }
+    return selection;
 }

@@ -6,6 +6,7 @@
 #include "annotate/source_cache.h"
 #include "diagnostics/diagnostics.h"
 #include "session/loader.h"
+#include "symbolize/frame_inferrer.h"
 #include "symbolize/line_resolver.h"
 
 struct workspace {
@@ -17,6 +18,7 @@ struct workspace {
     struct frame_symbols symbols;
     struct symbolizer symbolizer;
     struct line_resolver line_resolver;
+    struct frame_inferrer *inferrer;
     struct source_cache *sources;
 
     struct snapshot *snapshot; /* NULL at first; the frame symbols names all its frames */

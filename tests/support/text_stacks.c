@@ -38,8 +38,8 @@ void text_stacks_free(struct text_stacks *stacks)
 static frame_id add_frame(struct profile *profile, char *text)
 {
     const char *name = strchr(text, '!') ? strsep(&text, "!") : "app";
-    const struct code_source source = {g_str_equal(name, "kernel") ? CODE_KERNEL : CODE_NONE, name,
-                                       .path = name};
+    const struct code_source source = {
+        .kind = g_str_equal(name, "kernel") ? CODE_KERNEL : CODE_NONE, .name = name, .path = name};
     g_auto(GStrv) words = g_strsplit(text, ">", -1);
     g_autofree struct input_level *levels = g_new0(struct input_level, g_strv_length(words));
     uint32_t count = 0;
@@ -136,8 +136,9 @@ void text_stacks_walk(struct text_stacks *stacks)
         frame_symbols_want_all(&stacks->symbols);
     answer_wanted(&stacks->symbols);
     struct snapshot *snapshot = builder_snapshot(&stacks->builder);
+    const struct scope scope = query_scope(&stacks->query);
     stacks->selection =
-        selection_new(snapshot, &stacks->symbols, &stacks->query.scope, (event_id){0},
+        selection_new(snapshot, &stacks->symbols, &scope, (event_id){0},
                       (struct parallelism){MAX(stacks->thread_count, 1), .shortest_span = 1}, NULL);
     snapshot_release(snapshot);
     stacks->tree = tree_new(stacks->selection, &stacks->query.shape, NULL);

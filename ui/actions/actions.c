@@ -13,7 +13,7 @@
 
 /* Each is a file in ui/views. */
 extern const struct view_class hotspots_view, top_down_view, bottom_up_view, flame_view, timeline_view,
-    around_view;
+    lines_view, around_view;
 
 /* An action that is a function with its second argument filled in. */
 #define ACTION(name, function, argument)                                                                     \
@@ -95,6 +95,7 @@ const struct action actions[] = {
     {NULL, "bottom-up", "3", "bottom-up: from the leaves to callers", .view = &bottom_up_view},
     {NULL, "flame", "4", "flame graph", .view = &flame_view},
     {NULL, "timeline", "5", "timeline: threads over time", .view = &timeline_view},
+    {NULL, "lines-view", "6", "lines: your own source lines, costliest first", .view = &lines_view},
     {NULL, "around", "c", "callers and callees of this function", .run = navigation_go_around,
      .view = &around_view},
     {NULL, "previous-event", "[", "previous event", .run = arranging_previous_event},

@@ -31,7 +31,7 @@ static const struct lane *lane_at(const struct timeline *timeline, uint32_t line
 static bool is_chosen(const struct model *model, const struct lane *lane)
 {
     const struct filter *threads = scope_find_filter(&model->request.query.scope, FILTER_TIDS);
-    return threads && filter_keeps_context(threads, &(struct context){.tid = lane->tid});
+    return threads && ranges_cover(threads->ranges, (uint32_t)lane->tid);
 }
 
 static bool is_in_range(const struct timeline_state *state, const struct model *model,

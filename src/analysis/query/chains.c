@@ -2,17 +2,18 @@
 
 #include "base/containers/bulk.h"
 
-void chains_init(struct chains *chains, const struct selection *selection,
-                 const struct stack_view *stack_view, enum direction direction,
-                 const struct stack_cursor *cursors, uint32_t count)
+bool chains_try_init(struct chains *chains, const struct selection *selection,
+                     const struct stack_view *stack_view, enum direction direction,
+                     const struct stack_cursor *cursors, uint32_t count, const atomic_bool *cancel)
 {
     sequence_table_init(&chains->keys);
-    chains->weights = g_malloc0_n((size_t)count + 1, sizeof *chains->weights);
+    chains->series_count = selection->scale.series_count;
+    chains->weights = g_new0(struct tally, ((size_t)count + 1) * chains->series_count);
     chains->chain_of_cursor = g_new(uint32_t, count);
     chains->site_of_key = g_new(site_id, stack_view_key_count(stack_view));
     size_t capacity = 0;
     g_autofree uint32_t *keys = NULL;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !is_cancelled_at(cancel, i); i++) {
         const struct weighted_stack *stack = &selection->stacks[cursors[i].stack];
         struct stack_position position = cursors[i].position;
         uint32_t length = 0;
@@ -24,8 +25,16 @@ void chains_init(struct chains *chains, const struct selection *selection,
         } while (stack_view_next(stack_view, stack, direction, &position));
         const uint32_t chain = sequence_table_intern(&chains->keys, keys, length);
         chains->chain_of_cursor[i] = chain;
-        tally_add(&chains->weights[chain][stack->side], stack_tally(stack));
+        tally_add(&chains->weights[(size_t)chain * chains->series_count + stack->series], stack_tally(stack));
     }
+    return !is_cancelled(cancel);
+}
+
+void chains_init(struct chains *chains, const struct selection *selection,
+                 const struct stack_view *stack_view, enum direction direction,
+                 const struct stack_cursor *cursors, uint32_t count)
+{
+    chains_try_init(chains, selection, stack_view, direction, cursors, count, NULL);
 }
 
 void chains_deinit(struct chains *chains)

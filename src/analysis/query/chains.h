@@ -1,12 +1,13 @@
-/* Whole call chains with their weights: stacks that look the same through a stack view are one chain. Analyst
- * thread. */
+/* Whole call chains with their weights. Stacks that look the same through a stack view are one chain.
+ * Analysis thread. */
 #pragma once
 
 #include "analysis/query/stack_view.h"
 
 struct chains {
     struct sequence_table keys; /* each chain's stack view keys, in the order of the walk */
-    struct tally (*weights)[SIDES];
+    uint32_t series_count;
+    struct tally *weights;
     uint32_t *chain_of_cursor;
     site_id *site_of_key; /* an example, to describe the key by */
 };
@@ -16,11 +17,15 @@ void chains_init(struct chains *chains, const struct selection *selection,
                  const struct stack_view *stack_view, enum direction direction,
                  const struct stack_cursor *cursors, uint32_t count);
 void chains_deinit(struct chains *chains);
+/* The same as chains_init, but it stops early and returns false if `cancel` is set. Deinit it even then. */
+bool chains_try_init(struct chains *chains, const struct selection *selection,
+                     const struct stack_view *stack_view, enum direction direction,
+                     const struct stack_cursor *cursors, uint32_t count, const atomic_bool *cancel);
 
 /* A tally for each of the selection's series. */
 static inline const struct tally *chains_weights(const struct chains *chains, uint32_t chain)
 {
-    return chains->weights[chain];
+    return &chains->weights[(size_t)chain * chains->series_count];
 }
 
 /* Every stack at its first position. The caller frees them with bulk_free. */

@@ -1,5 +1,7 @@
 #include "analysis/query/frame_symbols.h"
 
+#include "analysis/names/distinct_names.h"
+#include "analysis/names/short_path.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -40,10 +42,12 @@ void frame_symbols_copy(struct frame_symbols *to, const struct frame_symbols *fr
 {
     frame_symbols_init(to, from->profile);
     to->full_source_paths = from->full_source_paths;
+    to->short_paths = from->short_paths;
     copy_elements(&to->functions, &from->functions);
     copy_elements(&to->lines, &from->lines);
     const uint32_t count = to->frame_count = to->frame_capacity = from->frame_count;
     to->function_of_frame = g_memdup2(from->function_of_frame, count * sizeof(function_id));
+    to->frame_is_inferred = g_memdup2(from->frame_is_inferred, count * sizeof(bool));
     to->sites_of_frame = g_memdup2(from->sites_of_frame, count * sizeof(struct frame_sites));
     to->address_of_frame = g_memdup2(from->address_of_frame, count * sizeof(struct frame_address));
     to->site_count = to->site_capacity = from->site_count;
@@ -58,9 +62,11 @@ void frame_symbols_deinit(struct frame_symbols *symbols)
     tuple_table_deinit(&symbols->lines);
     tuple_table_deinit(&symbols->namesakes);
     g_free(symbols->function_of_frame);
+    g_free(symbols->frame_is_inferred);
     g_free(symbols->sites_of_frame);
     g_free(symbols->address_of_frame);
     g_free(symbols->sites);
+    g_clear_pointer(&symbols->short_names, distinct_names_free);
     g_array_unref(symbols->wanted);
 }
 
@@ -72,7 +78,7 @@ static void choose_name(struct frame_symbols *symbols, function_id id, const cha
     bool is_first;
     struct namesake *namesake =
         tuple_table_at(&symbols->namesakes, tuple_table_intern(&symbols->namesakes, &key, &is_first));
-    function->name = key.brief;
+    function->name = function->brief = key.brief;
     if (is_first) {
         namesake->first = id;
         return;
@@ -99,6 +105,7 @@ function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id 
     const function_id id = {tuple_table_intern(&symbols->functions, &identity, &is_new)};
     if (is_new) {
         struct function *function = tuple_table_at(&symbols->functions, id.index);
+        function->module = module;
         function->is_kernel = module_is_kernel(source);
         function->pending_line = intern_line(symbols, (struct code_line){.function = id});
         choose_name(symbols, id, brief);
@@ -122,6 +129,7 @@ static void add_frame(struct frame_symbols *symbols)
         symbols->frame_capacity = MAX(2 * symbols->frame_capacity, 1024);
         symbols->function_of_frame =
             g_renew(function_id, symbols->function_of_frame, symbols->frame_capacity);
+        symbols->frame_is_inferred = g_renew(bool, symbols->frame_is_inferred, symbols->frame_capacity);
         symbols->sites_of_frame =
             g_renew(struct frame_sites, symbols->sites_of_frame, symbols->frame_capacity);
         symbols->address_of_frame =
@@ -139,6 +147,7 @@ void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, fun
     else
         symbols->naming_version++;
     symbols->function_of_frame[frame.index] = function;
+    symbols->frame_is_inferred[frame.index] = address.is_inferred;
     symbols->address_of_frame[frame.index] = address;
     symbols->sites[frame_symbols_site_of(symbols, frame, 0).index] =
         (struct site){function, frame_symbols_function(symbols, function)->pending_line, frame, 0};
@@ -189,9 +198,19 @@ void frame_symbols_want_all(struct frame_symbols *symbols)
         frame_symbols_want(symbols, (frame_id){i});
 }
 
+const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function)
+{
+    if (!symbols->short_names)
+        symbols->short_names = distinct_names_new();
+    while (symbols->shortened_count < tuple_table_count(&symbols->functions))
+        distinct_names_add(symbols->short_names,
+                           frame_symbols_function(symbols, (function_id){symbols->shortened_count++})->name);
+    return distinct_names_get(symbols->short_names, frame_symbols_function(symbols, function)->name);
+}
+
 const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file)
 {
-    return symbols->full_source_paths ? file : text_base_name(file);
+    return symbols->full_source_paths ? file : symbols->short_paths ? short_path(file) : text_base_name(file);
 }
 
 const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id)

@@ -18,8 +18,11 @@ END_INTERNED_KEY
 struct function {
     struct function_identity identity;
     const char *name; /* the brief one, until an overload needs it to be the signature */
+    const char *brief;
+    module_id module; /* the first that it was met in */
     bool is_kernel;
-    line_id pending_line; /* of its frames whose lines are still to come */
+    uint8_t category_plus_one; /* 0 until analysis/keys/categories.c has looked it up */
+    line_id pending_line;      /* of its frames whose lines are still to come */
 };
 
 /* A line of a function. Without a file, it stands in for the unknown line of the frame in `frame_plus_one`,
@@ -60,6 +63,7 @@ struct frame_address {
 struct frame_symbols {
     const struct profile *profile;
     bool full_source_paths;
+    bool short_paths; /* "iter/mod.rs", where the base name alone says nothing */
     struct string_pool strings;
     struct tuple_table functions;
     struct tuple_table lines;
@@ -69,6 +73,7 @@ struct frame_symbols {
     uint32_t frame_count;
     uint32_t frame_capacity;
     function_id *function_of_frame;
+    bool *frame_is_inferred;
     struct frame_sites *sites_of_frame;
     struct frame_address *address_of_frame;
     uint32_t site_count;
@@ -77,10 +82,13 @@ struct frame_symbols {
 
     struct inferred_stacks *inferred; /* see inferred_stacks.h; or NULL. The frame inferrer owns it. */
 
+    struct distinct_names *short_names; /* NULL until one is asked for */
+    uint32_t shortened_count;           /* of the functions whose names are in that set */
+
     GArray *wanted; /* frame_id, for the line resolver to take */
     uint32_t detailed_count;
-    uint64_t
-        naming_version; /* changes when a frame that had a function gets another, or a stack gains frames */
+    /* Changes when a frame that had a function gets another, or a stack gains frames. */
+    uint64_t naming_version;
     uint64_t detail_version;
 };
 
@@ -122,7 +130,7 @@ static inline const struct code_line *frame_symbols_line(const struct frame_symb
 
 static inline bool frame_symbols_is_inferred(const struct frame_symbols *symbols, frame_id frame)
 {
-    return symbols->address_of_frame[frame.index].is_inferred;
+    return symbols->frame_is_inferred[frame.index];
 }
 
 static inline site_id frame_symbols_site_of(const struct frame_symbols *symbols, frame_id frame,
@@ -131,6 +139,8 @@ static inline site_id frame_symbols_site_of(const struct frame_symbols *symbols,
     return (site_id){symbols->sites_of_frame[frame.index].first.index + level};
 }
 
+/* No two functions have the same one, unless they have the same name. */
+const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function);
 /* "file.c:12", else "symbol+0x1c", else "module[0x401c]", else "". */
 const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id);
 const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file);

@@ -1,5 +1,6 @@
 #include "analysis/query/function_lookup.h"
 
+#include "analysis/names/short_name.h"
 #include "analysis/query/stack_view.h"
 #include "base/compare.h"
 #include "base/text.h"
@@ -11,6 +12,7 @@ struct candidate {
     const char *name;
     uint64_t weight;
     size_t distance;
+    enum name_match match;
 };
 
 /* Every function with its total, whether or not it was inlined there. */
@@ -27,7 +29,10 @@ static GArray *weigh_functions(const struct selection *selection, bool inlined_t
         for (bool more = stack_view_first(&stack_view, stack, TOWARD_CALLERS, &position); more;
              more = stack_view_next(&stack_view, stack, TOWARD_CALLERS, &position)) {
             const uint32_t function = stack_view_function(&stack_view, stack, position).index;
-            weights[function] += last_stack_plus_one[function] == i + 1 ? 0 : stack->weight;
+            weights[function] +=
+                last_stack_plus_one[function] == i + 1 || stack->series >= scale_sides(&selection->scale)
+                    ? 0
+                    : stack->weight;
             last_stack_plus_one[function] = i + 1;
         }
     }
@@ -36,47 +41,94 @@ static GArray *weigh_functions(const struct selection *selection, bool inlined_t
         if (last_stack_plus_one[id.index])
             g_array_append_vals(candidates,
                                 &(struct candidate){id, frame_symbols_function(selection->symbols, id)->name,
-                                                    weights[id.index], 0},
+                                                    .weight = weights[id.index]},
                                 1);
     return candidates;
 }
 
-/* 0 for the name as it is printed, or for that of overloads without their parameters. */
 static size_t distance_between(const char *wanted, const char *name)
 {
-    g_autofree char *printed = text_printable(name);
-    const size_t length = strlen(wanted);
-    if (g_str_equal(wanted, name) ||
-        (g_str_has_prefix(printed, wanted) && (printed[length] == '\0' || printed[length] == '(')))
-        return 0;
-    return strcasestr(name, wanted) ? 1 : 1 + text_edit_distance(wanted, name);
+    return strcasestr(name, wanted) ? 0 : text_edit_distance(wanted, name);
 }
 
 static int compare_candidates(const void *left_candidate, const void *right_candidate)
 {
     const struct candidate *left = left_candidate;
     const struct candidate *right = right_candidate;
-    int order = COMPARE(left->distance, right->distance);
+    int order = COMPARE(right->match, left->match);
+    order = order ? order : COMPARE(left->distance, right->distance);
     order = order ? order : COMPARE(right->weight, left->weight);
     return order ? order : strcmp(left->name, right->name);
 }
 
+static char *list_names(struct frame_symbols *symbols, const GArray *candidates, guint count)
+{
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(count, SUGGESTIONS); i++)
+        g_string_append_printf(
+            list, "%s%s", i ? ", " : "",
+            frame_symbols_short_name(symbols, g_array_index(candidates, struct candidate, i).id));
+    return g_string_free(list, FALSE);
+}
+
+static GArray *refuse_unknown(struct frame_symbols *symbols, GArray *all, const char *name, bool inlined_too,
+                              GError **error)
+{
+    for (guint i = 0; i < all->len; i++) {
+        struct candidate *candidate = &g_array_index(all, struct candidate, i);
+        candidate->distance = distance_between(name, frame_symbols_short_name(symbols, candidate->id));
+    }
+    g_array_sort(all, compare_candidates);
+    g_autofree char *closest = list_names(symbols, all, all->len);
+    error_set(error, "no function named %s has samples%s%s%s", name,
+              inlined_too ? "" : " (inlined ones count with --inline)",
+              closest[0] ? "; the closest are " : "", closest);
+    return NULL;
+}
+
+/* Without whatever is between angle brackets. The caller frees it. */
+static char *name_outline(const char *name)
+{
+    GString *outline = g_string_new(NULL);
+    for (int depth = 0; *name; name++) {
+        depth += *name == '<' && outline->len;
+        if (!depth)
+            g_string_append_c(outline, *name);
+        depth -= *name == '>' && depth;
+    }
+    return g_string_free(outline, FALSE);
+}
+
+/* Overloads and a template's instances go by one name, and are shown together. */
+static bool are_one_name(struct frame_symbols *symbols, const struct candidate *left,
+                         const struct candidate *right)
+{
+    g_autofree char *left_path = name_outline(frame_symbols_function(symbols, left->id)->brief);
+    g_autofree char *right_path = name_outline(frame_symbols_function(symbols, right->id)->brief);
+    return g_str_equal(left_path, right_path);
+}
+
 GArray *functions_named(const struct selection *selection, const char *name, bool inlined_too, GError **error)
 {
+    struct frame_symbols *symbols = selection->symbols;
     g_autoptr(GArray) all = weigh_functions(selection, inlined_too);
     struct candidate *candidates = (struct candidate *)all->data;
     for (guint i = 0; i < all->len; i++)
-        candidates[i].distance = distance_between(name, candidates[i].name);
+        candidates[i].match =
+            name_match(name, candidates[i].name, frame_symbols_short_name(symbols, candidates[i].id));
     g_array_sort(all, compare_candidates);
+    if (!all->len || candidates->match == NAME_MATCH_NONE)
+        return refuse_unknown(symbols, all, name, inlined_too, error);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(function_id));
-    for (guint i = 0; i < all->len && candidates[i].distance == 0; i++)
+    bool is_ambiguous = false;
+    for (guint i = 0; i < all->len && candidates[i].match == candidates->match; i++) {
         g_array_append_val(found, candidates[i].id);
-    if (found->len)
+        is_ambiguous |=
+            candidates->match == NAME_MATCH_LAST_PARTS && !are_one_name(symbols, candidates, &candidates[i]);
+    }
+    if (!is_ambiguous)
         return g_steal_pointer(&found);
-    g_autoptr(GString) closest = g_string_new(NULL);
-    for (guint i = 0; i < MIN(all->len, SUGGESTIONS); i++)
-        g_string_append_printf(closest, "%s%s", i ? ", " : "; the closest are ", candidates[i].name);
-    error_set(error, "no function named %s has samples%s%s", name,
-              inlined_too ? "" : " (inlined ones count with --inline)", closest->str);
+    g_autofree char *choices = list_names(symbols, all, found->len);
+    error_set(error, "several functions end in %s; give one of: %s", name, choices);
     return NULL;
 }

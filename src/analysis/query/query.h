@@ -1,6 +1,7 @@
 /* A question about a profile, as a plain value: which samples, and how to arrange them. */
 #pragma once
 
+#include "analysis/cost/cost.h"
 #include "analysis/query/filter.h"
 #include "analysis/query/views.h"
 
@@ -9,35 +10,28 @@ enum { MAX_FILTERS = 32 };
 enum graph_mode { GRAPH_RELATIVE, GRAPH_ABSOLUTE, GRAPH_FLAT, GRAPH_FOLDED, GRAPH_NONE, GRAPH_MODE_COUNT };
 
 enum frame_key { KEY_FUNCTION, KEY_LINE, KEY_ADDRESS, KEY_COUNT };
-enum sort_key {
-    SORT_COMM,
-    SORT_PID,
-    SORT_TID,
-    SORT_CPU,
-    SORT_DSO,
-    SORT_SYMBOL,
-    SORT_SRCLINE,
-    SORT_SRCFILE,
-    SORT_KEY_COUNT
-};
 
-extern const char *const sort_key_names[SORT_KEY_COUNT];
-
-struct sort_keys {
-    uint32_t count;
-    enum sort_key keys[SORT_KEY_COUNT];
+/* Which events stand beside the chosen one. */
+enum further_events {
+    FURTHER_NAMED,    /* only those in `further_names` */
+    FURTHER_COUNTERS, /* also those that are worth a column unasked: not tracepoints, and not derived times */
+    FURTHER_ALL,
 };
 
 /* Which samples count, and what their stacks look like. */
 struct scope {
     const char *event_name; /* a name or an index, which outlives the query; or NULL */
     uint32_t event_index;   /* overrides the name, unless NO_INDEX */
+    enum further_events further_events;
+    uint32_t further_count;
+    const char *further_names[MOST_SERIES - SIDES]; /* like `event_name` */
     uint32_t filter_count;
     const struct filter *filters[MAX_FILTERS];
     bool inline_frames;
     bool fold_recursion;
     bool branch_history;
-    bool infers_frames;    /* brings back the callers that a call instruction proves to be missing */
+    bool tells_my_code; /* the selection marks the functions that are not the user's, without hiding them */
+    bool infers_frames; /* brings back the callers that a call instruction proves to be missing */
     struct sort_keys sort; /* samples that differ in one of these keys are kept apart */
 };
 
@@ -51,7 +45,9 @@ struct shape {
     bool by_total;  /* hotspots */
     bool by_change; /* in a comparison */
     bool normalize;
-    function_id around; /* of VIEW_AROUND */
+    uint32_t order_series; /* a further event that orders the rows; 0 for the chosen event */
+    uint32_t order_ratio;  /* one more than the index of a ratio that orders them; or 0 */
+    function_id around;    /* of VIEW_AROUND */
 };
 
 struct query {
@@ -64,6 +60,8 @@ struct query {
 struct query query_default(void);
 /* The same question in a view that text can show: a flame graph as its tree, a timeline as its threads. */
 struct query query_as_text(const struct query *query);
+/* The scope to select with. A view or a filter may need more than the user has set. */
+struct scope query_scope(const struct query *query);
 /* What the top rows are told apart by; NULL in a view whose top rows are not hotspots. */
 const struct sort_keys *query_sort_keys(const struct query *query);
 
@@ -72,10 +70,9 @@ static inline const struct view_traits *shape_traits(const struct shape *shape)
     return view_traits(shape->view);
 }
 
-bool sort_keys_parse(const char *list, struct sort_keys *sort, GError **error);
-bool sort_keys_have(const struct sort_keys *sort, enum sort_key key);
-/* The key whose value names a hotspot. The others are columns beside it. */
-enum sort_key sort_keys_title(const struct sort_keys *sort);
+/* Adds a column for an event, or for every one with "all". The name outlives the scope. */
+bool scope_add_further_event(struct scope *scope, const char *name, GError **error);
+void scope_drop_further_events(struct scope *scope);
 
 /* False when there is no room. */
 bool scope_add_filter(struct scope *scope, const struct filter *filter);
@@ -83,16 +80,19 @@ bool scope_add_filter(struct scope *scope, const struct filter *filter);
 const struct filter *scope_find_filter(const struct scope *scope, enum filter_kind kind);
 void scope_remove_filters(struct scope *scope, enum filter_kind kind);
 
+/* In which the nodes of this shape open. */
+enum direction shape_direction(const struct shape *shape);
+
 bool scope_equal(const struct scope *left, const struct scope *right);
 bool shape_equal(const struct shape *left, const struct shape *right);
 
 /* Whether it needs the inline levels and lines of every frame. */
 bool query_needs_details(const struct query *query);
 
-/* The error lists the events that there are. */
+/*  The error lists the events that there are. */
 bool scope_find_event(const struct scope *scope, const struct summary *summary, event_id *event,
                       GError **error);
-/* Fails for a profile without samples, an unknown event, and a comparison of unlike events. */
+/* Fails for a profile without samples, an unknown or unusable event, and a comparison of unlike events. */
 bool scope_check(const struct scope *scope, const struct summary *summary, GError **error);
 
 /* A percentage from 0 to 100, with or without its sign. */

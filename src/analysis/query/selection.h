@@ -3,31 +3,25 @@
 
 #include "analysis/query/frame_symbols.h"
 #include "analysis/query/query.h"
-#include "analysis/rows/number_text.h"
 #include "base/threads/cancel.h"
 #include "base/threads/parallel_for.h"
 
+/* The sum of the samples that have one stack, one series and one group. It is kept to 32 bytes, because every
+ * query reads all of them. */
 struct weighted_stack {
     const frame_id *frames; /* leaf first; in a branch history, as many marks follow */
     uint64_t weight;
-    uint32_t samples;
-    uint32_t depth;
+    uint64_t samples : 40;
+    uint64_t series : 7;
+    uint64_t depth : 17;
     uint32_t group;
-    enum side side;
-};
-
-/* The sort keys that come from a sample and not from its stack. Those not sorted by are zero. */
-struct group {
-    const char *comm;
-    int32_t pid;
-    int32_t tid;
-    int32_t cpu;
-    uint32_t input;
+    stack_id id;
 };
 
 struct selection {
     struct snapshot *snapshot;
     struct frame_symbols *symbols;
+    struct inferred_stacks *inferred; /* or NULL */
     struct scope scope;
     event_id event;
     bool is_history;
@@ -37,32 +31,45 @@ struct selection {
 
     struct weighted_stack *stacks;
     uint32_t stack_count;
-    struct tuple_table groups;
-    GByteArray *hidden; /* by function; NULL when no filter hides any */
+    /* A group is one combination of values of the sort keys that do not depend on a place in the stack. */
+    struct sort_keys group_keys;
+    struct tuple_table groups; /* arrays of struct key_value, one for each of those keys */
+    GByteArray *hidden;        /* by function; NULL when no filter hides any */
+    GByteArray *not_mine; /* those, and all that are not the user's; NULL unless the scope tells my code */
+    struct my_code *my_code;
+
+    /* For the user. Both last as long as the frame symbols. */
+    const char *warning; /* about a filter or a key that can have no effect; or NULL */
+    const char *failure; /* why a filter could not be applied, which leaves the selection empty; or NULL */
 };
 
-/* The frame symbols must name every frame of the snapshot. NULL if `cancel`, which may be NULL, is set
- * meanwhile.
- */
+/* `symbols` must name every frame of the snapshot. Returns NULL if `cancel`, which may be NULL, is set
+ * meanwhile. */
 struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols *symbols,
                                 const struct scope *scope, event_id event, struct parallelism parallelism,
                                 const atomic_bool *cancel);
 void selection_free(struct selection *selection);
 
-/* Moves spans of stacks that lie further on to the end of those that are counted. */
-void selection_append_stacks(struct selection *selection, const struct span *spans, unsigned count);
-
-/* Must be called after the frame symbols has gained functions. */
+/* Decides which new functions are hidden. Call it whenever `symbols` may have gained some. */
 void selection_follow_symbols(struct selection *selection);
 
-/* Calls `visit` for each sample that the selection holds, with its weight in the scale's decimals. */
-void selection_visit_samples(const struct selection *selection,
-                             void (*visit)(void *data, const struct sample *sample,
-                                           const struct context *context, uint64_t weight),
-                             void *data);
-
-/* For an empty selection: the first filter after which nothing is left, or NULL. */
+/* For an empty selection: the first filter after which nothing is left; or NULL, also if it is cancelled. */
 const struct filter *selection_find_emptying_filter(const struct selection *selection);
+const struct filter *selection_seek_emptying_filter(const struct selection *selection,
+                                                    const atomic_bool *cancel);
+
+/* One sample of the chosen event, on the new side of a comparison. */
+struct selected_sample {
+    const struct sample *sample;
+    const struct context *context;
+    const struct weighted_stack *stack; /* one that has the frames to show for it */
+    struct tally tally; /* in the scale's decimals, and only what a time filter keeps of a wait */
+};
+
+/* Calls `visit` for each of them, in the order in which they were stored. False if it was cancelled. */
+bool selection_each_sample(const struct selection *selection,
+                           void (*visit)(void *data, const struct selected_sample *sample), void *data,
+                           const atomic_bool *cancel);
 
 static inline struct tally stack_tally(const struct weighted_stack *stack)
 {

@@ -11,6 +11,7 @@ enum view {
     VIEW_BOTTOM_UP,
     VIEW_FLAME,
     VIEW_TIMELINE,
+    VIEW_LINES,
     VIEW_AROUND,
     VIEW_COUNT
 };
@@ -34,7 +35,9 @@ struct view_traits {
     const char *name; /* for --view; NULL if that option cannot choose it */
     enum view_roots roots;
     enum view_layout layout;
-    enum direction direction; /* in which rows open, unless the user can turn it round */
+    enum direction direction; /* in which its nodes open */
+    bool can_reverse;         /* the user can choose the other direction */
+    bool is_of_my_lines;      /* its hotspots are the user's source lines, whatever the sort keys */
     enum view as_text;        /* what `report` prints for it */
     const char *text_sort;    /* the sort keys for that, or NULL for the user's */
 };

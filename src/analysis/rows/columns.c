@@ -1,13 +1,16 @@
 #include "analysis/rows/columns.h"
 
+#include "base/text.h"
+
 #include <string.h>
 
-enum { PERCENT_WIDTH = 6, UNIT_WIDTH = 8, KEY_WIDTH = 16, NUMBER_KEY_WIDTH = 7 };
+enum { PERCENT_WIDTH = 6, UNIT_WIDTH = 8 };
 
 static int value_width(const struct scale *scale, enum value_style style)
 {
-    const uint64_t samples = MAX(scale->whole[SIDE_NEW].samples, scale->whole[SIDE_BASE].samples);
-    const uint64_t weight = MAX(scale->whole[SIDE_NEW].weight, scale->whole[SIDE_BASE].weight);
+    const struct tally base = scale->whole[scale->compares ? SIDE_BASE : SIDE_NEW];
+    const uint64_t samples = MAX(scale->whole[SIDE_NEW].samples, base.samples);
+    const uint64_t weight = MAX(scale->whole[SIDE_NEW].weight, base.weight);
     if (style == VALUE_PERCENT)
         return PERCENT_WIDTH;
     if (style == VALUE_PERIOD && scale->unit != UNIT_COUNT)
@@ -15,23 +18,38 @@ static int value_width(const struct scale *scale, enum value_style style)
     return (int)strlen(format_count(style == VALUE_COUNT ? samples : weight).text) + (scale->decimals > 0);
 }
 
-static void add(struct columns *columns, enum column_kind kind, const char *title, int width)
+static struct number_column *add(struct columns *columns, enum column_kind kind, const char *title, int width)
 {
-    columns->items[columns->count++] = (struct number_column){kind, title, MAX(width, (int)strlen(title))};
+    columns->items[columns->count] =
+        (struct number_column){kind, title, .width = MAX(width, text_printable_width(title))};
+    return &columns->items[columns->count++];
+}
+
+/* Ratios come first: they say most, and a narrow screen drops columns from the end. */
+static void add_further_events(struct columns *columns)
+{
+    const struct scale *scale = &columns->scale;
+    for (uint32_t i = 0; i < columns->ratios.count; i++)
+        add(columns, COLUMN_RATIO, columns->ratios.items[i].title, PERCENT_WIDTH)->index = i;
+    for (uint32_t i = scale_sides(scale); i < scale->series_count; i++) {
+        const struct scale own = scale_of_series(scale, i);
+        add(columns, COLUMN_EVENT, scale->series[i].event_name, value_width(&own, columns->style))->index = i;
+    }
 }
 
 struct columns columns_choose(const struct scale *scale, const struct shape *shape,
                               struct column_choices choices)
 {
-    struct columns columns = {*scale, *shape, .style = choices.style};
+    struct columns columns = {*scale, *shape, ratios_of(scale), .style = choices.style};
     const int width = value_width(scale, choices.style);
+    const bool has_hotspots = shape_traits(shape)->roots == ROOTS_HOTSPOTS;
     const bool is_relative = shape->mode == GRAPH_RELATIVE;
     /* In a tree of absolute percentages, the first column would only repeat the total. */
-    const bool repeats_total = !is_relative && shape->view != VIEW_HOTSPOTS && choices.style == VALUE_PERCENT;
+    const bool repeats_total = !is_relative && !has_hotspots && choices.style == VALUE_PERCENT;
     if (!choices.is_table && (!repeats_total || scale->compares))
         add(&columns, COLUMN_PERCENT, is_relative ? "Rel" : "Abs", PERCENT_WIDTH);
     if (scale->compares) {
-        const bool by_self = shape->view == VIEW_HOTSPOTS && !shape->by_total;
+        const bool by_self = has_hotspots && !shape->by_total;
         add(&columns, COLUMN_OLD, by_self ? "Old self" : "Old total", width);
         add(&columns, COLUMN_NEW, by_self ? "New self" : "New total", width);
         add(&columns, COLUMN_CHANGE, "Change",
@@ -45,6 +63,7 @@ struct columns columns_choose(const struct scale *scale, const struct shape *sha
     }
     if (choices.shows_samples)
         add(&columns, COLUMN_SAMPLES, "Samples", value_width(scale, VALUE_COUNT));
+    add_further_events(&columns);
     return columns;
 }
 
@@ -74,27 +93,57 @@ struct number_text columns_format(const struct columns *columns, enum column_kin
     }
 }
 
-bool sort_key_has_column(const struct sort_keys *sort, enum sort_key key)
+static struct number_text format_ratio(const struct columns *columns, const struct ratio *ratio,
+                                       const struct tally *measure)
 {
-    return key != sort_keys_title(sort) && key != SORT_DSO && key != SORT_SRCLINE;
+    double value;
+    struct number_text text = {""};
+    if (!ratio_value(&columns->scale, ratio, measure, &value))
+        return text;
+    if (ratio->is_percent)
+        return format_percent(100 * value);
+    g_snprintf(text.text, sizeof text.text, value < 999.995 ? "%.2f" : "%.0f", value);
+    return text;
 }
 
-int sort_key_width(enum sort_key key)
+struct number_text column_format(const struct columns *columns, const struct number_column *column,
+                                 const struct row *row)
 {
-    return key == SORT_COMM || key == SORT_SRCFILE ? KEY_WIDTH : NUMBER_KEY_WIDTH;
+    const struct tally *measure = row_measure(row, &columns->shape);
+    if (column->kind == COLUMN_RATIO)
+        return format_ratio(columns, &columns->ratios.items[column->index], measure);
+    if (column->kind != COLUMN_EVENT)
+        return columns_format(columns, column->kind, row);
+    const struct scale own = scale_of_series(&columns->scale, column->index);
+    return format_value(&own, columns->style, &measure[column->index], SIDE_NEW);
+}
+
+bool column_is_uncertain(const struct columns *columns, const struct number_column *column,
+                         const struct row *row)
+{
+    return column->kind == COLUMN_RATIO &&
+           ratio_is_uncertain(&columns->ratios.items[column->index], row_measure(row, &columns->shape));
+}
+
+bool column_set_order(const struct number_column *column, struct shape *shape)
+{
+    if (column->kind == COLUMN_PERCENT || column->kind == COLUMN_SAMPLES)
+        return false;
+    shape->order_series = column->kind == COLUMN_EVENT ? column->index
+                          : column->kind == COLUMN_OLD ? SIDE_BASE
+                                                       : 0;
+    shape->order_ratio = column->kind == COLUMN_RATIO ? column->index + 1 : 0;
+    shape->by_change = column->kind == COLUMN_CHANGE;
+    if (column->kind == COLUMN_TOTAL || column->kind == COLUMN_SELF)
+        shape->by_total = column->kind == COLUMN_TOTAL;
+    return true;
 }
 
 bool columns_have_module(const struct snapshot *snapshot, const struct sort_keys *sort)
 {
     return snapshot->module_count > 1 &&
-           (!sort || (sort_keys_have(sort, SORT_DSO) && sort_keys_title(sort) != SORT_DSO));
-}
-
-const char *sort_key_title(enum sort_key key)
-{
-    static const char *const titles[SORT_KEY_COUNT] = {"Thread", "PID",      "TID",  "CPU",
-                                                       "Module", "Function", "Line", "File"};
-    return titles[key];
+           (!sort || (sort_keys_have(sort, &dso_key) &&
+                      sort->keys[sort_keys_name_index(sort)].descriptor != &dso_key));
 }
 
 const char *graph_mode_name(enum graph_mode mode)
@@ -105,10 +154,16 @@ const char *graph_mode_name(enum graph_mode mode)
 
 struct key_columns key_columns_choose(const struct sort_keys *sort)
 {
-    struct key_columns columns = {.name_title = sort_key_title(sort ? sort_keys_title(sort) : SORT_SYMBOL)};
-    for (uint32_t i = 0; sort && i < sort->count; i++)
-        if (sort_key_has_column(sort, sort->keys[i]))
-            columns.items[columns.count++] =
-                (struct key_column){sort_key_title(sort->keys[i]), sort_key_width(sort->keys[i]), i};
+    if (!sort)
+        return (struct key_columns){.name_title = symbol_key.title};
+    const uint32_t name_index = sort_keys_name_index(sort);
+    struct key_columns columns = {.name_title = sort_key_title(&sort->keys[name_index])};
+    for (uint32_t i = 0; i < sort->count; i++) {
+        const struct sort_key *key = &sort->keys[i];
+        if (i != name_index && key->descriptor->placement == IN_OWN_COLUMN)
+            columns.items[columns.count++] = (struct key_column){
+                sort_key_title(key), MAX(key->descriptor->width, text_printable_width(sort_key_title(key))),
+                i};
+    }
     return columns;
 }

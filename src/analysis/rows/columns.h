@@ -1,6 +1,7 @@
 /* The columns of numbers beside a view's rows, the same in `report` and in the browser. Any thread. */
 #pragma once
 
+#include "analysis/cost/ratios.h"
 #include "analysis/rows/row.h"
 
 enum column_kind {
@@ -10,20 +11,24 @@ enum column_kind {
     COLUMN_OLD,
     COLUMN_NEW,
     COLUMN_CHANGE,
-    COLUMN_SAMPLES
+    COLUMN_SAMPLES,
+    COLUMN_EVENT, /* a further event */
+    COLUMN_RATIO,
 };
 
-enum { MOST_COLUMNS = 6 };
+enum { MOST_COLUMNS = 6 + MOST_SERIES + MOST_RATIOS };
 
 struct number_column {
     enum column_kind kind;
     const char *title;
     int width;
+    uint32_t index; /* of its series, or of its ratio */
 };
 
 struct columns {
     struct scale scale;
     struct shape shape;
+    struct ratios ratios;
     enum value_style style;
     int count;
     struct number_column items[MOST_COLUMNS];
@@ -40,10 +45,18 @@ struct columns columns_choose(const struct scale *scale, const struct shape *sha
 struct number_text columns_format(const struct columns *columns, enum column_kind kind,
                                   const struct row *row);
 
+/* The same for any column. Those of further events and ratios go by what the row is ordered by: a hotspot's
+ * self, or else its total. */
+struct number_text column_format(const struct columns *columns, const struct number_column *column,
+                                 const struct row *row);
+/* Whether it is a ratio that rests on too few samples. */
+bool column_is_uncertain(const struct columns *columns, const struct number_column *column,
+                         const struct row *row);
+/* Makes the shape order its rows by that column. False if it cannot. */
+bool column_set_order(const struct number_column *column, struct shape *shape);
+
 /* What a row is ordered and compared by. */
 const struct tally *row_measure(const struct row *row, const struct shape *shape);
-
-enum { MOST_KEY_COLUMNS = 8 };
 
 /* The sort keys that have a column of text to themselves, beside the name and the module. */
 struct key_columns {
@@ -53,16 +66,13 @@ struct key_columns {
         const char *title;
         int width;
         uint32_t value; /* an index into a row's values */
-    } items[MOST_KEY_COLUMNS];
+    } items[MOST_SORT_KEYS];
 };
 
 /* `sort` is what query_sort_keys returns. */
 struct key_columns key_columns_choose(const struct sort_keys *sort);
 
-/* Whether a sort key has a column of text to itself, beside the name and the module. */
-bool sort_key_has_column(const struct sort_keys *sort, enum sort_key key);
-int sort_key_width(enum sort_key key);
 /* `sort` is NULL outside hotspots. */
 bool columns_have_module(const struct snapshot *snapshot, const struct sort_keys *sort);
-const char *sort_key_title(enum sort_key key);
+
 const char *graph_mode_name(enum graph_mode mode);

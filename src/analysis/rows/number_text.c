@@ -14,41 +14,6 @@ static struct number_text G_GNUC_PRINTF(1, 2) number_printf(const char *format, 
     return number;
 }
 
-void cost_add(struct cost *sum, const struct cost *part)
-{
-    for (int side = 0; side < SIDES; side++) {
-        tally_add(&sum->self[side], part->self[side]);
-        tally_add(&sum->total[side], part->total[side]);
-    }
-}
-
-double scale_percent(const struct scale *scale, const struct tally sides[SIDES])
-{
-    return percent_of(scale_weigh(scale, sides), scale_weigh(scale, scale->whole));
-}
-
-double scale_change(const struct scale *scale, const struct tally sides[SIDES])
-{
-    return (double)sides[SIDE_NEW].weight - (double)sides[SIDE_BASE].weight * scale->base_factor;
-}
-
-/* A count of n samples varies by the root of n. Where a format has no sample counts, as in folded stacks,
- * a unit of weight is taken for a sample. */
-static double variance(const struct scale *scale, struct tally tally)
-{
-    const double weight = (double)tally.weight;
-    if (scale->weighs_samples)
-        return weight * (double)power_of_ten(scale->decimals);
-    return tally.samples ? weight * weight / (double)tally.samples : 0;
-}
-
-bool scale_is_noise(const struct scale *scale, const struct tally sides[SIDES])
-{
-    const double spread = sqrt(variance(scale, sides[SIDE_NEW]) +
-                               variance(scale, sides[SIDE_BASE]) * scale->base_factor * scale->base_factor);
-    return fabs(scale_change(scale, sides)) <= 2 * spread;
-}
-
 struct number_text format_count(uint64_t count)
 {
     const struct number_text plain = number_printf("%" PRIu64, count);
@@ -105,16 +70,16 @@ struct number_text format_weight(const struct scale *scale, uint64_t weight)
     return weight % one ? format_exact(weight, scale->decimals) : format_count(weight / one);
 }
 
-struct number_text format_value(const struct scale *scale, enum value_style style,
-                                const struct tally sides[SIDES], enum side side)
+struct number_text format_value(const struct scale *scale, enum value_style style, const struct tally *series,
+                                enum side side)
 {
-    const double weight = (double)sides[side].weight * (side == SIDE_BASE ? scale->base_factor : 1);
-    if (!sides[side].samples)
+    const double weight = (double)series[side].weight * (side == SIDE_BASE ? scale->base_factor : 1);
+    if (!series[side].samples)
         return (struct number_text){""};
     if (style == VALUE_PERCENT)
         return format_percent(percent_of(weight, scale_weigh(scale, scale->whole)));
-    return style == VALUE_COUNT ? format_count(sides[side].samples)
-                                : format_weight(scale, sides[side].weight);
+    return style == VALUE_COUNT ? format_count(series[side].samples)
+                                : format_weight(scale, series[side].weight);
 }
 
 static uint64_t distance(uint64_t left, uint64_t right)
@@ -123,11 +88,11 @@ static uint64_t distance(uint64_t left, uint64_t right)
 }
 
 struct number_text format_change(const struct scale *scale, enum value_style style,
-                                 const struct tally sides[SIDES])
+                                 const struct tally *series)
 {
-    const struct tally now = sides[SIDE_NEW];
-    const struct tally base = sides[SIDE_BASE];
-    double change = scale_change(scale, sides);
+    const struct tally now = series[SIDE_NEW];
+    const struct tally base = series[SIDE_BASE];
+    double change = scale_change(scale, series);
     struct number_text size = format_percent(percent_of(fabs(change), scale_weigh(scale, scale->whole)));
     style = scale_change_style(scale, style);
     if (style == VALUE_COUNT) {
@@ -139,6 +104,6 @@ struct number_text format_change(const struct scale *scale, enum value_style sty
     }
     if (change == 0)
         return (struct number_text){"="};
-    return number_printf("%s%c%s", scale_is_noise(scale, sides) ? "~" : "", change > 0 ? '+' : '-',
+    return number_printf("%s%c%s", scale_is_noise(scale, series) ? "~" : "", change > 0 ? '+' : '-',
                          size.text);
 }

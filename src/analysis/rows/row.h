@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query/query.h"
+#include "analysis/rows/line_costs.h"
 #include "analysis/rows/number_text.h"
 #include "analysis/tree/node_path.h"
 
@@ -28,11 +29,6 @@ struct branch_summary {
     uint64_t iteration_cycles;
     uint64_t types[BRANCH_TYPES];
     const char *text; /* all of that for the user */
-};
-
-struct hotspot_fields {
-    const char *texts[SORT_KEY_COUNT]; /* by enum sort_key; NULL for what is not known */
-    int32_t numbers[SORT_DSO];         /* pid, tid and cpu */
 };
 
 /* A hotspot's value for one sort key. */
@@ -67,7 +63,8 @@ struct row {
     bool is_own_code; /* a ROW_MORE of just the callers of what is not inlined */
     bool is_pending;  /* an expansion waits for DWARF */
     bool has_function;
-    uint8_t expansions; /* enum expansion */
+    bool is_named_by_function; /* and not by a line or another sort key */
+    uint8_t expansions;        /* enum expansion */
     enum direction direction;
 
     function_id function;
@@ -75,18 +72,20 @@ struct row {
     const char *function_name;     /* these two are the function's, even where the sort keys leave them out */
     const char *function_module;
     const char *name;
-    const char *place;  /* its location, where that is part of what the row is; or NULL */
-    const char *module; /* or NULL */
+    const char *short_name; /* the same as `name` where that is not a function's */
+    const char *place;      /* its location, where that is part of what the row is; or NULL */
+    const char *module;     /* or NULL */
     bool is_kernel;
+    bool is_mine; /* until the function's lines have been read, a guess from its module and name */
 
     struct cost cost;
     double percent;
     double start; /* in a flame graph: its left edge and its width, as shares of the whole */
     double width;
 
-    const struct hotspot_fields *fields;
     const struct row_value *values; /* of a hotspot, in the order of the sort keys */
     uint32_t value_count;
+    const struct line_costs *line; /* of a top row of the lines view; else NULL */
     struct chain chain;
     const struct branch_summary *branches; /* or NULL */
 };

@@ -1,12 +1,11 @@
 #include "analysis/rows/search.h"
 
+#include "analysis/query/stack_search.h"
 #include "analysis/rows/columns.h"
 #include "analysis/tree/hotspots.h"
 #include "base/compare.h"
 
 #include <stdlib.h>
-
-enum { CANCEL_INTERVAL = 1024 };
 
 struct match {
     uint64_t weights[SIDES];
@@ -24,7 +23,8 @@ struct search {
     bool is_sorted;
     struct key_map index_of_path;
     bool *stack_matches; /* while searching; a sample counts once, however many matches it is under */
-    struct tally matched[SIDES];
+    struct tally matched[MOST_SERIES];
+    const char *failure;
 };
 
 /* A cursor on its way down the tree. */
@@ -37,7 +37,7 @@ struct descent {
 
 static bool root_has_cursors(const struct tree *tree)
 {
-    return tree->shape.view != VIEW_AROUND && tree->shape.view != VIEW_HOTSPOTS;
+    return shape_traits(&tree->shape)->roots == ROOTS_STACK_ENDS;
 }
 
 static const struct node *origin_at(const struct tree *tree, uint32_t origin)
@@ -68,15 +68,6 @@ static inline bool descend(const struct search *search, const struct weighted_st
     return true;
 }
 
-/* Most stacks hold no match, and this is far cheaper than following one down. */
-static bool may_match(const bool *frame_matches, const struct weighted_stack *stack)
-{
-    for (uint32_t i = 0; i < stack->depth; i++)
-        if (frame_matches[stack->frames[i].index])
-            return true;
-    return false;
-}
-
 static void search_cursor(struct search *search, uint32_t origin, uint32_t cursor,
                           const struct weighted_stack *stack)
 {
@@ -90,50 +81,73 @@ static void search_cursor(struct search *search, uint32_t origin, uint32_t curso
         const uint32_t index = key_map_number(&search->index_of_path, descent.path);
         if (index == search->matches->len)
             g_array_append_vals(search->matches, &(struct match){.depth = descent.depth, origin, cursor}, 1);
-        g_array_index(search->matches, struct match, index).weights[stack->side] += stack->weight;
+        if (stack->series < scale_sides(&search->tree->scale))
+            g_array_index(search->matches, struct match, index).weights[stack->series] += stack->weight;
         has_matched = true;
     }
     search->stack_matches[origin_at(search->tree, origin)->cursors[cursor].stack] |= has_matched;
 }
 
-static void search_stacks(struct search *search, const atomic_bool *cancel)
+static void search_stacks(struct search *search)
 {
     const struct tree *tree = search->tree;
-    const struct frame_symbols *symbols = tree->symbols;
-    g_autofree bool *frame_matches = g_new0(bool, symbols->frame_count);
-    for (uint32_t i = 0; i < symbols->site_count; i++)
-        frame_matches[symbols->sites[i].frame.index] |=
-            search->function_matches[symbols->sites[i].function.index];
+    /* Most stacks hold no match, and finding that out is far cheaper than following one down the tree. */
+    g_autofree bool *may_match = selection_search_stacks(
+        tree->selection, (struct stack_search){search->function_matches, .inlined_too = true}, tree->cancel);
     const uint32_t origins = root_has_cursors(tree) ? 1 : tree->root.child_count;
     for (uint32_t origin = 0; origin < origins; origin++) {
         const struct node *node = origin_at(tree, origin);
-        for (uint32_t i = 0; i < node->cursor_count && (i % CANCEL_INTERVAL || !is_cancelled(cancel)); i++) {
-            const struct weighted_stack *stack = &tree->selection->stacks[node->cursors[i].stack];
-            if (may_match(frame_matches, stack))
-                search_cursor(search, origin, i, stack);
-        }
+        for (uint32_t i = 0; i < node->cursor_count && !is_cancelled_at(tree->cancel, i); i++)
+            if (may_match[node->cursors[i].stack])
+                search_cursor(search, origin, i, &tree->selection->stacks[node->cursors[i].stack]);
     }
+}
+
+/* Once the expression has given up, nothing more is tried: each further name could take as long again. */
+static bool name_matches(struct search *search, const GRegex *pattern, const char *name)
+{
+    if (search->failure || is_cancelled(search->tree->cancel))
+        return false;
+    const enum pattern_outcome outcome = pattern_match(pattern, name);
+    if (outcome == PATTERN_GAVE_UP) {
+        g_autofree char *failure = pattern_describe_failure(pattern, name);
+        search->failure = string_pool_add(&search->tree->symbols->strings, failure);
+    }
+    return outcome == PATTERN_MATCH;
+}
+
+/* The user types what the screen shows, which is the short name. */
+static bool function_matches(struct search *search, const GRegex *pattern, function_id function)
+{
+    struct frame_symbols *symbols = search->tree->symbols;
+    const char *name = frame_symbols_function(symbols, function)->name;
+    if (name_matches(search, pattern, name))
+        return true;
+    const char *short_name = frame_symbols_short_name(symbols, function);
+    return !g_str_equal(short_name, name) && name_matches(search, pattern, short_name);
 }
 
 /* Where hotspots are modules or threads, the functions are inside them. */
 static bool has_functions_inside(const struct tree *tree)
 {
-    return tree->shape.view == VIEW_HOTSPOTS && tree->shape.mode <= GRAPH_ABSOLUTE &&
-           tree->root.child_count && tree->root.children->rule.kind == NODE_GROUP;
+    return tree->hotspots && tree->shape.mode <= GRAPH_ABSOLUTE && tree->root.child_count &&
+           tree->root.children->rule.kind == NODE_GROUP;
 }
 
-static bool row_matches(const struct search *search, const struct row *row, const GRegex *pattern)
+static bool row_matches(struct search *search, const struct row *row, const GRegex *pattern)
 {
     if (row->kind == ROW_LINE || row->kind == ROW_MORE)
         return false;
     if (row->has_function && search->function_matches[row->function.index])
         return true;
-    const bool is_named_by_function = row->has_function && (!row->fields || row->fields->texts[SORT_SYMBOL]);
-    return pattern && !is_named_by_function && pattern_matches(pattern, row->name);
+    if (pattern && row->line && row->place && name_matches(search, pattern, row->place))
+        return true;
+    return pattern && !row->is_named_by_function && name_matches(search, pattern, row->name);
 }
 
 static void search_rows(struct search *search, uint32_t count, const GRegex *pattern)
 {
+    const struct scale *scale = &search->tree->scale;
     const bool skips_frames = pattern && has_functions_inside(search->tree); /* the stacks will yield them */
     for (uint32_t i = 0; i < count; i++) {
         const struct row *row = &search->rows[i];
@@ -143,19 +157,21 @@ static void search_rows(struct search *search, uint32_t count, const GRegex *pat
         /* A function's own hotspot comes before its rows among the callers of others. */
         const uint64_t bonus = row->kind == ROW_HOTSPOT ? 1ULL << 63 : 0;
         const struct match match = {
-            {sides[SIDE_NEW].weight | bonus, sides[SIDE_BASE].weight | bonus}, row->depth, NO_INDEX, i};
+            {sides[SIDE_NEW].weight | bonus, sides[scale_sides(scale) - 1].weight | bonus},
+            row->depth,
+            NO_INDEX,
+            i};
         g_array_append_val(search->matches, match);
         /* Both sides around a function have the same samples. */
-        const bool counts = row->depth == 0 && (search->tree->shape.view != VIEW_AROUND || i == 0);
-        for (int side = 0; side < SIDES && counts; side++)
-            tally_add(&search->matched[side], sides[side]);
+        if (row->depth == 0 && (shape_traits(&search->tree->shape)->roots != ROOTS_AROUND || i == 0))
+            tallies_add(search->matched, sides, scale->series_count);
     }
 }
 
 static void mark_stacks_through_functions(struct search *search)
 {
     const struct tree *tree = search->tree;
-    for (uint32_t i = 0; i < tree->selection->stack_count; i++) {
+    for (uint32_t i = 0; i < tree->selection->stack_count && !is_cancelled_at(tree->cancel, i); i++) {
         const struct weighted_stack *stack = &tree->selection->stacks[i];
         struct stack_position position;
         for (bool more = stack_view_first(&tree->stack_view, stack, TOWARD_CALLERS, &position);
@@ -170,7 +186,7 @@ static void mark_stacks_through_functions(struct search *search)
 static void mark_stacks_of_hotspots(struct search *search)
 {
     struct node *node = search->tree->root.children;
-    for (guint i = 0; i < search->matches->len; i++) {
+    for (guint i = 0; i < search->matches->len && !is_cancelled(search->tree->cancel); i++) {
         const struct match *match = &g_array_index(search->matches, struct match, i);
         const struct row *row = match->origin == NO_INDEX ? &search->rows[match->cursor] : NULL;
         if (!row || row->kind != ROW_HOTSPOT ||
@@ -190,25 +206,24 @@ static void sum_marked_stacks(struct search *search)
     memset(search->matched, 0, sizeof search->matched);
     for (uint32_t i = 0; i < selection->stack_count; i++)
         if (search->stack_matches[i])
-            tally_add(&search->matched[selection->stacks[i].side], stack_tally(&selection->stacks[i]));
+            tally_add(&search->matched[selection->stacks[i].series], stack_tally(&selection->stacks[i]));
 }
 
-static void search_inside_hotspots(struct search *search, const atomic_bool *cancel)
+static void search_inside_hotspots(struct search *search)
 {
     struct tree *tree = search->tree;
-    for (uint32_t i = 0; i < tree->root.child_count; i++)
+    for (uint32_t i = 0; i < tree->root.child_count && !is_cancelled(tree->cancel); i++)
         hotspots_prepare(tree, &tree->root.children[i]);
-    search_stacks(search, cancel);
+    search_stacks(search);
 }
 
-static void search_hotspots(struct search *search, uint32_t row_count, const GRegex *pattern,
-                            const atomic_bool *cancel)
+static void search_hotspots(struct search *search, uint32_t row_count, const GRegex *pattern)
 {
     const bool by_total = search->tree->shape.by_total;
     search_rows(search, row_count, pattern);
     const guint found_in_rows = search->matches->len;
     if (has_functions_inside(search->tree))
-        search_inside_hotspots(search, cancel);
+        search_inside_hotspots(search);
     else if (by_total && found_in_rows)
         mark_stacks_through_functions(search);
     /* Self times add up, but other matches can share samples. */
@@ -219,29 +234,30 @@ static void search_hotspots(struct search *search, uint32_t row_count, const GRe
 }
 
 struct search *search_new(struct tree *tree, const struct folds *folds, const struct row *rows,
-                          uint32_t row_count, struct search_target target, const atomic_bool *cancel)
+                          uint32_t row_count, struct search_target target)
 {
     const uint32_t function_count = tuple_table_count(&tree->symbols->functions);
     struct search *search = g_new(struct search, 1);
     *search = (struct search){tree, folds, rows, g_new(bool, function_count),
                               .matches = g_array_new(FALSE, FALSE, sizeof(struct match))};
     for (uint32_t i = 0; i < function_count; i++)
-        search->function_matches[i] =
-            target.pattern ? pattern_matches(target.pattern,
-                                             frame_symbols_function(tree->symbols, (function_id){i})->name)
-                           : i == target.function.index;
+        search->function_matches[i] = target.pattern
+                                          ? function_matches(search, target.pattern, (function_id){i})
+                                          : i == target.function.index;
     search->stack_matches = g_new0(bool, tree->selection->stack_count);
-    if (tree->shape.view == VIEW_HOTSPOTS && target.pattern) {
-        search_hotspots(search, row_count, target.pattern, cancel);
+    if (tree->hotspots && target.pattern) {
+        search_hotspots(search, row_count, target.pattern);
     } else if (search_is_of_rows(search)) {
         search_rows(search, row_count, target.pattern);
     } else {
-        search_stacks(search, cancel);
+        search_stacks(search);
         sum_marked_stacks(search);
     }
     g_clear_pointer(&search->stack_matches, g_free);
     key_map_deinit(&search->index_of_path);
-    if (is_cancelled(cancel))
+    if (search->failure)
+        g_array_set_size(search->matches, 0);
+    if (is_cancelled(tree->cancel))
         g_clear_pointer(&search, search_free);
     return search;
 }
@@ -253,10 +269,16 @@ void search_free(struct search *search)
     g_free(search);
 }
 
+const char *search_failure(const struct search *search)
+{
+    return search->failure;
+}
+
 bool search_is_of_rows(const struct search *search)
 {
     const struct shape *shape = &search->tree->shape;
-    return shape->view != VIEW_FLAME && (shape->view == VIEW_HOTSPOTS || shape->mode > GRAPH_ABSOLUTE);
+    return shape_traits(shape)->layout != LAYOUT_FLAME &&
+           (search->tree->hotspots || shape->mode > GRAPH_ABSOLUTE);
 }
 
 uint32_t search_count(const struct search *search)

@@ -14,47 +14,68 @@ struct visit {
     bool extends_run;
     bool shows_all;
     bool is_expanded;   /* by `i` or `L`, here or above in the same frame */
-    bool folds_callers; /* so that they do not bury its inline levels */
+    bool folds_callers; /* sums its callers in one row, so that its inline levels stay in sight */
     bool hides_inlines;
     struct fold_state inherited;
     uint32_t next_child;
     uint32_t shown_left;
     uint32_t hidden_count;
-    struct cost hidden;
+
     double child_start;
     double width;
-    double children_weight; /* with its self: what its width is shared out by */
+    double children_weight; /* its self and its children, among which its width is divided */
 };
 
 struct walker {
     struct tree *tree;
     const struct walk *walk;
+    const struct view_traits *traits;
     GArray *visits;
     uint32_t row_count;
     double narrowest; /* in a flame graph */
     struct walk_outcome outcome;
 };
 
-static bool has_weight(const struct tally *sides)
+static bool has_self(const struct walker *walker, const struct node *node)
 {
-    return sides[SIDE_NEW].samples || sides[SIDE_BASE].samples;
+    return scale_has_samples(&walker->tree->scale, node->cost.self);
+}
+
+static bool has_samples_below(const struct walker *walker, const struct node *node)
+{
+    for (uint32_t i = 0; i < walker->tree->scale.series_count; i++)
+        if (node->cost.total[i].samples > node->cost.self[i].samples)
+            return true;
+    return false;
 }
 
 static bool is_flame(const struct walker *walker)
 {
-    return walker->tree->shape.view == VIEW_FLAME;
+    return walker->traits->layout == LAYOUT_FLAME;
+}
+
+/* A row's percent is its `part` of `basis`. */
+struct share {
+    const struct tally *part;
+    const struct tally *basis;
+};
+
+static struct share share_in(const struct walker *walker, const struct visit *parent, const struct cost *cost,
+                             bool is_hotspot)
+{
+    const struct tree *tree = walker->tree;
+    if (is_hotspot)
+        return (struct share){tree->shape.by_total ? cost->total : cost->self, tree->scale.whole};
+    const bool is_relative = tree->shape.mode == GRAPH_RELATIVE && !is_flame(walker);
+    return (struct share){cost->total, is_relative ? tree_basis(tree, parent->node) : tree->scale.whole};
 }
 
 static double percent_in(const struct walker *walker, const struct visit *parent, const struct cost *cost,
                          bool is_hotspot)
 {
-    const struct tree *tree = walker->tree;
-    if (is_hotspot)
-        return scale_percent(&tree->scale, tree->shape.by_total ? cost->total : cost->self);
-    if (tree->shape.mode != GRAPH_RELATIVE || is_flame(walker))
-        return scale_percent(&tree->scale, cost->total);
-    return percent_of(scale_weigh(&tree->scale, cost->total),
-                      scale_weigh(&tree->scale, tree_basis(tree, parent->node)));
+    const struct share share = share_in(walker, parent, cost, is_hotspot);
+    return percent_of(scale_weigh(&walker->tree->scale, share.part),
+                      scale_weigh(&walker->tree->scale, share.basis));
 }
 
 static double width_in(const struct walker *walker, const struct visit *parent, const struct cost *cost)
@@ -67,6 +88,7 @@ static double width_in(const struct walker *walker, const struct visit *parent, 
 static bool is_shown(const struct walker *walker, const struct visit *parent, uint32_t index)
 {
     const struct walk *walk = walker->walk;
+    const struct scale *scale = &walker->tree->scale;
     const struct node *child = &parent->node->children[index];
     const uint64_t path = path_extend(parent->path, child->identity);
     if (is_flame(walker) && parent->depth < walk->zoom.length)
@@ -77,15 +99,19 @@ static bool is_shown(const struct walker *walker, const struct visit *parent, ui
         return false;
     if (is_flame(walker) && walk->flame_columns)
         return width_in(walker, parent, &child->cost) >= walker->narrowest;
-    if (walker->tree->shape.view == VIEW_AROUND && parent->depth == 0)
+    if (walker->traits->roots == ROOTS_AROUND && parent->depth == 0)
         return true;
-    if (walker->tree->shape.view == VIEW_AROUND && parent->depth == 1 && walk->most_neighbours &&
+    if (walker->traits->roots == ROOTS_AROUND && parent->depth == 1 && walk->most_neighbours &&
         index >= walk->most_neighbours)
         return false;
-    if (walker->tree->shape.view != VIEW_HOTSPOTS &&
-        scale_percent(&walker->tree->scale, child->cost.total) < walk->percent_limit)
+    if (walker->traits->roots != ROOTS_HOTSPOTS &&
+        scale_largest_percent(scale, child->cost.total, scale->whole) < walk->percent_limit)
         return false;
-    return percent_in(walker, parent, &child->cost, child->is_hotspot) >=
+    if (!child->is_hotspot &&
+        scale_largest_percent(scale, child->cost.total, scale->whole) < walk->summed_below)
+        return false;
+    const struct share share = share_in(walker, parent, &child->cost, child->is_hotspot);
+    return scale_largest_percent(scale, share.part, share.basis) >=
            (child->is_hotspot ? walk->percent_limit : walk->threshold);
 }
 
@@ -107,7 +133,6 @@ static void push_visit(struct walker *walker, struct visit visit)
         } else if (!node->children[i].is_hotspot && !is_flame(walker)) {
             visit.hidden_count++;
             visit.hides_inlines |= node->children[i].is_inward;
-            cost_add(&visit.hidden, &node->children[i].cost);
         }
     }
     g_array_append_val(walker->visits, visit);
@@ -127,8 +152,12 @@ static struct row place_row(const struct walker *walker, const struct visit *par
     };
 }
 
-static bool emit(struct walker *walker, const struct row *row, struct node *node)
+/* The row's cost is the node's or a local, so it is copied for a caller who keeps rows. */
+static bool emit(struct walker *walker, struct row *row, struct node *node)
 {
+    if (walker->walk->arena)
+        row->cost = cost_copy(walker->walk->arena, row->cost, walker->tree->scale.series_count);
+
     walker->row_count++;
     return walker->walk->emit(walker->walk->data, row, node);
 }
@@ -147,9 +176,7 @@ static bool can_open(const struct walker *walker, const struct node *node)
         return false;
     if (node->is_split || node->is_hotspot)
         return node->child_count || !node->is_split;
-    return node->cost.total[SIDE_NEW].samples > node->cost.self[SIDE_NEW].samples ||
-           node->cost.total[SIDE_BASE].samples > node->cost.self[SIDE_BASE].samples ||
-           !has_weight(node->cost.self);
+    return has_samples_below(walker, node) || !has_self(walker, node);
 }
 
 /* The node's own choice, or what its ancestors pass down. */
@@ -163,8 +190,8 @@ static struct fold_state fold_of(const struct walker *walker, const struct visit
     if (parent->inherited.fold == FOLD_OPEN_ALL ||
         (parent->inherited.fold == FOLD_OPEN_HOTTEST && node == parent->node->children))
         state.fold = parent->inherited.fold;
-    /* Opened with the rest, a hotspot shows where its self time comes from; so one without any stays shut. */
-    if (node->is_hotspot && !has_weight(node->cost.self) && !walker->tree->shape.by_total &&
+    /* Opening all hotspots shows where their self time comes from, so one without any stays closed. */
+    if (node->is_hotspot && !has_self(walker, node) && !walker->tree->shape.by_total &&
         node->rule.direction == TOWARD_CALLERS)
         state.fold = FOLD_INHERITED;
     return state;
@@ -193,21 +220,20 @@ static bool wants_open(const struct walker *walker, const struct visit *parent, 
         return fold != FOLD_CLOSED;
 
     const bool is_inline_level = node->is_inlined && !walker->tree->stack_view.inline_frames;
-    const enum view view = walker->tree->shape.view;
+
     return leads_to_pin(walker, row) ||
            (parent->is_expanded &&
             (is_inline_level || (node->rule.kind == NODE_LINE && node->rule.expansions))) ||
-           (view == VIEW_AROUND && row->depth == 0) ||
+           (walker->traits->roots == ROOTS_AROUND && row->depth == 0) ||
            (node->rule.kind == NODE_CHAIN && walker->tree->shape.mode == GRAPH_FLAT);
 }
 
 static bool extends_run(const struct walker *walker, const struct visit *visit)
 {
     const struct node *node = visit->node;
-    const bool is_heading =
-        node->is_hotspot || (walker->tree->shape.view == VIEW_AROUND && visit->depth == 1);
+    const bool is_heading = node->is_hotspot || (walker->traits->roots == ROOTS_AROUND && visit->depth == 1);
     return node->rule.kind == NODE_FRAME && !is_heading && !visit->is_expanded && node->child_count == 1 &&
-           !has_weight(node->cost.self);
+           !has_self(walker, node);
 }
 
 static void open_row(struct walker *walker, const struct visit *parent, const struct row *row,
@@ -255,8 +281,11 @@ static bool visit_child(struct walker *walker, const struct visit *parent, struc
         row.is_open = false;
         walker->outcome.hit_limit = true;
     }
-    if (row.is_open || node->is_split || expansions)
-        row.is_pending = !tree_split(walker->tree, node, expansions);
+    const enum split_outcome split =
+        row.is_open || node->is_split || expansions ? tree_split(walker->tree, node, expansions) : SPLIT_DONE;
+    if (split == SPLIT_CANCELLED)
+        return false;
+    row.is_pending = split == SPLIT_PENDING;
     walker->outcome.is_pending |= row.is_pending;
     row.can_open = can_open(walker, node);
     row.is_open &= row.can_open;
@@ -267,7 +296,8 @@ static bool visit_child(struct walker *walker, const struct visit *parent, struc
     row.expansions = node->rule.kind == NODE_FRAME ? expansions : 0;
 
     struct arena scratch = {0};
-    describe_node(walker->tree, node, walk->arena ? walk->arena : &scratch, &row);
+    describe_node(walker->tree, node, walk->is_bare, walk->arena ? walk->arena : &scratch, &row);
+    row.cost = node->cost;
     row.percent = percent_in(walker, parent, &node->cost, node->is_hotspot);
     row.is_caller =
         parent->is_expanded && row.kind == ROW_FRAME && row.direction == TOWARD_CALLERS && !node->is_inward;
@@ -282,15 +312,21 @@ static bool visit_child(struct walker *walker, const struct visit *parent, struc
 
 static bool emit_more(struct walker *walker, struct visit *parent)
 {
+    const uint32_t series_count = walker->tree->scale.series_count;
+    struct cost_storage storage = {0};
+    const struct cost sum = cost_at(storage.tallies, series_count, 0);
+    for (uint32_t i = 0; i < parent->node->child_count; i++)
+        if (!is_shown(walker, parent, i))
+            cost_add(sum, parent->node->children[i].cost, series_count);
     const uint32_t hidden = parent->hidden_count;
     parent->hidden_count = 0;
     parent->extends_run = false;
     struct row row = place_row(walker, parent, path_extend(parent->path, UINT64_MAX));
     row.kind = ROW_MORE;
-    row.name = "";
+    row.name = row.short_name = "";
     row.hidden = hidden;
     row.is_own_code = parent->folds_callers && !parent->hides_inlines;
-    row.cost = parent->hidden;
+    row.cost = sum;
     row.percent = percent_in(walker, parent, &row.cost, false);
     return emit(walker, &row, NULL);
 }
@@ -319,13 +355,15 @@ static bool visit_next(struct walker *walker)
 struct walk_outcome walk_tree(struct tree *tree, const struct walk *walk)
 {
     g_autoptr(GArray) visits = g_array_new(FALSE, FALSE, sizeof(struct visit));
-    struct walker walker = {tree, walk, .visits = visits};
+    struct walker walker = {tree, walk, shape_traits(&tree->shape), .visits = visits};
     const struct fold_state state = folds_get(walk->folds, ROOT_PATH);
-    tree_split(tree, &tree->root, 0);
+    if (tree_split(tree, &tree->root, 0) == SPLIT_CANCELLED)
+        return (struct walk_outcome){.is_cancelled = true};
     push_visit(&walker,
                (struct visit){&tree->root, ROOT_PATH, NO_INDEX, .shows_all = state.flags & FOLD_SHOWS_ALL,
                               .inherited = state, .width = 1});
-    while (visits->len && visit_next(&walker))
+    while (visits->len && !is_cancelled(tree->cancel) && visit_next(&walker))
         continue;
+    walker.outcome.is_cancelled = visits->len && is_cancelled(tree->cancel);
     return walker.outcome;
 }

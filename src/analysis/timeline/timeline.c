@@ -27,9 +27,11 @@ struct number_range timeline_interval(const struct timeline *timeline, uint32_t 
                                  (last + 1ULL) * bucket_length(timeline) - 1};
 }
 
-static void add_sample(void *data, const struct sample *sample, const struct context *context,
-                       uint64_t weight)
+static void add_sample(void *data, const struct selected_sample *selected)
 {
+    const struct sample *sample = selected->sample;
+    const struct context *context = selected->context;
+    const uint64_t weight = selected->tally.weight;
     struct lane_filler *filler = data;
     struct timeline *timeline = filler->timeline;
     const uint32_t index =
@@ -47,8 +49,8 @@ static void add_sample(void *data, const struct sample *sample, const struct con
     lane->comm = context->comm;
     if (!filler->times ||
         filter_keeps_time(filler->times, summary_input(filler->summary, context->input), sample->time)) {
-        tally_add(&lane->tally, (struct tally){1, weight});
-        tally_add(&timeline->scale.whole[SIDE_NEW], (struct tally){1, weight});
+        tally_add(&lane->tally, selected->tally);
+        tally_add(&timeline->scale.whole[SIDE_NEW], selected->tally);
     }
     lane->buckets[bucket] += (float)weight;
     timeline->all[bucket] += (float)weight;
@@ -64,26 +66,28 @@ static int compare_lanes(const void *left_lane, const void *right_lane)
 }
 
 struct timeline *timeline_new(const struct selection *selection, const struct filter *times,
-                              uint32_t bucket_count)
+                              uint32_t bucket_count, const atomic_bool *cancel)
 {
     struct timeline *timeline = g_new(struct timeline, 1);
     *timeline = (struct timeline){
-        .scale = selection->scale,
+        .scale = scale_of_series(&selection->scale, SIDE_NEW),
         .duration = summary_duration(&selection->snapshot->summary),
         .bucket_count = MAX(bucket_count, 1),
         .lanes = g_array_new(FALSE, FALSE, sizeof(struct lane)),
     };
     refcount_init(&timeline->refcount);
-    timeline->scale.whole[SIDE_NEW] = timeline->scale.whole[SIDE_BASE] = (struct tally){0};
+    timeline->scale.whole[SIDE_NEW] = (struct tally){0};
     timeline->all = ARENA_NEW(&timeline->storage, float, timeline->bucket_count);
     struct lane_filler filler = {timeline, times, .summary = &selection->snapshot->summary};
-    selection_visit_samples(selection, add_sample, &filler);
+    const bool is_whole = selection_each_sample(selection, add_sample, &filler, cancel);
     key_map_deinit(&filler.lane_of_thread);
     for (guint i = 0; i < timeline->lanes->len; i++) {
         struct lane *lane = &g_array_index(timeline->lanes, struct lane, i);
         lane->comm = frame_symbols_thread_name(selection->symbols, lane->comm, lane->tid);
     }
     g_array_sort(timeline->lanes, compare_lanes);
+    if (!is_whole)
+        g_clear_pointer(&timeline, timeline_release);
     return timeline;
 }
 

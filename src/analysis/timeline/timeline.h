@@ -26,9 +26,10 @@ struct timeline {
     struct arena storage;
 };
 
-/* All times are drawn, but lanes weigh only what `times`, which may be NULL, keeps. */
+/* All times are drawn, but lanes weigh only what `times`, which may be NULL, keeps. NULL if it is cancelled.
+ */
 struct timeline *timeline_new(const struct selection *selection, const struct filter *times,
-                              uint32_t bucket_count);
+                              uint32_t bucket_count, const atomic_bool *cancel);
 struct timeline *timeline_retain(struct timeline *timeline);
 /* Takes NULL too. */
 void timeline_release(struct timeline *timeline);

@@ -1,38 +1,17 @@
 #include "analysis/tree/hotspot_totals.h"
 
-#include "analysis/tree/split.h"
-
-enum { CANCEL_INTERVAL = 1024 };
-
 struct parallel_totals {
     const struct tree *tree;
-    const atomic_bool *cancel;
+    struct stack_view stack_view;
     struct hotspot_totals parts[MOST_THREADS];
 };
 
-static struct code_key code_key_of(const struct tree *tree, site_id site)
-{
-    const struct sort_keys *sort = &tree->selection->scope.sort;
-    const struct function *function =
-        frame_symbols_function(tree->symbols, tree->symbols->sites[site.index].function);
-    const struct code_line *line = frame_symbols_line(tree->symbols, tree->symbols->sites[site.index].line);
-    struct code_key key = {0};
-    if (sort_keys_have(sort, SORT_SYMBOL))
-        key.function = function->identity;
-    key.function.module = sort_keys_have(sort, SORT_DSO) ? function->identity.module : NULL;
-    if (sort_keys_have(sort, SORT_SRCFILE) || sort_keys_have(sort, SORT_SRCLINE))
-        key.file = line->file;
-    if (sort_keys_have(sort, SORT_SRCLINE)) {
-        key.line = line->number;
-        key.frame_plus_one = line->frame_plus_one;
-    }
-    return key;
-}
-
 static uint32_t intern_code(struct hotspot_totals *totals, site_id site)
 {
-    const struct code_key key = code_key_of(totals->tree, site);
-    return tuple_table_intern(&totals->codes, &key, NULL);
+    struct key_value values[MOST_SORT_KEYS] = {0};
+    for (uint32_t i = 0; i < totals->code_keys.count; i++)
+        values[i] = totals->code_keys.keys[i].descriptor->of_site(totals->tree->symbols, site);
+    return tuple_table_intern(&totals->codes, values, NULL);
 }
 
 static inline uint32_t number_of(struct hotspot_totals *totals, uint32_t group, uint32_t code)
@@ -58,20 +37,12 @@ uint32_t hotspot_totals_find(struct hotspot_totals *totals, const struct weighte
     return number_of(totals, stack->group, code_at(totals, stack, position));
 }
 
-/* Whether a row is about code at all, and not only about threads or CPUs. */
-static bool sort_keys_have_code(const struct sort_keys *sort)
-{
-    for (uint32_t i = 0; i < sort->count; i++)
-        if (sort->keys[i] >= SORT_DSO)
-            return true;
-    return false;
-}
-
 static void add_spot(struct hotspot_totals *totals, site_id site, uint32_t group, uint32_t code)
 {
     const struct hotspot spot = {
         .is_compiled = !totals->stack_view.inline_frames, .site = site, .group = group, .code = code};
     g_array_append_val(totals->spots, spot);
+    g_array_set_size(totals->costs, totals->spots->len);
 }
 
 static inline struct hotspot *spot_at(const struct hotspot_totals *totals, uint32_t index)
@@ -103,10 +74,11 @@ static ALWAYS_INLINE uint32_t count_position(struct hotspot_totals *totals,
     struct hotspot *spot = spot_at(totals, index);
     if (stack_view->inline_frames)
         spot->is_compiled |= position.level == 0;
-    /* A mask, because the processor cannot predict where a stack recurs. */
+    /* A mask instead of a branch, because the processor cannot predict where a stack recurs. */
     const uint64_t unless_counted = -(uint64_t)(spot->last_stack_plus_one != stack_plus_one);
     spot->last_stack_plus_one = stack_plus_one;
-    tally_add(&spot->cost.total[stack->side],
+    spot->inferred_votes += inferred_vote(stack_view->symbols, stack, position);
+    tally_add(&hotspot_totals_cost(totals, index).total[stack->series],
               (struct tally){stack->samples & unless_counted, stack->weight & unless_counted});
     if (G_UNLIKELY(stack->weight > spot->heaviest)) {
         spot->heaviest = stack->weight;
@@ -115,7 +87,7 @@ static ALWAYS_INLINE uint32_t count_position(struct hotspot_totals *totals,
     return index;
 }
 
-/* The leaf is the rarest frame of a stack. */
+/* Callers are shared by many stacks and stay in the cache, so only leaves are worth fetching ahead. */
 static ALWAYS_INLINE void prefetch_leaves(const struct stack_view *stack_view,
                                           const struct weighted_stack *stack, uint32_t left)
 {
@@ -132,18 +104,18 @@ static ALWAYS_INLINE void prefetch_leaves(const struct stack_view *stack_view,
 }
 
 static ALWAYS_INLINE void count_stacks(struct hotspot_totals *totals, struct stack_view stack_view,
-                                       bool is_grouped, struct span span, const atomic_bool *cancel)
+                                       bool is_grouped, struct span span)
 {
     const struct selection *selection = totals->tree->selection;
-    const bool has_code = sort_keys_have_code(&selection->scope.sort);
-    for (uint32_t i = span.start; i < span.end && (i % CANCEL_INTERVAL || !is_cancelled(cancel)); i++) {
+    const bool has_code = totals->code_keys.count > 0;
+    for (uint32_t i = span.start; i < span.end && !is_cancelled_at(totals->tree->cancel, i); i++) {
         prefetch_leaves(&stack_view, &selection->stacks[i], span.end - i);
         const struct weighted_stack stack = selection->stacks[i];
         struct stack_position position;
         if (!stack_view_first(&stack_view, &stack, TOWARD_CALLERS, &position))
             continue;
         const uint32_t leaf = count_position(totals, &stack_view, is_grouped, &stack, i + 1, position);
-        tally_add(&spot_at(totals, leaf)->cost.self[stack.side], stack_tally(&stack));
+        tally_add(&hotspot_totals_cost(totals, leaf).self[stack.series], stack_tally(&stack));
         spot_at(totals, leaf)->self_count++;
         totals->tree->routed[totals->routed.end++] = (struct routed_cursor){{i, position}, leaf};
         while (has_code && stack_view_next(&stack_view, &stack, TOWARD_CALLERS, &position))
@@ -155,31 +127,31 @@ static void count_span(void *data, unsigned part, struct span span)
 {
     struct parallel_totals *counting = data;
     const struct selection *selection = counting->tree->selection;
-    const struct sort_keys *sort = &selection->scope.sort;
-    const bool by_line = sort_keys_have(sort, SORT_SRCLINE) || sort_keys_have(sort, SORT_SRCFILE);
-    const struct stack_view stack_view = stack_view_of(selection, by_line ? KEY_LINE : KEY_FUNCTION);
-    /* On this thread's stack, so that no cache line is written by two. */
+    const struct stack_view stack_view = counting->stack_view;
+    /* A local, so that no two threads write to the same cache line. */
     struct hotspot_totals totals = {
         counting->tree,
         stack_view,
+        .code_keys = sort_keys_part(&selection->scope.sort, true),
         .key_count = stack_view_key_count(&stack_view),
         .code_plus_one_of_key = g_new0(uint32_t, stack_view_key_count(&stack_view)),
         .is_grouped = tuple_table_count(&selection->groups) > 1,
         .spots = g_array_new(FALSE, FALSE, sizeof(struct hotspot)),
+        .costs = g_array_new(FALSE, TRUE, cost_length(selection->scale.series_count) * sizeof(struct tally)),
         .routed = {span.start, span.start},
     };
-    tuple_table_init(&totals.codes, sizeof(struct code_key), sizeof(struct code_key));
+    key_value_table_init(&totals.codes, &totals.code_keys);
     if (!stack_view_is_plain(&stack_view) || totals.is_grouped)
-        count_stacks(&totals, stack_view, totals.is_grouped, span, counting->cancel);
+        count_stacks(&totals, stack_view, totals.is_grouped, span);
     else if (stack_view.inline_frames)
-        count_stacks(&totals, stack_view_plain(stack_view.symbols, true), false, span, counting->cancel);
+        count_stacks(&totals, stack_view_plain(stack_view.symbols, true), false, span);
     else
-        count_stacks(&totals, stack_view_plain(stack_view.symbols, false), false, span, counting->cancel);
+        count_stacks(&totals, stack_view_plain(stack_view.symbols, false), false, span);
     counting->parts[part] = totals;
 }
 
 /* Leaves `first` as if it had gone on through the span of `later`. */
-static void absorb(struct hotspot_totals *first, const struct hotspot_totals *later)
+static void merge_parts(struct hotspot_totals *first, const struct hotspot_totals *later)
 {
     g_autofree uint32_t *new_index = g_new(uint32_t, later->spots->len + 1);
     for (uint32_t i = 0; i < later->spots->len; i++) {
@@ -196,19 +168,21 @@ static void absorb(struct hotspot_totals *first, const struct hotspot_totals *la
         }
         spot->is_compiled |= part->is_compiled;
         spot->self_count += part->self_count;
-        cost_add(&spot->cost, &part->cost);
+        spot->inferred_votes += part->inferred_votes;
+        cost_add(hotspot_totals_cost(first, new_index[i]), hotspot_totals_cost(later, i),
+                 first->tree->scale.series_count);
     }
     routed_append(first->tree->routed, &first->routed, later->routed, new_index);
 }
 
-void hotspot_totals_init(struct hotspot_totals *totals, const struct tree *tree, const atomic_bool *cancel)
+void hotspot_totals_init(struct hotspot_totals *totals, const struct tree *tree, struct stack_view view)
 {
-    struct parallel_totals counting = {tree, .cancel = cancel};
+    struct parallel_totals counting = {tree, .stack_view = view};
     const unsigned parts =
         parallel_for(tree->selection->parallelism, tree->selection->stack_count, count_span, &counting);
     *totals = counting.parts[0];
     for (unsigned part = 1; part < parts; part++) {
-        absorb(totals, &counting.parts[part]);
+        merge_parts(totals, &counting.parts[part]);
         hotspot_totals_deinit(&counting.parts[part]);
     }
 }
@@ -218,5 +192,6 @@ void hotspot_totals_deinit(struct hotspot_totals *totals)
     tuple_table_deinit(&totals->codes);
     key_map_deinit(&totals->index_of_pair);
     g_clear_pointer(&totals->spots, g_array_unref);
+    g_clear_pointer(&totals->costs, g_array_unref);
     g_free(totals->code_plus_one_of_key);
 }

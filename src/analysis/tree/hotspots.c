@@ -1,56 +1,84 @@
 #include "analysis/tree/hotspots.h"
 
 #include "analysis/tree/hotspot_totals.h"
-#include "analysis/tree/split.h"
-#include "base/compare.h"
 
-/* After this many passes for single hotspots, one pass serves them all. */
+/* Finding a hotspot's stacks takes a pass over all stacks. A user who has opened this many will open more, so
+ * the next pass serves all hotspots. */
 enum { MOST_SINGLE_PASSES = 4 };
 
 struct hotspots {
     struct hotspot_totals totals;
     uint32_t single_passes;
     GPtrArray *gathered; /* blocks of cursors */
-    bool *is_prepared;   /* by child of the root */
+    bool *is_prepared;   /* by hotspot number */
 };
 
-static struct node node_of(const struct tree *tree, const struct hotspot *spot)
+static uint64_t hash_of_values(const struct tuple_table *table, uint32_t index)
 {
+    return hash_bytes(tuple_table_at(table, index), table->key_size);
+}
+
+static struct node node_of(const struct tree *tree, uint32_t number)
+{
+    const struct hotspot_totals *totals = &tree->hotspots->totals;
+    const struct hotspot *spot = &g_array_index(totals->spots, struct hotspot, number);
     const struct sort_keys *sort = &tree->selection->scope.sort;
-    const bool is_frame = sort_keys_have(sort, SORT_SYMBOL) || sort_keys_have(sort, SORT_SRCLINE);
+    const bool is_frame = sort->keys[sort_keys_name_index(sort)].descriptor->name_rank > 0;
     return (struct node){
-        .rule = {is_frame ? NODE_FRAME : NODE_GROUP, tree->shape.hotspot_direction, 0},
+        .rule = {is_frame ? NODE_FRAME : NODE_GROUP, tree->root.rule.direction, 0},
         .is_hotspot = true,
         .is_inlined = is_frame && !spot->is_compiled,
+        .is_inferred = is_frame && spot->inferred_votes > 0,
         .site = spot->site,
         .group = spot->group,
         .code = spot->code,
+        .hotspot_number = number,
         .cursor_count = spot->self_count,
-        .identity = hash_step(
-            hash_bytes(tuple_table_at(&tree->selection->groups, spot->group), sizeof(struct group)),
-            hash_bytes(tuple_table_at(&tree->hotspots->totals.codes, spot->code), sizeof(struct code_key))),
-        .cost = spot->cost,
+        .identity = hash_step(hash_of_values(&tree->selection->groups, spot->group),
+                              hash_of_values(&totals->codes, spot->code)),
     };
 }
 
-bool hotspots_build(struct tree *tree, const atomic_bool *cancel)
+static int compare_keys(const struct tree *tree, const struct node *left, const struct node *right)
+{
+    const struct selection *selection = tree->selection;
+    const struct hotspot_totals *totals = &tree->hotspots->totals;
+    const int order =
+        key_values_compare(&selection->group_keys, tuple_table_at(&selection->groups, left->group),
+                           tuple_table_at(&selection->groups, right->group));
+    return order ? order
+                 : key_values_compare(&totals->code_keys, tuple_table_at(&totals->codes, left->code),
+                                      tuple_table_at(&totals->codes, right->code));
+}
+
+/* Positions are told apart as coarsely as the keys allow, since a code is worked out for each. */
+static struct stack_view counted_view(const struct tree *tree)
+{
+    const struct sort_keys *sort = &tree->selection->scope.sort;
+    struct stack_view view = stack_view_of(tree->selection, KEY_FUNCTION);
+    for (uint32_t i = 0; i < sort->count; i++)
+        view.key = sort->keys[i].descriptor->is_of_line ? KEY_LINE : view.key;
+    if (shape_traits(&tree->shape)->is_of_my_lines)
+        view.hidden = tree->selection->not_mine;
+    return view;
+}
+
+void hotspots_add_roots(struct tree *tree)
 {
     struct hotspots *hotspots = tree->hotspots = g_new0(struct hotspots, 1);
     struct hotspot_totals *totals = &hotspots->totals;
     hotspots->gathered = g_ptr_array_new_with_free_func(g_free);
-    hotspot_totals_init(totals, tree, cancel);
-    if (is_cancelled(cancel))
-        return false;
+    hotspot_totals_init(totals, tree, counted_view(tree));
+    if (is_cancelled(tree->cancel))
+        return;
     const uint32_t count = totals->spots->len;
-    struct node *children = g_new(struct node, (size_t)count + 1);
-    for (uint32_t i = 0; i < count; i++) {
-        children[i] = node_of(tree, &g_array_index(totals->spots, struct hotspot, i));
-        children[i].hotspot_number = i;
-    }
+    struct children children = {tree->scale.series_count, count, count, g_new(struct node, (size_t)count + 1),
+                                (struct tally *)g_array_free(g_steal_pointer(&totals->costs), FALSE)};
+    for (uint32_t i = 0; i < count; i++)
+        children.nodes[i] = node_of(tree, i);
     g_clear_pointer(&totals->spots, g_array_unref);
     hotspots->is_prepared = g_new0(bool, (size_t)count + 1);
-    split_adopt(tree, &tree->root, children, count, totals->routed.end);
-    return true;
+    split_adopt(tree, &tree->root, &children, totals->routed.end, compare_keys);
 }
 
 void hotspots_free(struct hotspots *hotspots)
@@ -63,31 +91,57 @@ void hotspots_free(struct hotspots *hotspots)
 
 bool hotspot_starts_from_total(const struct tree *tree, const struct node *hotspot)
 {
-    const bool has_self = hotspot->cost.self[SIDE_NEW].samples || hotspot->cost.self[SIDE_BASE].samples;
-    return tree->shape.by_total || tree->shape.hotspot_direction == TOWARD_CALLEES || !has_self;
+    return tree->shape.by_total || hotspot->rule.direction == TOWARD_CALLEES ||
+           !scale_has_samples(&tree->scale, hotspot->cost.self);
 }
 
-/* Counts the cursors of the wanted hotspots, and stores them where there is room already. */
-static void gather(const struct tree *tree, struct node *const *wanted, bool stores)
+/* The cursors found for one hotspot. */
+struct gathering {
+    bool is_wanted;
+    uint32_t last_stack_plus_one;
+    uint32_t count;
+    struct stack_cursor *cursors; /* NULL while they are only counted */
+};
+
+static void gather(const struct tree *tree, struct gathering *gatherings)
 {
-    const struct stack_view stack_view = tree->hotspots->totals.stack_view;
-    const enum direction direction = tree->shape.hotspot_direction;
-    const uint32_t count = tree->root.child_count;
-    g_autofree uint32_t *last_stack_plus_one = g_new0(uint32_t, count);
-    for (uint32_t i = 0; i < tree->selection->stack_count; i++) {
+    struct hotspot_totals *totals = &tree->hotspots->totals;
+    const struct stack_view view = totals->stack_view;
+    const enum direction direction = tree->root.rule.direction;
+    for (uint32_t i = 0; i < tree->selection->stack_count && !is_cancelled_at(tree->cancel, i); i++) {
         const struct weighted_stack *stack = &tree->selection->stacks[i];
         struct stack_position position;
-        for (bool more = stack_view_first(&stack_view, stack, direction, &position); more;
-             more = stack_view_next(&stack_view, stack, direction, &position)) {
-            const uint32_t index = hotspot_totals_find(&tree->hotspots->totals, stack, position);
-            if (index >= count || !wanted[index] || last_stack_plus_one[index] == i + 1)
+        for (bool more = stack_view_first(&view, stack, direction, &position); more;
+             more = stack_view_next(&view, stack, direction, &position)) {
+            const uint32_t number = hotspot_totals_find(totals, stack, position);
+            struct gathering *gathering = number < tree->root.child_count ? &gatherings[number] : NULL;
+            if (!gathering || !gathering->is_wanted || gathering->last_stack_plus_one == i + 1)
                 continue;
-            last_stack_plus_one[index] = i + 1;
-            if (stores)
-                wanted[index]->cursors[wanted[index]->cursor_count] = (struct stack_cursor){i, position};
-            wanted[index]->cursor_count++;
+            gathering->last_stack_plus_one = i + 1;
+            if (gathering->cursors)
+                gathering->cursors[gathering->count] = (struct stack_cursor){i, position};
+            gathering->count++;
         }
     }
+}
+
+/* Counts first, so that all the cursors fit into one block, which it returns. */
+static struct stack_cursor *gather_into_block(const struct tree *tree, struct gathering *gatherings)
+{
+    gather(tree, gatherings);
+    size_t total = 0;
+    for (uint32_t i = 0; i < tree->root.child_count; i++)
+        total += gatherings[i].count;
+    struct stack_cursor *block = g_new(struct stack_cursor, total + 1);
+    struct stack_cursor *next = block;
+    for (uint32_t i = 0; i < tree->root.child_count; i++) {
+        const uint32_t count = gatherings[i].count;
+        gatherings[i] = (struct gathering){gatherings[i].is_wanted, .cursors = next};
+        next += count;
+    }
+    if (!is_cancelled(tree->cancel))
+        gather(tree, gatherings);
+    return block;
 }
 
 void hotspots_prepare(struct tree *tree, struct node *hotspot)
@@ -95,47 +149,24 @@ void hotspots_prepare(struct tree *tree, struct node *hotspot)
     struct hotspots *hotspots = tree->hotspots;
     if (!hotspot_starts_from_total(tree, hotspot) || hotspots->is_prepared[hotspot->hotspot_number])
         return;
-    const uint32_t count = tree->root.child_count;
-    const bool takes_all = hotspots->single_passes++ >= MOST_SINGLE_PASSES;
-    g_autofree struct node **wanted = g_new0(struct node *, count);
-    for (struct node *node = tree->root.children; node < tree->root.children + count; node++) {
-        if ((node != hotspot && !takes_all) || hotspots->is_prepared[node->hotspot_number] ||
-            !hotspot_starts_from_total(tree, node))
-            continue;
-        hotspots->is_prepared[node->hotspot_number] = true;
-        wanted[node->hotspot_number] = node;
-        node->cursor_count = 0;
-    }
-    gather(tree, wanted, false);
-    for (uint32_t i = 0; i < count; i++) {
-        if (wanted[i]) {
-            g_ptr_array_add(hotspots->gathered,
-                            wanted[i]->cursors = g_new(struct stack_cursor, wanted[i]->cursor_count));
-            wanted[i]->cursor_count = 0;
+    struct node *const end = tree->root.children + tree->root.child_count;
+    const bool takes_all = hotspots->single_passes >= MOST_SINGLE_PASSES;
+    g_autofree struct gathering *gatherings = g_new0(struct gathering, tree->root.child_count);
+    for (const struct node *node = tree->root.children; node < end; node++)
+        gatherings[node->hotspot_number].is_wanted = (node == hotspot || takes_all) &&
+                                                     !hotspots->is_prepared[node->hotspot_number] &&
+                                                     hotspot_starts_from_total(tree, node);
+    g_autofree struct stack_cursor *block = gather_into_block(tree, gatherings);
+    if (is_cancelled(tree->cancel))
+        return;
+    g_ptr_array_add(hotspots->gathered, g_steal_pointer(&block));
+    hotspots->single_passes++;
+    for (struct node *node = tree->root.children; node < end; node++) {
+        const struct gathering *gathering = &gatherings[node->hotspot_number];
+        if (gathering->is_wanted) {
+            hotspots->is_prepared[node->hotspot_number] = true;
+            node->cursors = gathering->cursors;
+            node->cursor_count = gathering->count;
         }
     }
-    gather(tree, wanted, true);
-}
-
-static int compare_codes(const struct code_key *left, const struct code_key *right)
-{
-    int order = g_strcmp0(left->function.signature, right->function.signature);
-    order = order ? order : g_strcmp0(left->function.module, right->function.module);
-    order = order ? order : g_strcmp0(left->file, right->file);
-    return order ? order : COMPARE(left->line, right->line);
-}
-
-int hotspots_compare_keys(const struct tree *tree, const struct node *left_node,
-                          const struct node *right_node)
-{
-    const struct group *left = tuple_table_at(&tree->selection->groups, left_node->group);
-    const struct group *right = tuple_table_at(&tree->selection->groups, right_node->group);
-    int order = g_strcmp0(left->comm, right->comm);
-    order = order ? order : COMPARE(left->pid, right->pid);
-    order = order ? order : COMPARE(left->tid, right->tid);
-    order = order ? order : COMPARE(left->cpu, right->cpu);
-    const struct tuple_table *codes = &tree->hotspots->totals.codes;
-    return order ? order
-                 : compare_codes(tuple_table_at(codes, left_node->code),
-                                 tuple_table_at(codes, right_node->code));
 }

@@ -22,11 +22,11 @@ static void weigh_span(void *data, unsigned part, struct span span)
     GArray *positions = weighing->positions[part] =
         g_array_new(FALSE, FALSE, sizeof(struct weighed_position));
     struct key_map numbers = {0};
-    for (uint32_t i = span.start; i < span.end; i++) {
+    for (uint32_t i = span.start; i < span.end && !is_cancelled_at(weighing->tree->cancel, i); i++) {
         cursors_prefetch(stacks, &node->cursors[i], span.end - i);
         const struct weighted_stack *stack = &stacks[node->cursors[i].stack];
-        /* Lines of the old build mean nothing in today's source. */
-        if (stack->side == SIDE_BASE && node->cost.total[SIDE_NEW].samples)
+        /* Lines of the old build mean nothing in today's source, and other events weigh in other units. */
+        if (stack->series != SIDE_NEW && node->cost.total[SIDE_NEW].samples)
             continue;
         const struct stack_position position = node->cursors[i].position;
         const frame_id frame = stack->frames[position.frame];
@@ -81,7 +81,7 @@ static bool weigh_lines(struct tree *tree, struct node *node)
     }
     const struct site example = tree->symbols->sites[node->site.index];
     const bool has_example = frame_symbols_want(tree->symbols, example.frame);
-    if (!want_positions(tree->symbols, positions) || !has_example)
+    if (!want_positions(tree->symbols, positions) || !has_example || is_cancelled(tree->cancel))
         return false;
     node->hottest_site = choose_site(tree->symbols, positions,
                                      frame_symbols_site_of(tree->symbols, example.frame, example.level));

@@ -7,12 +7,12 @@ struct siblings {
     uint32_t count;
 };
 
-static void detach_children(struct node *node, GArray **doomed)
+static void detach_children(struct node *node, GArray **unfreed)
 {
     if (node->children) {
-        if (!*doomed)
-            *doomed = g_array_new(FALSE, FALSE, sizeof(struct siblings));
-        g_array_append_vals(*doomed, &(struct siblings){node->children, node->child_count}, 1);
+        if (!*unfreed)
+            *unfreed = g_array_new(FALSE, FALSE, sizeof(struct siblings));
+        g_array_append_vals(*unfreed, &(struct siblings){node->children, node->child_count}, 1);
     }
     g_clear_pointer(&node->child_cursors, bulk_free);
     node->children = NULL;
@@ -22,13 +22,13 @@ static void detach_children(struct node *node, GArray **doomed)
 
 void node_unsplit(struct node *node)
 {
-    g_autoptr(GArray) doomed = NULL;
-    detach_children(node, &doomed);
-    while (doomed && doomed->len) {
-        const struct siblings siblings = g_array_index(doomed, struct siblings, doomed->len - 1);
-        g_array_set_size(doomed, doomed->len - 1);
+    g_autoptr(GArray) unfreed = NULL;
+    detach_children(node, &unfreed);
+    while (unfreed && unfreed->len) {
+        const struct siblings siblings = g_array_index(unfreed, struct siblings, unfreed->len - 1);
+        g_array_set_size(unfreed, unfreed->len - 1);
         for (uint32_t i = 0; i < siblings.count; i++)
-            detach_children(&siblings.nodes[i], &doomed);
+            detach_children(&siblings.nodes[i], &unfreed);
         g_free(siblings.nodes);
     }
 }

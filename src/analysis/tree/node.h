@@ -1,12 +1,13 @@
-/* A node of a call tree owns weighted cursors, and opening it partitions them by their next position. Trees
- * are derived from a selection and can be thrown away; a node is known by its path. Analysis thread. */
+/* A node of a call tree. It holds a cursor into each stack that passes through it, and it is opened by moving
+ * those cursors one position on and grouping them by where they land. Trees are derived from a selection and
+ * can be thrown away; see node_path.h for what outlasts them. Analysis thread. */
 #pragma once
 
 #include "analysis/query/stack_view.h"
 #include "analysis/tree/node_path.h"
 
 enum node_kind {
-    NODE_GROUP, /* no code of its own, so its cursors' positions are its children's */
+    NODE_GROUP, /* has no code of its own, so its cursors already stand at its children */
     NODE_CHAIN, /* a group whose cursors all go the same way */
     NODE_FRAME,
     NODE_LINE, /* the part of its parent that is on one line */
@@ -22,25 +23,26 @@ struct node_rule {
 struct node {
     struct node_rule rule;
     bool is_split;
-    bool is_hotspot; /* its cost is the hotspot's, whatever its cursors weigh */
-    bool is_inlined; /* in all its cursors */
-    bool is_inward;  /* an inline level of its parent, where the tree otherwise leads to callers */
+    bool is_hotspot;  /* its cost was summed over all stacks, and need not be that of its cursors */
+    bool is_inlined;  /* in all its cursors */
+    bool is_inferred; /* in most of its samples */
+    bool is_inward;   /* an inline level of its parent, where the tree otherwise leads to callers */
     bool has_hottest_site;
     site_id site; /* that of its heaviest cursor */
     site_id hottest_site;
-    uint32_t group; /* these three are of a hotspot */
-    uint32_t code;
+    uint32_t group; /* of a hotspot: its values for the keys of samples, */
+    uint32_t code;  /* and for the keys of sites */
     uint32_t hotspot_number;
     uint32_t cursor_count;
     uint32_t child_count;
-    uint64_t identity; /* among its siblings */
-    struct cost cost;
+    uint64_t identity;            /* among its siblings */
+    struct cost cost;             /* its parent owns the tallies */
     struct stack_cursor *cursors; /* in the order of their stacks; its parent owns them */
     struct node *children;        /* heaviest first */
     struct stack_cursor *child_cursors;
 };
 
-/* Cursors are in the order of their stacks, but far apart below the root. */
+/* Below the root, a node's stacks lie too far apart for the processor to see the next one coming. */
 static inline void cursors_prefetch(const struct weighted_stack *stacks, const struct stack_cursor *cursors,
                                     uint32_t left)
 {
@@ -90,12 +92,15 @@ static inline struct node_rule edge_rule(struct node_rule parent, struct edge ed
 
 static inline uint64_t edge_identity(struct edge edge)
 {
-    return (uint64_t)edge.key << 2 | (uint64_t)edge.is_line << 1 | edge.is_inward;
+    return child_identity(edge.key, edge.is_line, edge.is_inward);
 }
 
-static inline uint64_t edge_key_of(uint64_t identity)
+/* Positive if the position is in an inferred frame. A node is marked as inferred if these sum above zero. */
+static ALWAYS_INLINE int64_t inferred_vote(const struct frame_symbols *symbols,
+                                           const struct weighted_stack *stack, struct stack_position position)
 {
-    return identity >> 2;
+    return frame_symbols_is_inferred(symbols, stack->frames[position.frame]) ? (int64_t)stack->samples
+                                                                             : -(int64_t)stack->samples;
 }
 
 /* Frees all below the node. */

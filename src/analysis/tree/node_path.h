@@ -2,6 +2,7 @@
  * cursor find the same node again in the next tree. Plain values, for any thread. */
 #pragma once
 
+#include "analysis/query/symbol_ids.h"
 #include "base/hash.h"
 
 #include <stdbool.h>
@@ -15,6 +16,23 @@ enum expansion { EXPAND_INLINES = 1 << 0, EXPAND_LINES = 1 << 1 };
 static inline uint64_t path_extend(uint64_t path, uint64_t identity)
 {
     return hash_step(path, identity);
+}
+
+/* `key` is the id of the child's function, line or site. An inward child is an inline level of its parent, in
+ * a tree that otherwise leads to callers. */
+static inline uint64_t child_identity(uint32_t key, bool is_line, bool is_inward)
+{
+    return (uint64_t)key << 2 | (uint64_t)is_line << 1 | is_inward;
+}
+
+static inline uint32_t child_identity_key(uint64_t identity)
+{
+    return (uint32_t)(identity >> 2);
+}
+
+static inline uint64_t path_of_function(uint64_t parent, function_id function, bool is_inward)
+{
+    return path_extend(parent, child_identity(function.index, false, is_inward));
 }
 
 /* The paths of a top row, its child, and so on down to one node. */

@@ -2,15 +2,18 @@
 
 #include "analysis/tree/split.h"
 
-/* The children that one span of the cursors leads to, in the order in which they were met. */
+struct child_tracker {
+    uint64_t heaviest; /* the weight of the stack that the child's site is from */
+    int64_t inferred_votes;
+};
+
+/* One thread's part of a split: the children that its span of the cursors leads to. */
 struct partial_split {
     struct span routed;       /* in the tree's scratch space */
     uint32_t *child_plus_one; /* by slot; all zero between splits */
-    struct node *children;
-    uint64_t *heaviest; /* cursor's weight, of each child */
-    uint32_t count;
-    uint32_t capacity;
-    struct tally self[SIDES]; /* of the cursors that end at the parent */
+    struct children children;
+    struct child_tracker *trackers; /* by child */
+    struct tally self[MOST_SERIES]; /* of the cursors that end at the parent */
 };
 
 struct partition {
@@ -26,7 +29,7 @@ static inline uint32_t slot_of(uint64_t key, bool is_inward)
 
 static uint32_t *slot_of_child(const struct partial_split *split, const struct node *child)
 {
-    return &split->child_plus_one[slot_of(edge_key_of(child->identity), child->is_inward)];
+    return &split->child_plus_one[slot_of(child_identity_key(child->identity), child->is_inward)];
 }
 
 static uint32_t *reserve_slots(struct tree *tree, unsigned part)
@@ -43,15 +46,14 @@ static uint32_t *reserve_slots(struct tree *tree, unsigned part)
 static uint32_t add_child(struct partial_split *split, struct node_rule rule, uint64_t identity,
                           bool is_inward)
 {
-    if (split->count == split->capacity) {
-        split->capacity *= 2;
-        split->children = g_renew(struct node, split->children, split->capacity);
-        split->heaviest = g_renew(uint64_t, split->heaviest, split->capacity);
-    }
-    split->heaviest[split->count] = 0;
-    split->children[split->count] =
-        (struct node){.rule = rule, .is_inlined = true, .is_inward = is_inward, .identity = identity};
-    return split->count++;
+    const uint32_t capacity = split->children.capacity;
+    const uint32_t index = children_add(
+        &split->children,
+        &(struct node){.rule = rule, .is_inlined = true, .is_inward = is_inward, .identity = identity});
+    if (split->children.capacity != capacity)
+        split->trackers = g_renew(struct child_tracker, split->trackers, split->children.capacity);
+    split->trackers[index] = (struct child_tracker){0};
+    return index;
 }
 
 static ALWAYS_INLINE void route(const struct partition *partition, struct partial_split *split,
@@ -61,13 +63,13 @@ static ALWAYS_INLINE void route(const struct partition *partition, struct partia
     const struct stack_cursor *cursors = partition->node->cursors;
     struct routed_cursor *routed = partition->tree->routed;
     uint32_t routed_end = span.start;
-    for (uint32_t i = span.start; i < span.end; i++) {
+    for (uint32_t i = span.start; i < span.end && !is_cancelled_at(partition->tree->cancel, i); i++) {
         cursors_prefetch(stacks, &cursors[i], span.end - i);
         const struct weighted_stack *stack = &stacks[cursors[i].stack];
         struct stack_position position = cursors[i].position;
         struct edge edge;
         if (!node_follow(rule, &stack_view, stack, &position, &edge)) {
-            tally_add(&split->self[stack->side], stack_tally(stack));
+            tally_add(&split->self[stack->series], stack_tally(stack));
             continue;
         }
         uint32_t *slot = &split->child_plus_one[slot_of(edge.key, edge.is_inward)];
@@ -76,15 +78,18 @@ static ALWAYS_INLINE void route(const struct partition *partition, struct partia
         const uint32_t index = *slot - 1;
         routed[routed_end++] = (struct routed_cursor){{cursors[i].stack, position}, index};
 
-        struct node *child = &split->children[index];
-        if (G_UNLIKELY(child->cursor_count++ == 0 || stack->weight > split->heaviest[index])) {
-            split->heaviest[index] = stack->weight;
+        struct node *child = &split->children.nodes[index];
+        struct child_tracker *tracker = &split->trackers[index];
+        if (G_UNLIKELY(child->cursor_count++ == 0 || stack->weight > tracker->heaviest)) {
+            tracker->heaviest = stack->weight;
             child->site = stack_view_site(&stack_view, stack, position);
         }
         child->is_inlined &= position.level > 0;
-        tally_add(&child->cost.total[stack->side], stack_tally(stack));
+        tracker->inferred_votes += inferred_vote(stack_view.symbols, stack, position);
+        const struct cost cost = children_cost(&split->children, index);
+        tally_add(&cost.total[stack->series], stack_tally(stack));
         if (!node_follow(edge_rule(rule, edge), &stack_view, stack, &position, &edge))
-            tally_add(&child->cost.self[stack->side], stack_tally(stack));
+            tally_add(&cost.self[stack->series], stack_tally(stack));
     }
     split->routed = (struct span){span.start, routed_end};
 }
@@ -94,11 +99,9 @@ static void route_span(void *data, unsigned part, struct span span)
     struct partition *partition = data;
     const struct stack_view stack_view = partition->tree->stack_view;
     const struct node_rule rule = partition->node->rule;
-    /* On this thread's stack, so that no cache line is written by two. */
+    /* A local, so that no two threads write to the same cache line. */
     struct partial_split split = {.child_plus_one = reserve_slots(partition->tree, part),
-                                  .children = g_new0(struct node, 2),
-                                  .heaviest = g_new0(uint64_t, 2),
-                                  .capacity = 2};
+                                  .children.series_count = partition->tree->scale.series_count};
     const struct stack_view plain = stack_view_plain(stack_view.symbols, false);
     if (!stack_view_is_plain(&stack_view) || stack_view.inline_frames || rule.kind != NODE_FRAME ||
         rule.expansions)
@@ -111,51 +114,61 @@ static void route_span(void *data, unsigned part, struct span span)
 }
 
 /* Leaves `first` as if it had gone on through the span of `later`. */
-static void absorb(struct partial_split *first, const struct partial_split *later,
-                   struct routed_cursor *routed)
+static void merge_parts(struct partial_split *first, const struct partial_split *later,
+                        struct routed_cursor *routed)
 {
-    g_autofree uint32_t *new_index = g_new(uint32_t, later->count + 1);
-    for (uint32_t i = 0; i < later->count; i++) {
-        const struct node *part = &later->children[i];
+    const uint32_t series_count = first->children.series_count;
+    g_autofree uint32_t *new_index = g_new(uint32_t, later->children.count + 1);
+    for (uint32_t i = 0; i < later->children.count; i++) {
+        const struct node *part = &later->children.nodes[i];
         uint32_t *slot = slot_of_child(first, part);
         if (!*slot)
             *slot = add_child(first, part->rule, part->identity, part->is_inward) + 1;
         const uint32_t index = new_index[i] = *slot - 1;
-        struct node *child = &first->children[index];
-        if (child->cursor_count == 0 || later->heaviest[i] > first->heaviest[index]) {
-            first->heaviest[index] = later->heaviest[i];
+        struct node *child = &first->children.nodes[index];
+        if (child->cursor_count == 0 || later->trackers[i].heaviest > first->trackers[index].heaviest) {
+            first->trackers[index].heaviest = later->trackers[i].heaviest;
             child->site = part->site;
         }
         child->cursor_count += part->cursor_count;
         child->is_inlined &= part->is_inlined;
-        cost_add(&child->cost, &part->cost);
+        first->trackers[index].inferred_votes += later->trackers[i].inferred_votes;
+        cost_add(children_cost(&first->children, index), children_cost(&later->children, i), series_count);
     }
-    for (int side = 0; side < SIDES; side++)
-        tally_add(&first->self[side], later->self[side]);
+    tallies_add(first->self, later->self, series_count);
     routed_append(routed, &first->routed, later->routed, new_index);
 }
 
-static void clear_slots(const struct partial_split *split)
+/* Leaves only its children. */
+static void finish_part(struct partial_split *split)
 {
-    for (uint32_t i = 0; i < split->count; i++)
-        *slot_of_child(split, &split->children[i]) = 0;
+    for (uint32_t i = 0; i < split->children.count; i++) {
+        *slot_of_child(split, &split->children.nodes[i]) = 0;
+        split->children.nodes[i].is_inferred = split->trackers[i].inferred_votes > 0;
+    }
+    g_free(split->trackers);
 }
 
 void split_by_next_frame(struct tree *tree, struct node *node)
 {
-    struct partition partition = {tree, .node = node};
+    /* Not zeroed: it is large, and most nodes are small. */
+    struct partition partition;
+    partition.tree = tree;
+    partition.node = node;
     const unsigned parts =
         parallel_for(tree->selection->parallelism, node->cursor_count, route_span, &partition);
     struct partial_split *whole = partition.parts;
-    for (const struct partial_split *later = whole + 1; later < whole + parts; later++) {
-        absorb(whole, later, tree->routed);
-        clear_slots(later);
-        g_free(later->children);
-        g_free(later->heaviest);
+    for (struct partial_split *later = whole + 1; later < whole + parts; later++) {
+        merge_parts(whole, later, tree->routed);
+        finish_part(later);
+        children_deinit(&later->children);
     }
-    clear_slots(whole);
-    g_free(whole->heaviest);
+    finish_part(whole);
+    if (is_cancelled(tree->cancel)) {
+        children_deinit(&whole->children);
+        return;
+    }
     if (!node->is_hotspot && node->rule.kind >= NODE_FRAME)
-        memcpy(node->cost.self, whole->self, sizeof whole->self);
-    split_adopt(tree, node, whole->children, whole->count, whole->routed.end);
+        memcpy(node->cost.self, whole->self, tree->scale.series_count * sizeof *whole->self);
+    split_adopt(tree, node, &whole->children, whole->routed.end, NULL);
 }

@@ -1,50 +1,25 @@
 #include "analysis/tree/tree.h"
 
 #include "analysis/query/chains.h"
+#include "analysis/tree/around.h"
 #include "analysis/tree/hotspots.h"
-#include "analysis/tree/split.h"
+#include "analysis/tree/my_lines.h"
 #include "analysis/tree/split_by_frame.h"
+#include "analysis/tree/split_into_chains.h"
 #include "base/containers/bulk.h"
 
-static enum direction direction_of(const struct shape *shape)
+/* The root holds every stack, and its children are made like those of any other node. */
+static void add_stack_ends(struct tree *tree)
 {
-    if (shape->view == VIEW_HOTSPOTS)
-        return shape->hotspot_direction;
-    return shape->view == VIEW_BOTTOM_UP || (shape->view == VIEW_FLAME && shape->inverted) ? TOWARD_CALLERS
-                                                                                           : TOWARD_CALLEES;
+    tree->root.cursors = cursors_at_start(tree->selection, &tree->stack_view, tree->root.rule.direction,
+                                          &tree->root.cursor_count);
 }
 
-/* Under recursion, callers start from the innermost frame and callees from the outermost. */
-static void add_side_around(struct tree *tree, enum direction direction, struct node *node,
-                            struct stack_cursor *cursors)
-{
-    *node = (struct node){.rule = {NODE_FRAME, direction, 0}, .identity = direction, .cursors = cursors};
-    for (uint32_t i = 0; i < tree->selection->stack_count; i++) {
-        const struct weighted_stack *stack = &tree->selection->stacks[i];
-        struct stack_position position;
-        bool has_position = stack_view_first(&tree->stack_view, stack, direction, &position);
-        while (has_position &&
-               stack_view_function(&tree->stack_view, stack, position).index != tree->shape.around.index)
-            has_position = stack_view_next(&tree->stack_view, stack, direction, &position);
-        if (!has_position)
-            continue;
-        node->site = stack_view_site(&tree->stack_view, stack, position);
-        cursors[node->cursor_count++] = (struct stack_cursor){i, position};
-        tally_add(&node->cost.total[stack->side], stack_tally(stack));
-    }
-}
-
-static void split_around(struct tree *tree)
-{
-    struct node *root = &tree->root;
-    const size_t count = tree->selection->stack_count;
-    root->children = g_new(struct node, 2);
-    root->child_cursors = BULK_NEW(struct stack_cursor, 2 * count + 1);
-    add_side_around(tree, TOWARD_CALLERS, &root->children[0], root->child_cursors);
-    add_side_around(tree, TOWARD_CALLEES, &root->children[1], root->child_cursors + count);
-    root->child_count = root->children->cursor_count ? 2 : 0;
-    root->is_split = true;
-}
+static void (*const add_roots[])(struct tree *tree) = {
+    [ROOTS_STACK_ENDS] = add_stack_ends,
+    [ROOTS_HOTSPOTS] = hotspots_add_roots,
+    [ROOTS_AROUND] = around_add_roots,
+};
 
 struct tree *tree_new(const struct selection *selection, const struct shape *shape, const atomic_bool *cancel)
 {
@@ -55,19 +30,20 @@ struct tree *tree_new(const struct selection *selection, const struct shape *sha
         .shape = *shape,
         .stack_view = stack_view_of(selection, shape->key),
         .scale = selection->scale,
-        .root = {.rule = {NODE_GROUP, direction_of(shape), 0}},
+        .root = {.rule = {NODE_GROUP, shape_direction(shape), 0}},
+        .ratios = ratios_of(&selection->scale),
+        .cancel = cancel,
         .routed = BULK_NEW(struct routed_cursor, (size_t)selection->stack_count + 1),
     };
     const struct tally *whole = selection->scale.whole;
-    if (shape->normalize && whole[SIDE_BASE].weight && whole[SIDE_NEW].weight)
+    if (shape->normalize && tree->scale.compares && whole[SIDE_BASE].weight && whole[SIDE_NEW].weight)
         tree->scale.base_factor = (double)whole[SIDE_NEW].weight / (double)whole[SIDE_BASE].weight;
-    memcpy(tree->root.cost.total, whole, sizeof tree->root.cost.total);
-    if (shape->view == VIEW_AROUND)
-        split_around(tree);
-    else if (shape->view != VIEW_HOTSPOTS)
-        tree->root.cursors = cursors_at_start(selection, &tree->stack_view, tree->root.rule.direction,
-                                              &tree->root.cursor_count);
-    else if (!hotspots_build(tree, cancel))
+    tree->root.cost = cost_at(tree->root_cost.tallies, tree->scale.series_count, 0);
+    tallies_add(tree->root.cost.total, whole, tree->scale.series_count);
+    add_roots[shape_traits(shape)->roots](tree);
+    if (shape_traits(shape)->is_of_my_lines && !is_cancelled(cancel))
+        tree->lines = my_lines_break_down(tree);
+    if (is_cancelled(cancel))
         g_clear_pointer(&tree, tree_free);
     return tree;
 }
@@ -76,6 +52,7 @@ void tree_free(struct tree *tree)
 {
     node_unsplit(&tree->root);
     g_clear_pointer(&tree->hotspots, hotspots_free);
+    g_free(tree->lines);
     bulk_free(tree->root.cursors);
     for (unsigned part = 0; part < MOST_THREADS; part++)
         g_clear_pointer(&tree->child_of_slot[part], g_array_unref);
@@ -86,7 +63,7 @@ void tree_free(struct tree *tree)
 static bool want_cursors(struct tree *tree, const struct node *node)
 {
     bool are_known = true;
-    for (uint32_t i = 0; i < node->cursor_count; i++) {
+    for (uint32_t i = 0; i < node->cursor_count && !is_cancelled_at(tree->cancel, i); i++) {
         cursors_prefetch(tree->selection->stacks, &node->cursors[i], node->cursor_count - i);
         const struct stack_cursor cursor = node->cursors[i];
         are_known &= frame_symbols_want(tree->symbols,
@@ -98,27 +75,30 @@ static bool want_cursors(struct tree *tree, const struct node *node)
 static bool lists_chains(const struct tree *tree, const struct node *node)
 {
     const bool is_flat = tree->shape.mode == GRAPH_FLAT || tree->shape.mode == GRAPH_FOLDED;
-    return is_flat && tree->shape.view != VIEW_FLAME && (node == &tree->root || node->is_hotspot);
+    return is_flat && shape_traits(&tree->shape)->layout != LAYOUT_FLAME &&
+           (node == &tree->root || node->is_hotspot);
 }
 
-bool tree_split(struct tree *tree, struct node *node, unsigned expansions)
+enum split_outcome tree_split(struct tree *tree, struct node *node, unsigned expansions)
 {
     if (node->rule.kind != NODE_FRAME)
         expansions = node->rule.expansions;
     if (node->is_split && node->rule.expansions == expansions)
-        return true;
+        return SPLIT_DONE;
     if (node->is_hotspot)
         hotspots_prepare(tree, node);
     const bool is_possible = node->rule.kind != NODE_FRAME || !expansions || want_cursors(tree, node);
+    if (is_cancelled(tree->cancel))
+        return SPLIT_CANCELLED;
     if (!is_possible && node->is_split)
-        return false;
+        return SPLIT_PENDING;
     node_unsplit(node);
     node->rule.expansions = is_possible ? expansions : 0;
     if (lists_chains(tree, node) && !node->rule.expansions)
         split_into_chains(tree, node);
     else
         split_by_next_frame(tree, node);
-    return is_possible;
+    return !node->is_split ? SPLIT_CANCELLED : is_possible ? SPLIT_DONE : SPLIT_PENDING;
 }
 
 const struct tally *tree_basis(const struct tree *tree, const struct node *node)

@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "analysis/cost/ratios.h"
 #include "analysis/tree/node.h"
 
 /* A cursor on its way to one of a node's children. */
@@ -16,8 +17,12 @@ struct tree {
     struct shape shape;
     struct stack_view stack_view;
     struct scale scale;
+    struct ratios ratios;
     struct node root;
+    struct cost_storage root_cost;
+    const atomic_bool *cancel; /* that all work on the tree looks at; or NULL. Its owner may change it. */
     struct hotspots *hotspots; /* in that view */
+    struct line_costs *lines;  /* in the lines view, by hotspot number */
 
     /* Scratch space for splitting. */
     GArray *child_of_slot[MOST_THREADS];
@@ -29,12 +34,19 @@ struct tree *tree_new(const struct selection *selection, const struct shape *sha
                       const atomic_bool *cancel);
 void tree_free(struct tree *tree);
 
-/* Gives the node the children that `expansions` call for. If that needs details which are still to come, it
- * asks for them, splits the node plainly and returns false. */
-bool tree_split(struct tree *tree, struct node *node, unsigned expansions);
+enum split_outcome {
+    SPLIT_DONE,
+    SPLIT_PENDING,   /* it has asked for the details that the expansions need, and is split plainly until then
+                      */
+    SPLIT_CANCELLED, /* the node may have no children */
+};
+
+/* Gives the node the children that `expansions` call for. */
+enum split_outcome tree_split(struct tree *tree, struct node *node, unsigned expansions);
 
 /* What the node's children are shares of: a hotspot's self or total, and any other node's total. */
 const struct tally *tree_basis(const struct tree *tree, const struct node *node);
 
-/* A site on the line where the node costs most. False, after asking, if details are still to come. */
+/* A site on the line where the node costs most. False if it was cancelled or, after asking for them, if
+ * details are still to come. */
 bool tree_find_hottest_site(struct tree *tree, struct node *node, site_id *site);

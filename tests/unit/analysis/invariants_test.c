@@ -40,7 +40,7 @@ static void assert_row_adds_up(const struct text_stacks *stacks, const struct ro
                                const struct cost *below)
 {
     const struct shape *shape = &stacks->query.shape;
-    for (int side = 0; side < SIDES && row->is_open; side++) {
+    for (int side = 0; side < (int)stacks->tree->scale.series_count && row->is_open; side++) {
         struct tally sum = below->total[side];
         if (row->kind == ROW_HOTSPOT) {
             /* Its own figures count a recursion once, so they only bound those of the stacks that it opens
@@ -58,14 +58,18 @@ static void assert_row_adds_up(const struct text_stacks *stacks, const struct ro
 static void assert_weights_add_up(const struct text_stacks *stacks)
 {
     const uint32_t count = stacks->rows->len;
-    g_autofree struct cost *below = g_new0(struct cost, count + 1);
+    const uint32_t series_count = stacks->tree->scale.series_count;
+    g_autofree struct tally *below = g_new0(struct tally, (count + 1) * cost_length(series_count));
     for (uint32_t i = 0; i < count; i++)
-        cost_add(&below[MIN(text_stacks_row(stacks, i)->parent, count)], &text_stacks_row(stacks, i)->cost);
-    for (uint32_t i = 0; i < count; i++)
-        assert_row_adds_up(stacks, text_stacks_row(stacks, i), &below[i]);
-    const struct tally *roots =
-        stacks->query.shape.view == VIEW_HOTSPOTS ? below[count].self : below[count].total;
-    assert_memory_equal(roots, stacks->selection->scale.whole, sizeof below->total);
+        cost_add(cost_at(below, series_count, MIN(text_stacks_row(stacks, i)->parent, count)),
+                 text_stacks_row(stacks, i)->cost, series_count);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct cost children = cost_at(below, series_count, i);
+        assert_row_adds_up(stacks, text_stacks_row(stacks, i), &children);
+    }
+    const struct cost roots = cost_at(below, series_count, count);
+    assert_memory_equal(stacks->query.shape.view == VIEW_HOTSPOTS ? roots.self : roots.total,
+                        stacks->selection->scale.whole, series_count * sizeof *below);
 }
 
 UNIT_TEST(total_is_self_and_children_and_hidden)
@@ -242,7 +246,7 @@ static void assert_search_agrees_with_rows(struct text_stacks *stacks, const GRe
     /* Nothing of this tree is open, or even split. */
     struct tree *tree = tree_new(stacks->selection, &stacks->query.shape, NULL);
     struct search *search =
-        search_new(tree, &stacks->folds, NULL, 0, (struct search_target){.pattern = pattern}, NULL);
+        search_new(tree, &stacks->folds, NULL, 0, (struct search_target){.pattern = pattern});
     uint32_t expected = 0;
     for (uint32_t i = 0; i < stacks->rows->len; i++)
         expected += is_match(text_stacks_row(stacks, i));
@@ -285,7 +289,7 @@ UNIT_TEST(among_hotspots_search_ranks_by_the_larger_side)
     text_stacks_walk(stacks);
     g_autoptr(GRegex) pattern = pattern_compile("x_", false, NULL);
     struct search *search = search_new(stacks->tree, &stacks->folds, text_stacks_row(stacks, 0),
-                                       stacks->rows->len, (struct search_target){.pattern = pattern}, NULL);
+                                       stacks->rows->len, (struct search_target){.pattern = pattern});
     struct node_path node_path = {0};
     search_node_path(search, 0, &node_path);
     assert_int_equal(node_path_end(&node_path), text_stacks_find(stacks, "x_gone")->path);

@@ -1,0 +1,36 @@
+#include "analysis/query/pattern.h"
+
+#include "base/text.h"
+
+GRegex *pattern_compile(const char *expression, bool ignore_case, GError **error)
+{
+    g_autofree char *text = text_printable(expression);
+    g_autoptr(GError) cause = NULL;
+    GRegex *pattern = g_regex_new(text, ignore_case ? G_REGEX_CASELESS : 0, 0, &cause);
+    if (!pattern) {
+        const char *reason = g_strrstr(cause->message, ": ");
+        error_set_usage(error, "bad expression: %s", reason ? reason + 2 : cause->message);
+    }
+    return pattern;
+}
+
+enum pattern_outcome pattern_match(const GRegex *pattern, const char *name)
+{
+    g_autofree char *text = text_printable(name);
+    g_autoptr(GError) error = NULL;
+    if (g_regex_match_full(pattern, text, -1, 0, 0, NULL, &error))
+        return PATTERN_MATCH;
+    return error ? PATTERN_GAVE_UP : PATTERN_NO_MATCH;
+}
+
+bool pattern_matches(const GRegex *pattern, const char *name)
+{
+    return pattern_match(pattern, name) == PATTERN_MATCH;
+}
+
+char *pattern_describe_failure(const GRegex *pattern, const char *name)
+{
+    return g_strdup_printf(
+        "the expression %s is too costly: it gave up on %.60s; avoid nested repeats such as (a+)+",
+        g_regex_get_pattern(pattern), name);
+}

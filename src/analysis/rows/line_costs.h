@@ -1,0 +1,25 @@
+/* What the lines view says of a line beside its cost. Plain values, for any thread. */
+#pragma once
+
+#include "analysis/keys/categories.h"
+
+/* Enough to find a line's text. */
+struct source_position {
+    const char *file; /* NULL where the line is not known */
+    uint32_t line;
+    module_id module;
+    uint64_t address; /* of some code that was compiled from it */
+    bool has_binary;  /* the profile did not name it itself */
+};
+
+/* Where the self of one of the user's lines goes. Percentages are of that self. */
+struct line_costs {
+    struct source_position source;
+    bool has_self;          /* if not, the rest is zero */
+    enum category category; /* the costliest */
+    double category_percent;
+    const char *callee; /* the costliest function of others that the line itself calls or inlines; or NULL */
+    const char *short_callee;
+    double callee_percent;
+    const char *wait; /* its costliest wait, as "[waiting: lock]"; or NULL */
+};

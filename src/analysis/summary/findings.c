@@ -1,0 +1,203 @@
+#include "analysis/summary/findings.h"
+
+#include "analysis/my_code/my_code.h"
+#include "analysis/query/chains.h"
+#include "analysis/rows/describe.h"
+#include "analysis/summary/run_length.h"
+#include "base/compare.h"
+
+#include <stdlib.h>
+
+enum { FEWEST_FINDINGS = 3 };
+
+/* A line under this share is a finding only to make up the fewest. If the first is, the profile is flat. */
+static const double notable_percent = 5;
+
+static const struct event *find_derived(const struct summary *summary, const char *name, uint32_t *index)
+{
+    for (*index = 0; *index < summary->events->len; ++*index) {
+        const struct event *event = summary_event(summary, (event_id){*index});
+        if (event->is_derived && event->totals[SIDE_NEW].samples && g_str_equal(event->name, name))
+            return event;
+    }
+    return NULL;
+}
+
+static uint32_t choose_event(const struct summary *summary)
+{
+    uint32_t wall_index;
+    uint32_t index;
+    const struct event *wall = find_derived(summary, "wall-time", &wall_index);
+    const struct event *wait = find_derived(summary, "wait-time", &index);
+    if (!wall || !wait)
+        return NO_INDEX;
+    /* Idle threads wait all the time, so the story is waiting only if the run as a whole kept no core busy.
+     */
+    const double running = (double)wall->totals[SIDE_NEW].weight - (double)wait->totals[SIDE_NEW].weight;
+    const bool was_asked_for = summary->has_default_event && summary->default_event.index == wall_index;
+    if (!was_asked_for && running > run_seconds(summary) * 1e9 / 2)
+        return NO_INDEX;
+    return find_derived(summary, "critical-path", &index) ? index : wall_index;
+}
+
+struct query findings_query(const struct query *query, const struct summary *summary)
+{
+    struct query lines = *query;
+    lines.shape = (struct shape){.view = VIEW_LINES, .normalize = query->shape.normalize};
+    scope_remove_filters(&lines.scope, FILTER_MY_CODE);
+    scope_drop_further_events(&lines.scope);
+    if (!lines.scope.event_name && lines.scope.event_index == NO_INDEX)
+        lines.scope.event_index = choose_event(summary);
+    return lines;
+}
+
+static double percent_of_whole(const struct findings *findings, uint64_t weight)
+{
+    return percent_of((double)weight, (double)findings->scale.whole[SIDE_NEW].weight);
+}
+
+static int compare_shares(const void *left_share, const void *right_share)
+{
+    const struct named_share *left = left_share;
+    const struct named_share *right = right_share;
+    const int order = COMPARE(right->percent, left->percent);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static void list_waits(struct findings *findings, const struct frame_symbols *symbols,
+                       const uint64_t *by_function)
+{
+    g_autoptr(GArray) waits = g_array_new(FALSE, FALSE, sizeof(struct named_share));
+    for (function_id id = {0}; id.index < tuple_table_count(&symbols->functions); id.index++)
+        if (by_function[id.index])
+            g_array_append_vals(waits,
+                                &(struct named_share){frame_symbols_function(symbols, id)->name,
+                                                      percent_of_whole(findings, by_function[id.index])},
+                                1);
+    g_array_sort(waits, compare_shares);
+    for (guint i = 0; i < MIN(waits->len, MOST_WAITS); i++)
+        findings->waits[i] = g_array_index(waits, struct named_share, i);
+}
+
+static void sum_categories(struct findings *findings, const struct selection *selection)
+{
+    g_autofree uint8_t *of_frame = categories_of_frames(selection->symbols);
+    g_autofree uint64_t *waits = g_new0(uint64_t, tuple_table_count(&selection->symbols->functions));
+    uint64_t weights[CATEGORY_COUNT] = {0};
+    for (const struct weighted_stack *stack = selection->stacks;
+         stack < selection->stacks + selection->stack_count; stack++) {
+        const enum category category = category_of_stack(of_frame, stack);
+        const uint64_t weight = stack->series == SIDE_NEW ? stack->weight : 0;
+        weights[category] += weight;
+        if (category == CATEGORY_WAITING)
+            waits[selection->symbols->function_of_frame[stack->frames->index].index] += weight;
+    }
+    size_t count = 0;
+    for (enum category category = CATEGORY_COMPUTE; category < CATEGORY_COUNT; category++)
+        if (weights[category])
+            findings->categories[count++] =
+                (struct named_share){category_name(category), percent_of_whole(findings, weights[category])};
+    qsort(findings->categories, count, sizeof *findings->categories, compare_shares);
+    findings->waiting_percent = percent_of_whole(findings, weights[CATEGORY_WAITING]);
+    list_waits(findings, selection->symbols, waits);
+}
+
+static void find_callers(struct tree *tree, const struct node *node, struct finding *finding)
+{
+    const struct stack_view mine = {tree->symbols, tree->selection->not_mine, .inline_frames = true,
+                                    .fold_recursion = true};
+    struct chains chains;
+    if (chains_try_init(&chains, tree->selection, &mine, TOWARD_CALLERS, node->cursors, node->cursor_count,
+                        tree->cancel)) {
+        uint32_t best = 0;
+        for (uint32_t i = 1; i < sequence_table_count(&chains.keys); i++)
+            best = chains_weights(&chains, i)->weight > chains_weights(&chains, best)->weight ? i : best;
+        const struct sequence *functions = sequence_table_at(&chains.keys, best);
+        for (uint32_t i = 1; i < functions->length && finding->caller_count < MOST_CALLERS; i++)
+            finding->callers[finding->caller_count++] =
+                frame_symbols_short_name(tree->symbols, (function_id){functions->values[i]});
+        finding->has_more_callers = functions->length - 1 > MOST_CALLERS;
+        finding->callers_percent = percent_of((double)chains_weights(&chains, best)->weight,
+                                              (double)node->cost.self[SIDE_NEW].weight);
+    }
+    chains_deinit(&chains);
+}
+
+static void add_finding(struct findings *findings, struct tree *tree, const struct node *node)
+{
+    struct finding *finding = &findings->items[findings->count++];
+    finding->row = (struct row){.parent = NO_INDEX,
+                                .path = path_extend(ROOT_PATH, node->identity),
+                                .cost = cost_copy(&findings->storage, node->cost, tree->scale.series_count),
+                                .percent = percent_of_whole(findings, node->cost.self[SIDE_NEW].weight)};
+    describe_node(tree, node, false, &findings->storage, &finding->row);
+    find_callers(tree, node, finding);
+}
+
+/* In a comparison the tree goes by the larger side, and findings by the new one. */
+static int compare_new_selves(const void *left_node, const void *right_node)
+{
+    const struct node *left = *(const struct node *const *)left_node;
+    const struct node *right = *(const struct node *const *)right_node;
+    const int order = COMPARE(right->cost.self[SIDE_NEW].weight, left->cost.self[SIDE_NEW].weight);
+    return order ? order : COMPARE(left, right);
+}
+
+static void choose_lines(struct findings *findings, struct tree *tree)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    uint64_t mine = 0;
+    for (uint32_t i = 0; i < tree->root.child_count; i++) {
+        if (tree->root.children[i].cost.self[SIDE_NEW].weight)
+            g_ptr_array_add(lines, &tree->root.children[i]);
+        mine += tree->root.children[i].cost.self[SIDE_NEW].weight;
+    }
+    g_ptr_array_sort(lines, compare_new_selves);
+    findings->my_percent = percent_of_whole(findings, mine);
+    uint64_t sum = 0;
+    for (guint i = 0; i < lines->len; i++) {
+        const struct node *node = g_ptr_array_index(lines, i);
+        const uint64_t self = node->cost.self[SIDE_NEW].weight;
+        if (i < FEWEST_FINDINGS || (i < MOST_FINDINGS && percent_of_whole(findings, self) >= notable_percent))
+            add_finding(findings, tree, node);
+        findings->lines_for_half += sum < mine - sum;
+        sum += self;
+    }
+    findings->is_flat = findings->count && findings->items->row.percent < notable_percent;
+}
+
+struct findings *findings_new(const struct selection *selection, const struct query *query,
+                              const atomic_bool *cancel)
+{
+    struct tree *tree = tree_new(selection, &query->shape, cancel);
+    if (!tree)
+        return NULL;
+    struct findings *findings = g_new(struct findings, 1);
+    *findings = (struct findings){.query = *query,
+                                  .scale = tree->scale,
+                                  .seconds = run_seconds(&selection->snapshot->summary),
+                                  .cores_busy = run_cores_busy(&selection->snapshot->summary),
+                                  .my_code = my_code_describe(selection->my_code)};
+    refcount_init(&findings->refcount);
+    sum_categories(findings, selection);
+    choose_lines(findings, tree);
+    tree_free(tree);
+    if (is_cancelled(cancel))
+        g_clear_pointer(&findings, findings_release);
+    return findings;
+}
+
+struct findings *findings_retain(struct findings *findings)
+{
+    if (findings)
+        refcount_retain(&findings->refcount);
+    return findings;
+}
+
+void findings_release(struct findings *findings)
+{
+    if (!findings || !refcount_release(&findings->refcount))
+        return;
+    arena_deinit(&findings->storage);
+    g_free(findings);
+}

@@ -1,0 +1,237 @@
+#include "analysis/summary/findings_text.h"
+
+#include "analysis/names/short_name.h"
+#include "base/text.h"
+#include "profile/sample_states.h"
+
+#include <string.h>
+
+enum { FINDING_INDENT = 10, NARROWEST_TEXT = 20, FEW_SAMPLES = 200 };
+
+/* Shares under this are left out of a sentence. */
+static const double least_percent = 1;
+static const double least_callee_percent = 10;
+
+struct summary_writer {
+    const struct findings *findings;
+    const struct summary_layout *layout;
+    const char *ellipsis;
+    GArray *lines;
+    uint32_t finding;
+};
+
+static int room_after(const struct summary_writer *writer, int indent)
+{
+    return MAX(writer->layout->width - indent, NARROWEST_TEXT);
+}
+
+static void add_line(struct summary_writer *writer, enum summary_line_kind kind, int indent, const char *text,
+                     int length)
+{
+    const struct summary_line line = {kind, writer->finding,
+                                      g_strchomp(g_strdup_printf("%*s%.*s", indent, "", length, text))};
+    g_array_append_val(writer->lines, line);
+}
+
+static void add_blank(struct summary_writer *writer)
+{
+    add_line(writer, SUMMARY_PLAIN, 0, "", 0);
+}
+
+static void add_paragraph(struct summary_writer *writer, enum summary_line_kind kind, int indent,
+                          const char *text)
+{
+    g_autofree char *printable = text_printable(text);
+    for (const char *start = printable; *start;) {
+        const char *end = text_find_break(start, room_after(writer, indent));
+        add_line(writer, kind, indent, start, (int)(end - start));
+        start = end;
+    }
+}
+
+static void add_one_line(struct summary_writer *writer, enum summary_line_kind kind, int indent,
+                         const char *text)
+{
+    g_autofree char *printable = text_printable(text);
+    g_autofree char *fitted = text_elide(printable, room_after(writer, indent), writer->ellipsis);
+    add_line(writer, kind, indent, fitted, (int)strlen(fitted));
+}
+
+static char *fit_name(const char *name, int width, const char *ellipsis)
+{
+    g_autofree char *printable = text_printable(name);
+    return name_fit(printable, width, ellipsis);
+}
+
+/* "lock" for "[waiting: lock]". */
+static void append_wait_reason(GString *text, const char *frame)
+{
+    const char *reason =
+        frame + (g_str_has_prefix(frame, WAITING_FRAME_PREFIX) ? strlen(WAITING_FRAME_PREFIX) : 0);
+    g_string_append_len(text, reason, (gssize)strcspn(reason, "]"));
+}
+
+static void append_shares(GString *text, const struct named_share *shares)
+{
+    for (const struct named_share *share = shares;
+         share->name && (share == shares || share->percent >= least_percent); share++) {
+        g_string_append(text, share == shares ? "" : ", ");
+        append_wait_reason(text, share->name);
+        g_string_append_printf(text, " %s", format_percent(share->percent).text);
+    }
+    g_string_append_c(text, '.');
+}
+
+static void describe_run(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    const struct tally whole = findings->scale.whole[SIDE_NEW];
+    g_autoptr(GString) text = g_string_new(findings->scale.compares ? "In the new profile: " : "");
+    if (findings->seconds > 0)
+        g_string_append_printf(text, "Ran for %s", format_duration(findings->seconds * 1e9).text);
+    if (findings->cores_busy > 0)
+        g_string_append_printf(text, ", with %.2f cores busy on average", findings->cores_busy);
+    g_string_append_printf(text, "%sShares are of %s: %s in %s sample%s", findings->seconds > 0 ? ". " : "",
+                           findings->scale.series->event_name,
+                           format_weight(&findings->scale, whole.weight).text,
+                           format_count(whole.samples).text, whole.samples == 1 ? "" : "s");
+    for (uint32_t i = 0; i < findings->query.scope.filter_count; i++)
+        if (findings->query.scope.filters[i]->effect != DECIDES_MY_CODE)
+            g_string_append_printf(text, "; %s", findings->query.scope.filters[i]->label);
+    g_string_append(text,
+                    whole.samples < FEW_SAMPLES && !findings->scale.weighs_samples && !findings->waits->name
+                        ? ", so they are rough."
+                        : ".");
+    add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
+}
+
+static void describe_categories(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (findings->waiting_percent >= least_callee_percent) {
+        g_string_printf(text, "Waiting is %s of that: ", format_percent(findings->waiting_percent).text);
+        append_shares(text, findings->waits);
+        add_paragraph(writer, SUMMARY_HEADING, 0, text->str);
+    }
+    g_string_assign(text, "By category: ");
+    append_shares(text, findings->categories);
+    if (findings->categories->name)
+        add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
+}
+
+char *line_costs_describe(const struct line_costs *costs, int most_callee_width, const char *ellipsis)
+{
+    GString *text = g_string_new(NULL);
+    if (costs->callee && costs->callee_percent >= least_callee_percent) {
+        g_autofree char *callee = fit_name(costs->short_callee, most_callee_width, ellipsis);
+        g_string_append_printf(text, "%s %.0f%%", callee, costs->callee_percent);
+    }
+    if (costs->category != CATEGORY_COMPUTE) {
+        g_string_append_printf(text, "%s%s %.0f%%", text->len ? ", " : "", category_name(costs->category),
+                               costs->category_percent);
+        if (costs->category == CATEGORY_WAITING && costs->wait) {
+            append_wait_reason(g_string_append(text, " ("), costs->wait);
+            g_string_append_c(text, ')');
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+static void describe_callers(struct summary_writer *writer, const struct finding *finding)
+{
+    const int room = room_after(writer, FINDING_INDENT);
+    const char *arrow = writer->layout->unicode ? " ← " : " <- ";
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (finding->callers_percent < 99.5)
+        g_string_printf(text, "%.0f%% of it is ", finding->callers_percent);
+    g_string_append(text, "called from ");
+    uint32_t shown = 0;
+    for (; shown < finding->caller_count; shown++) {
+        g_autofree char *name = fit_name(finding->callers[shown], room / 3, writer->ellipsis);
+        if (shown &&
+            text_width(text->str) + text_width(name) + 2 * text_width(arrow) + text_width(writer->ellipsis) >
+                room)
+            break;
+        g_string_append(g_string_append(text, shown ? arrow : ""), name);
+    }
+    if (shown < finding->caller_count || finding->has_more_callers)
+        g_string_append(g_string_append(text, arrow), writer->ellipsis);
+    add_one_line(writer, SUMMARY_DETAIL, FINDING_INDENT, text->str);
+}
+
+static void describe_finding(struct summary_writer *writer, const struct finding *finding)
+{
+    const struct row *row = &finding->row;
+    const int room = room_after(writer, FINDING_INDENT);
+    g_autofree char *place = row->place ? g_strconcat(row->place, " in ", NULL) : g_strdup("");
+    g_autofree char *name =
+        fit_name(row->short_name, MAX(room - text_printable_width(place), NARROWEST_TEXT), writer->ellipsis);
+    g_autofree char *title =
+        g_strdup_printf("%u. %6s %s%s", writer->finding + 1, format_percent(row->percent).text, place, name);
+    add_one_line(writer, SUMMARY_FINDING, 0, title);
+    if (writer->layout->source_lines[writer->finding])
+        add_one_line(writer, SUMMARY_SOURCE, FINDING_INDENT, writer->layout->source_lines[writer->finding]);
+    g_autofree char *costs = line_costs_describe(row->line, room / 2, writer->ellipsis);
+    g_autofree char *spent = g_strconcat("spent in ", costs, NULL);
+    if (costs[0])
+        add_one_line(writer, SUMMARY_DETAIL, FINDING_INDENT, spent);
+    if (finding->caller_count)
+        describe_callers(writer, finding);
+}
+
+static void describe_findings(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    const char *what = findings->items->row.place ? "line" : "function";
+    g_autofree char *heading = !findings->count ? g_strdup("No sample is in your code.")
+                               : findings->is_flat
+                                   ? g_strdup_printf("The profile is flat: no %s of yours has more than %s, "
+                                                     "and it takes %s to reach half of your code's share.",
+                                                     what, format_percent(findings->items->row.percent).text,
+                                                     format_count(findings->lines_for_half).text)
+                                   : g_strdup_printf("Your costliest %ss, with the libraries that they call. "
+                                                     "A share is the most that a change can save.",
+                                                     what);
+    add_blank(writer);
+    add_paragraph(writer, SUMMARY_HEADING, 0, heading);
+    for (writer->finding = 0; writer->finding < findings->count; writer->finding++)
+        describe_finding(writer, &findings->items[writer->finding]);
+    writer->finding = NO_INDEX;
+    g_autoptr(GString) text = g_string_new(findings->my_code);
+    if (findings->count && findings->my_percent <= 100 - least_percent)
+        g_string_append_printf(text, " %s has none of it in the stack.",
+                               format_percent(100 - findings->my_percent).text);
+    add_blank(writer);
+    add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
+}
+
+static void describe_notes(struct summary_writer *writer)
+{
+    const uint32_t most = writer->layout->most_lines;
+    for (const char *const *note = writer->layout->notes; note && *note; note++) {
+        g_autofree char *text = g_strconcat("Note: ", *note, NULL);
+        add_paragraph(writer, SUMMARY_NOTE, 0, text);
+    }
+    if (most && writer->lines->len > most) {
+        g_array_set_size(writer->lines, most - 1);
+        add_one_line(writer, SUMMARY_NOTE, 0, "There is more; `callgrove info` prints all the notes.");
+    }
+}
+
+static void clear_line(void *line)
+{
+    g_free(((struct summary_line *)line)->text);
+}
+
+GArray *findings_to_text(const struct findings *findings, const struct summary_layout *layout)
+{
+    struct summary_writer writer = {findings, layout, layout->unicode ? "…" : "...",
+                                    g_array_new(FALSE, FALSE, sizeof(struct summary_line)), NO_INDEX};
+    g_array_set_clear_func(writer.lines, clear_line);
+    describe_run(&writer);
+    describe_categories(&writer);
+    describe_findings(&writer);
+    describe_notes(&writer);
+    return writer.lines;
+}

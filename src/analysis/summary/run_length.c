@@ -1,0 +1,31 @@
+#include "analysis/summary/run_length.h"
+
+double run_seconds(const struct summary *summary)
+{
+    double nanoseconds = 0;
+    for (uint32_t i = 0; i < summary->inputs->len; i++) {
+        const struct input *input = summary_input(summary, i);
+        nanoseconds += input->side == SIDE_NEW ? (double)(input->last_time - input->first_time) : 0;
+    }
+    return nanoseconds / 1e9;
+}
+
+static bool is_processor_time(const struct event *event)
+{
+    return event->unit == UNIT_NANOSECONDS &&
+           (g_str_has_prefix(event->name, "cpu-clock") || g_str_has_prefix(event->name, "task-clock") ||
+            g_str_equal(event->name, "cpu"));
+}
+
+double run_cores_busy(const struct summary *summary)
+{
+    const double seconds = run_seconds(summary);
+    for (event_id id = {0}; id.index < summary->events->len && seconds > 0; id.index++) {
+        const struct event *event = summary_event(summary, id);
+        /* With only a few samples, the span between them is well short of the run. */
+        if (is_processor_time(event) && event->totals[SIDE_NEW].samples >= 20)
+            return (double)event->totals[SIDE_NEW].weight / (double)power_of_ten(event->decimals) / 1e9 /
+                   seconds;
+    }
+    return 0;
+}
