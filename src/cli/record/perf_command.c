@@ -1,50 +1,23 @@
 #include "cli/record/perf_command.h"
 
-#include <errno.h>
-#include <linux/perf_event.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include "cli/record/perf_events.h"
+#include "cli/record/process_tree.h"
 
-/* Sets errno if not. */
-static bool can_open_event(pid_t pid, int cpu, bool sees_kernel)
+/* Room for a thousand switches with their stack dumps, so that none is lost while perf waits for a CPU. */
+enum { WALL_BUFFER_SIZE = 16 << 20 };
+
+bool perf_job_attaches(const struct perf_job *job)
 {
-    struct perf_event_attr event = {.type = PERF_TYPE_SOFTWARE,
-                                    .size = sizeof event,
-                                    .config = PERF_COUNT_SW_DUMMY,
-                                    .disabled = 1,
-                                    .exclude_kernel = !sees_kernel};
-    const long descriptor = syscall(SYS_perf_event_open, &event, pid, cpu, -1, 0);
-    return descriptor >= 0 && close((int)descriptor) == 0;
+    return job->pids->len || job->options->all_cpus;
 }
 
-/* Tries the least that perf will need, so that the answer can be shorter and surer than perf's own. */
-static bool check_permission(const struct record_options *record, bool covers_machine, GError **error)
+G_GNUC_PRINTF(2, 3) static void add_formatted(GStrvBuilder *words, const char *format, ...)
 {
-    const pid_t pid = record->pid ? (pid_t)g_ascii_strtoll(record->pid, NULL, 10) : 0;
-    if (can_open_event(covers_machine ? -1 : pid, covers_machine ? 0 : -1, false))
-        return true;
-    if (errno == ESRCH)
-        return error_set(error, "there is no process %s", record->pid);
-    if (errno == ENOSYS)
-        return error_set(
-            error, "this kernel or container does not offer perf_event_open, so nothing can be recorded");
-    if (errno != EACCES && errno != EPERM)
-        return true;
-    return error_set(error,
-                     "no permission to record; run `sudo sysctl kernel.perf_event_paranoid=%d`%s, and in a "
-                     "container add the PERFMON capability",
-                     covers_machine ? 0 : 1, record->pid ? " if the process is yours" : "");
-}
-
-static bool check_programs(const GPtrArray *command, GError **error)
-{
-    g_autofree char *perf = g_find_program_in_path("perf");
-    if (!perf)
-        return error_set(error, "perf is not installed; its package is linux-perf on Debian, "
-                                "linux-tools-generic on Ubuntu and perf elsewhere");
-    g_autofree char *program = command->len ? g_find_program_in_path(g_ptr_array_index(command, 0)) : NULL;
-    return !command->len || program ||
-           error_set(error, "%s: no such program", (const char *)g_ptr_array_index(command, 0));
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *word = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_strv_builder_add(words, word);
 }
 
 static void add_all(GStrvBuilder *words, const GPtrArray *added)
@@ -53,35 +26,75 @@ static void add_all(GStrvBuilder *words, const GPtrArray *added)
         g_strv_builder_add(words, g_ptr_array_index(added, i));
 }
 
-GStrv perf_command_new(const struct options *options, const char *output, const char *const *flags,
-                       const char *const *wrapper, GError **error)
+static void add_output(GStrvBuilder *words, const struct perf_job *job)
 {
-    const struct record_options *record = &options->record;
-    const GPtrArray *command = options->operands;
-    if (!command->len && !record->pid && !record->all_cpus) {
-        error_set_usage(error, "say what to record: -- COMMAND, -p PID or -a");
-        return NULL;
-    }
-    if (!check_programs(command, error) || !check_permission(record, record->all_cpus, error))
-        return NULL;
-    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-    /* Without an event, perf takes cycles where the machine has them, and else cpu-clock. */
-    g_strv_builder_add_many(words, "perf", "record", "-o", output, NULL);
-    g_strv_builder_addv(words, (const char **)flags);
-    if (!record->has_frequency)
-        g_strv_builder_add(words, "--freq=999");
-    if (!record->has_call_graph)
-        g_strv_builder_add(words, "--call-graph=dwarf,16384");
+    /* perf stores its command line and obeys the last --output, so the first can mark the recording. */
+    add_formatted(words, "--output=callgrove:%s%s", job->id, job->options->wall ? ":wall" : "");
+    g_strv_builder_add_many(words, "-o", job->output ? job->output : "-", NULL);
+    /* Waking perf at every switch would cost too much; with --wall the supervisor asks for what there is. */
+    if (!job->output && !job->options->wall)
+        g_strv_builder_add(words, "--no-buffering");
+    if (job->output && perf_job_attaches(job))
+        g_strv_builder_add(words, "--timestamp-boundary");
+    /* By default perf reads build ids at the end, from whatever has the path by then, and only for files in
+     * which a sample ends. */
+    if (job->goes_by_inodes)
+        g_strv_builder_add(words, "--no-buildid");
+    else if (kernel_records_build_ids())
+        g_strv_builder_add(words, "--buildid-mmap");
+    else if (job->output)
+        g_strv_builder_add(words, "--buildid-all");
+    /* This is the clock of jitdump files, and of the times that the supervisor takes. */
+    g_strv_builder_add(words, "--clockid=monotonic");
+}
+
+static void add_stacks(GStrvBuilder *words, const struct record_options *record)
+{
+    add_formatted(words, "--call-graph=%s", record->call_graph ? record->call_graph : "dwarf,16384");
     /* perf leaves out the kernel's samples by itself, but a recent kernel also refuses its call chains. */
-    if (!can_open_event(0, -1, true))
+    if (!permission_to_see_kernel())
         g_strv_builder_add(words, "--user-callchains");
-    if (record->pid)
-        g_strv_builder_add_many(words, "-p", record->pid, NULL);
-    add_all(words, record->arguments);
-    if (command->len) {
-        g_strv_builder_add(words, "--");
-        g_strv_builder_addv(words, (const char **)wrapper);
-        add_all(words, command);
-    }
+}
+
+static void add_switches(GStrvBuilder *words, const struct perf_job *job)
+{
+    g_strv_builder_add_many(words, "--switch-events", "--sample-cpu", NULL);
+    /* A thread waits with the same few stacks again and again, so the dumps shrink a hundredfold. */
+    if (job->output)
+        g_strv_builder_add(words, "--compression-level=1");
+    const size_t buffer_size = permitted_buffer_size(WALL_BUFFER_SIZE);
+    if (buffer_size)
+        add_formatted(words, "--mmap-pages=%zuK", buffer_size >> 10);
+}
+
+static void add_command(GStrvBuilder *words, const struct perf_job *job)
+{
+    g_strv_builder_add(words, "--");
+    /* Under `top` the command would write into perf's stream, and among perf's messages. */
+    if (!job->output)
+        g_strv_builder_add_many(words, "/bin/sh", "-c", "exec \"$@\" >/dev/null 2>&1", "sh", NULL);
+    add_all(words, job->command);
+}
+
+GStrv perf_command_new(const struct perf_job *job, int control)
+{
+    const struct record_options *record = job->options;
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "perf", "record", NULL);
+    add_output(words, job);
+    perf_events_add(words, record, job->wall_level);
+    add_stacks(words, record);
+    if (record->wall)
+        add_switches(words, job);
+    if (control >= 0)
+        add_formatted(words, "--control=fd:%d,%d", control, control);
+    if (record->all_cpus)
+        g_strv_builder_add(words, "--all-cpus");
+    g_autofree char *pids = pids_join(job->pids);
+    if (job->pids->len)
+        g_strv_builder_add_many(words, "-p", pids, NULL);
+    add_all(words, record->perf_options);
+    if (job->command->len)
+        add_command(words, job);
     return g_strv_builder_end(words);
 }
