@@ -16,6 +16,10 @@ HOSTNAME, ARCHITECTURE, EVENT_NAMES, DIRECTORY, BUILD_IDS = 3, 6, 12, 24, 2
 SIMPLEPERF_FILES, SIMPLEPERF_META, SIMPLEPERF_FILES2 = 128, 129, 132
 MAGIC = int.from_bytes(b"PERFILE2", "little")
 PID = 100
+CGROUP = 1 << 21
+TRACING_DATA, CPU_COUNT, COMMAND_LINE, SAMPLE_TIME = 1, 7, 11, 21
+COMMON_FIELDS = (("unsigned short common_type", 2, 0), ("unsigned char common_flags", 1, 0),
+                 ("unsigned char common_preempt_count", 1, 0), ("int common_pid", 4, 1))
 
 
 @dataclass
@@ -32,6 +36,9 @@ class Event:
     max_stack: int = 0
     inherit: bool = False
     trailers: bool = True
+    switches: bool = False
+    frequency: bool = False
+    user_only: bool = False
 
 
 @dataclass
@@ -88,7 +95,8 @@ class Recording:
     def attribute(self, event):
         layout = self.pack("II4Q", event.type, self.attribute_size, event.config, event.period, event.fields,
                            event.read_fields)
-        layout += self.bits((1, 1, event.inherit), (18, 1, event.trailers)) + bytes(24)
+        layout += self.bits((1, 1, event.inherit), (5, 1, event.user_only), (10, 1, event.frequency),
+                            (18, 1, event.trailers), (26, 1, event.switches)) + bytes(24)
         layout += self.words(event.branch_options, event.registers) + bytes(20) + self.pack("H", event.max_stack)
         return layout.ljust(self.attribute_size, b"\0")[:self.attribute_size]
 
@@ -108,11 +116,11 @@ class Recording:
         self.clock += 10
         return self.clock if time is None else time
 
-    def add_with_trailer(self, kind, body, misc=0, time=None, event=0):
+    def add_with_trailer(self, kind, body, misc=0, time=None, event=0, thread=(PID, PID), cpu=0):
         event = self.events[event]
         identity = self.words(event.ids[0] if event.ids else 0)
-        parts = ((TID, self.pack("ii", PID, PID)), (TIME, self.words(self.tick(time))), (ID, identity),
-                 (STREAM_ID, self.words(7)), (CPU, bytes(8)), (IDENTIFIER, identity))
+        parts = ((TID, self.pack("ii", *thread)), (TIME, self.words(self.tick(time))), (ID, identity),
+                 (STREAM_ID, self.words(7)), (CPU, self.pack("II", cpu, 0)), (IDENTIFIER, identity))
         trailer = b"".join(part for field, part in parts if event.fields & field and event.trailers)
         return self.add(kind, body + trailer, misc)
 
@@ -131,11 +139,21 @@ class Recording:
     def fork(self, pid, tid=None, parent=PID, **when):
         return self.add_with_trailer(7, self.pack("4iQ", pid, parent, tid or pid, parent, 0), **when)
 
-    def exit(self, pid, tid=None):
-        return self.add_with_trailer(4, self.pack("4iQ", pid, 1, tid or pid, 1, 0))
+    def exit(self, pid, tid=None, parent=1, **when):
+        return self.add_with_trailer(4, self.pack("4iQ", pid, parent, tid or pid, parent, 0), **when)
 
-    def lost(self, count):
-        return self.add_with_trailer(2, self.words(0, count))
+    def switch(self, out, preempted=False, machine_wide=False, **when):
+        return self.add_with_trailer(15 if machine_wide else 14, bytes(8 * machine_wide), out << 13 | preempted << 14,
+                                     **when)
+
+    def thread_map(self, *tids):
+        return self.add(73, self.words(len(tids)) + b"".join(self.pack("q", tid) + bytes(16) for tid in tids))
+
+    def cgroup(self, identity, path):
+        return self.add_with_trailer(19, self.words(identity) + padded(path))
+
+    def lost(self, count, **when):
+        return self.add_with_trailer(2, self.words(0, count), **when)
 
     def lost_samples(self, count, filtered=False):
         return self.add_with_trailer(13, self.words(count), filtered << 15)
@@ -154,6 +172,22 @@ class Recording:
 
     def tracing_data(self, payload):
         return self.add(66, self.pack("I", len(payload)), payload=payload)
+
+    def tracepoint_formats(self, *formats):
+        """The content of TRACING_DATA. A format is "system:name", an id, and for each field its declaration, its
+        size and whether it is signed. The fields follow the eight common bytes without padding."""
+        data = b"\x17\x08Dtracing0.6\0" + bytes([self.big_endian, 8]) + self.pack("I", 4096)
+        data += b"header_page\0" + self.words(0) + b"header_event\0" + self.words(0) + self.pack("II", 0, len(formats))
+        for name, identity, *fields in formats:
+            system, name = name.split(":")
+            text, offset = f"name: {name}\nID: {identity}\nformat:\n", 0
+            for declaration, size, signed in (*COMMON_FIELDS, *fields):
+                text += f"\tfield:{declaration};\toffset:{offset};\tsize:{size};\tsigned:{signed};\n"
+                offset += size
+                text += "\n" * (offset == 8)
+            text = (text + '\nprint fmt: "%d", REC->unused\n').encode()
+            data += system.encode() + b"\0" + self.pack("IQ", 1, len(text)) + text
+        return data + bytes(-len(data) % 8)
 
     def build_id(self, path, build_id):
         """The record, which is also an entry of the BUILD_IDS feature."""
@@ -192,7 +226,8 @@ class Recording:
         return self.words(len(branches)) + index + entries + counters
 
     def sample(self, *addresses, period=1, event=0, pid=PID, tid=None, cpu=0, time=None, mode=USER, chain=None,
-               identity=None, counters=(), raw=b"1234", branches=(), registers=(), stack=b"", abi=2, address=0xDA7A):
+               identity=None, counters=(), raw=b"1234", branches=(), registers=(), stack=b"", abi=2, address=0xDA7A,
+               cgroup=0):
         """The addresses go leaf first. `chain` replaces the call chain that is made of them."""
         event = self.events[event]
         identity = self.words(identity if identity is not None else event.ids[0] if event.ids else 0)
@@ -206,7 +241,7 @@ class Recording:
             (CALLCHAIN, self.words(len(chain), *chain)), (RAW, self.pack("I", len(raw)) + raw),
             (BRANCH_STACK, self.branch_stack(event, branches)),
             (REGS_USER, self.words(abi, *registers) if registers else self.words(0)), (STACK_USER, dump),
-            (WEIGHT, self.words(999)), (DATA_SOURCE, self.words(998)))
+            (WEIGHT, self.words(999)), (DATA_SOURCE, self.words(998)), (CGROUP, self.words(cgroup)))
         return self.add(9, b"".join(part for field, part in parts if event.fields & field), mode)
 
     def compress(self, kind=81, piece=37):
@@ -240,7 +275,10 @@ class Recording:
     def pipe(self, features_first=False, with_ids=True):
         attributes = [self.encode(64, self.attribute(event) + self.words(*event.ids * with_ids))
                       for event in self.events]
-        features = [self.encode(80, self.words(number) + section) for number, section in self.features.items()]
+        features = [self.encode(80, self.words(number) + section) for number, section in self.features.items()
+                    if number != TRACING_DATA]
+        if formats := self.features.get(TRACING_DATA):
+            features.append(self.encode(66, self.pack("II", len(formats), 0)) + formats)
         head = features + attributes if features_first else attributes + features
         return self.words(MAGIC, 16) + b"".join(head + self.records)
 

@@ -1,7 +1,5 @@
 #include "import/perf/attributes.h"
 
-#include "import/perf/format.h"
-
 #include <inttypes.h>
 
 enum attribute_flag {
@@ -46,6 +44,8 @@ static struct sample_offsets offsets_of(uint64_t fields)
     at.cpu = at.time + size_of_fields(fields & (SAMPLE_TIME | SAMPLE_ADDR | SAMPLE_ID | SAMPLE_STREAM_ID));
     at.period = at.cpu + size_of_fields(fields & SAMPLE_CPU);
     at.end = at.period + size_of_fields(fields & SAMPLE_PERIOD);
+    at.trailer_size = size_of_fields(
+        fields & (SAMPLE_TID | SAMPLE_TIME | SAMPLE_ID | SAMPLE_STREAM_ID | SAMPLE_CPU | SAMPLE_IDENTIFIER));
     return at;
 }
 
@@ -72,7 +72,8 @@ static struct attribute parse_layout(struct cursor *layout)
     cursor_u32(layout); /* dump size */
     attribute.has_monotonic_times =
         cursor_u32(layout) == MONOTONIC_CLOCK && has_flag(flags, FLAG_USE_CLOCK, layout);
-    cursor_take(layout, 12); /* interrupt registers, AUX watermark */
+    attribute.interrupt_registers = cursor_u64(layout);
+    cursor_u32(layout); /* AUX watermark */
     attribute.max_stack = cursor_u16(layout);
     return attribute;
 }
@@ -85,7 +86,10 @@ void attribute_table_add_ids(struct attribute_table *table, uint32_t index, stru
 
 void attribute_table_add(struct attribute_table *table, struct cursor layout, struct cursor ids)
 {
-    const struct attribute attribute = parse_layout(&layout);
+    struct attribute attribute = parse_layout(&layout);
+    attribute.id_count = (uint32_t)(cursor_left(&ids) / sizeof(uint64_t));
+    table->records_switches |= attribute.records_switches;
+    table->has_data_addresses |= (attribute.sample_fields & SAMPLE_ADDR) != 0;
     attribute_table_add_ids(table, table->attributes->len, ids);
     g_ptr_array_add(table->attributes, g_memdup2(&attribute, sizeof attribute));
 }

@@ -3,6 +3,7 @@
 
 #include "base/containers/key_map.h"
 #include "base/cursor.h"
+#include "import/perf/format.h"
 #include "profile/builder.h"
 
 /* Where the fields of fixed size are in a sample, if it has them. */
@@ -13,6 +14,15 @@ struct sample_offsets {
     uint8_t cpu;
     uint8_t period;
     uint8_t end;
+    uint8_t trailer_size; /* of the other records */
+};
+
+/* What an event's samples say about where a thread's time goes. */
+enum event_role {
+    ROLE_NONE,
+    ROLE_CLOCK,   /* it ran here */
+    ROLE_SWITCH,  /* it is leaving the CPU here */
+    ROLE_WAKE_UP, /* it wakes another */
 };
 
 struct attribute {
@@ -24,6 +34,8 @@ struct attribute {
     uint64_t read_fields;
     uint64_t branch_options;
     uint64_t user_registers;
+    uint64_t interrupt_registers;
+    uint32_t id_count;
     uint32_t max_stack; /* 0 if it was left to the kernel's setting */
     bool is_inherited;
     bool has_trailers; /* other records end in some of a sample's fields */
@@ -34,13 +46,17 @@ struct attribute {
     bool excludes_user;
     bool excludes_kernel;
     char *name;     /* NULL until the file gives one */
-    event_id event; /* once declared */
+    event_id event; /* once declared, as are the rest */
+    enum event_role role;
+    const struct tracepoint *tracepoint; /* its format, or NULL */
 };
 
 struct attribute_table {
     GPtrArray *attributes;
     struct key_map index_of_id;
     uint32_t declared;
+    bool records_switches; /* one of them does */
+    bool has_data_addresses;
 };
 
 void attribute_table_init(struct attribute_table *table);
@@ -74,6 +90,14 @@ bool attribute_table_is_ambiguous(const struct attribute_table *table);
 
 /* Makes events of the attributes that are not yet. Put off until samples come, as names arrive late. */
 void attribute_table_declare(struct attribute_table *table, struct builder *builder);
+
+/* The nanoseconds of running time between a clock's samples, or 0 if that is not known. */
+static inline uint64_t attribute_clock_period(const struct attribute *attribute, uint64_t sample_period)
+{
+    if (attribute->type == TYPE_SOFTWARE && sample_period)
+        return MIN(sample_period, UINT32_MAX);
+    return attribute->is_frequency && attribute->period ? 1000000000 / attribute->period : 0;
+}
 
 /* Of a set of fields that have 64 bits each. */
 static inline size_t size_of_fields(uint64_t fields)

@@ -3,11 +3,13 @@
 #include "import/perf/features.h"
 #include "import/perf/hybrid.h"
 #include "import/perf/machine/machine.h"
+#include "import/perf/roles.h"
 #include "import/perf/samples/samples.h"
+#include "import/perf/waits/waits.h"
 
 #include <inttypes.h>
 
-enum { UPDATE_NAME = 2 };
+enum { UPDATE_NAME = 2, THREAD_NAME_SIZE = 16 };
 
 void dispatch_begin(struct recording *recording, const struct importer *importer, bool swap)
 {
@@ -18,6 +20,7 @@ void dispatch_begin(struct recording *recording, const struct importer *importer
 
 void dispatch_end(struct recording *recording)
 {
+    g_clear_pointer(&recording->waits, waits_free);
     samples_deinit(recording);
     recording_deinit(recording);
 }
@@ -43,6 +46,18 @@ static void read_event_update(struct recording *recording, struct cursor body)
         attribute_set_name(attribute, (const char *)body.at, cursor_left(&body));
 }
 
+static void read_thread_map(struct recording *recording, struct cursor body)
+{
+    for (uint64_t count = cursor_u64(&body); count && cursor_left(&body); count--) {
+        const int32_t tid = (int32_t)cursor_u64(&body);
+        cursor_take(&body, THREAD_NAME_SIZE);
+        if (tid < 0)
+            recording->is_machine_wide = true;
+        else
+            key_map_set(&recording->recorded_threads, (uint32_t)tid, 0);
+    }
+}
+
 void dispatch_description(struct recording *recording, const struct record *record)
 {
     struct cursor body = record->body;
@@ -52,6 +67,8 @@ void dispatch_description(struct recording *recording, const struct record *reco
         features_read_event_type(recording, body);
     } else if (record->type == RECORD_EVENT_UPDATE) {
         read_event_update(recording, body);
+    } else if (record->type == RECORD_THREAD_MAP) {
+        read_thread_map(recording, body);
     } else if (record->type == RECORD_BUILD_ID) {
         features_read_build_id(recording, record);
     } else if (record->type == RECORD_FEATURE) {
@@ -64,6 +81,9 @@ bool dispatch_declare_events(struct recording *recording, GError **error)
 {
     features_declare_events(recording);
     hybrid_declare_sums(&recording->attributes, recording->settled_events, recording->builder);
+    roles_assign(recording, recording->settled_events);
+    if (recording->attributes.records_switches && !recording->waits)
+        waits_begin(recording);
     recording->settled_events = recording->attributes.declared;
     return !attribute_table_is_ambiguous(&recording->attributes) ||
            error_set(error,
@@ -83,10 +103,23 @@ static void note_losses(const struct recording *recording)
                           lost, 100 * share);
 }
 
-bool dispatch_record(struct recording *recording, const struct record *record, GError **error)
+/* An idle machine is no waiting program, and lost samples are no gaps. */
+static void note_waiting(struct recording *recording)
 {
-    if (G_LIKELY(record->type == RECORD_SAMPLE))
-        return dispatch_expect_sample(recording, error) && samples_add(recording, record, error);
+    struct activity *activity = &recording->activity;
+    if (!recording->clock || recording->prefers_wall_time || recording->is_machine_wide ||
+        recording->has_idle_samples || recording->lost_records || recording->lost_samples ||
+        recording->clock->excludes_user || !(recording->clock->sample_fields & SAMPLE_TIME) ||
+        !attribute_clock_period(recording->clock, 1))
+        return;
+    if (recording->first_time && recording->last_time < TIME_OF_OFF_CPU_SUMS)
+        activity_widen(activity, (struct time_range){recording->first_time, recording->last_time});
+    activity_add_note(activity, recording->builder, recording->clock->excludes_kernel,
+                      recording->waits != NULL);
+}
+
+static bool apply_other_record(struct recording *recording, const struct record *record, GError **error)
+{
     struct cursor body = record->body;
     switch (record->type) {
     case RECORD_CALLCHAIN_DEFERRED:
@@ -98,17 +131,52 @@ bool dispatch_record(struct recording *recording, const struct record *record, G
     case RECORD_LOST_SAMPLES:
         recording->lost_samples += record->misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&body);
         return true;
+    case RECORD_SWITCH:
+    case RECORD_SWITCH_CPU_WIDE:
+        return true;
     default:
         recording->unreadable_records += !machine_apply(recording, record);
         return true;
     }
 }
 
+bool dispatch_preview_other(struct recording *recording, const struct record *record, GError **error)
+{
+    recording->attributes.records_switches |=
+        record->type == RECORD_SWITCH || record->type == RECORD_SWITCH_CPU_WIDE;
+    return recording->waits || !recording->attributes.records_switches ||
+           dispatch_declare_events(recording, error);
+}
+
+bool dispatch_record(struct recording *recording, const struct record *record, uint64_t time, GError **error)
+{
+    if (G_LIKELY(record->type == RECORD_SAMPLE))
+        return dispatch_expect_sample(recording, error) && samples_add(recording, record, error) &&
+               (G_LIKELY(!recording->waits) || waits_settle(recording, error));
+    if (!time || time >= TIME_OF_OFF_CPU_SUMS)
+        return apply_other_record(recording, record, error);
+    activity_reach_time(&recording->activity, time);
+    if (recording->waits)
+        waits_take_record(recording, record, time);
+    return apply_other_record(recording, record, error) &&
+           (!recording->waits || waits_settle(recording, error));
+}
+
+bool dispatch_idle(struct recording *recording, GError **error)
+{
+    if (recording->attributes.records_switches && !dispatch_expect_sample(recording, error))
+        return false;
+    return !recording->waits || waits_pass_idle_time(recording, error);
+}
+
 bool dispatch_finish(struct recording *recording, GError **error)
 {
     features_declare_events(recording);
-    if (!samples_release_deferred(recording, error))
+    if (recording->attributes.records_switches && !dispatch_expect_sample(recording, error))
         return false;
+    if (!samples_release_deferred(recording, error) || (recording->waits && !waits_finish(recording, error)))
+        return false;
+    note_waiting(recording);
     note_losses(recording);
     if (recording->unreadable_records)
         builder_set_fault(recording->builder, "unreadable-records",

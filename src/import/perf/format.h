@@ -11,6 +11,9 @@ enum {
     FEATURE_BITS = 256,
 };
 
+/* `perf record --off-cpu` ends with sums over the whole run, at made-up times that sort last. */
+#define TIME_OF_OFF_CPU_SUMS (UINT64_MAX << 32)
+
 enum record_type {
     RECORD_MMAP = 1,
     RECORD_LOST = 2,
@@ -20,7 +23,10 @@ enum record_type {
     RECORD_SAMPLE = 9,
     RECORD_MMAP2 = 10,
     RECORD_LOST_SAMPLES = 13,
+    RECORD_SWITCH = 14,
+    RECORD_SWITCH_CPU_WIDE = 15,
     RECORD_KSYMBOL = 17,
+    RECORD_CGROUP = 19,
     RECORD_CALLCHAIN_DEFERRED = 22,
     RECORD_ATTR = 64,
     RECORD_EVENT_TYPE = 65,
@@ -28,6 +34,7 @@ enum record_type {
     RECORD_BUILD_ID = 67,
     RECORD_FINISHED_ROUND = 68,
     RECORD_AUXTRACE = 71,
+    RECORD_THREAD_MAP = 73,
     RECORD_EVENT_UPDATE = 78,
     RECORD_FEATURE = 80,
     RECORD_COMPRESSED = 81,
@@ -54,6 +61,8 @@ enum record_misc {
     MISC_MMAP_DATA = 1 << 13,
     MISC_COMM_EXEC = 1 << 13,
     MISC_FORK_EXEC = 1 << 13,
+    MISC_SWITCH_OUT = 1 << 13,
+    MISC_SWITCH_PREEMPTED = 1 << 14,
     MISC_MMAP_BUILD_ID = 1 << 14,
     MISC_BUILD_ID_SIZE = 1 << 15,
     MISC_LOST_TO_FILTER = 1 << 15,
@@ -74,7 +83,14 @@ enum sample_field {
     SAMPLE_BRANCH_STACK = 1 << 11,
     SAMPLE_REGS_USER = 1 << 12,
     SAMPLE_STACK_USER = 1 << 13,
+    SAMPLE_WEIGHT = 1 << 14,
+    SAMPLE_DATA_SOURCE = 1 << 15,
     SAMPLE_IDENTIFIER = 1 << 16,
+    SAMPLE_TRANSACTION = 1 << 17,
+    SAMPLE_REGS_INTERRUPT = 1 << 18,
+    SAMPLE_PHYSICAL_ADDRESS = 1 << 19,
+    SAMPLE_CGROUP = 1 << 21,
+    SAMPLE_WEIGHT_STRUCT = 1 << 24,
 };
 
 enum read_field {

@@ -5,6 +5,7 @@
 #include "import/perf/sample_layout.h"
 #include "import/perf/samples/chain_limit.h"
 #include "import/perf/samples/samples.h"
+#include "import/perf/waits/waits.h"
 
 enum { BYTES_PER_PROGRESS = 32 << 20, FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4 };
 
@@ -47,11 +48,15 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
         attribute_of_record(&order->recording->attributes, is_sample, &record.body);
     const uint64_t time = !attribute  ? 0
                           : is_sample ? sample_time(attribute, &record.body)
-                                      : trailer_time(attribute, record.body);
+                                      : trailer_read(attribute, record.body).time;
     if (is_sample && attribute)
         chain_limit_preview(order->recording, attribute, &record.body);
     if (time == 0 || time == UINT64_MAX)
-        return dispatch_record(order->recording, &record, error);
+        return dispatch_record(order->recording, &record, 0, error);
+    if (!is_sample && !dispatch_preview_other(order->recording, &record, error))
+        return false;
+    if (G_UNLIKELY(order->recording->waits))
+        waits_preview(order->recording, attribute, &record, time);
     if (order->count == order->capacity) {
         order->capacity = MAX(order->capacity * 2, 1024);
         order->records = g_renew(struct queued_record, order->records, order->capacity);
@@ -116,7 +121,7 @@ static bool apply_until(struct record_order *order, uint64_t time, GError **erro
         }
         const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
         machine_reach_time(order->recording, order->records[applied].time);
-        succeeded = dispatch_record(order->recording, &record, error);
+        succeeded = dispatch_record(order->recording, &record, order->records[applied].time, error);
         bytes += cursor_left(&record.body);
         if (bytes > BYTES_PER_PROGRESS && order->on_progress) {
             order->on_progress(order->reader, (double)applied / (double)order->count);
@@ -141,5 +146,5 @@ bool record_order_flush(struct record_order *order, GError **error)
 
 bool record_order_flush_idle(struct record_order *order, GError **error)
 {
-    return record_order_flush(order, error);
+    return record_order_flush(order, error) && dispatch_idle(order->recording, error);
 }

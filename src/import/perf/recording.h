@@ -8,6 +8,7 @@
 #include "import/perf/format.h"
 #include "import/perf/machine/code_objects.h"
 #include "import/perf/machine/tasks.h"
+#include "import/perf/waits/activity.h"
 
 struct record {
     uint32_t type;
@@ -30,6 +31,10 @@ struct recording {
     uint32_t online_cpus;      /* or 0 */
     uint64_t first_time;       /* the header's span of time, or 0 */
     uint64_t last_time;
+    struct key_map recorded_threads; /* the tids that perf attached to, if it says */
+    bool is_machine_wide;            /* it says that it attached to all */
+    GHashTable *tracepoints;         /* struct tracepoint by id, once the events are declared; or NULL */
+    const struct attribute *clock;   /* the first with ROLE_CLOCK, or NULL */
 
     struct tasks tasks;
     struct code_objects objects;
@@ -47,6 +52,10 @@ struct recording {
     uint32_t longest_chain;      /* in addresses */
     uint32_t longest_lbr;        /* in calls */
 
+    struct waits *waits; /* NULL without switch records */
+    struct activity activity;
+    bool has_idle_samples;
+
     uint64_t samples;
     uint64_t lost_records;
     uint64_t lost_samples;
@@ -55,6 +64,12 @@ struct recording {
 
 void recording_init(struct recording *recording, const struct importer *importer, bool swap);
 void recording_deinit(struct recording *recording);
+
+/* Whether a thread that was there at the start was recorded. perf also names the first thread of a process of
+ * which it records only another. */
+bool recording_has_thread(const struct recording *recording, int32_t tid);
+/* Whether it has the switches of all threads, but only on some CPUs. */
+bool recording_lacks_cpus(const struct recording *recording);
 
 /* The size was checked when the record was met, but reads as 0 once a mapped file has shrunk. */
 static inline size_t record_size(const uint8_t *bytes, bool swap)

@@ -42,9 +42,25 @@ bool raw_sample_next_counter(const struct attribute *attribute, struct cursor *c
 /* Skips empty entries. */
 bool raw_sample_next_branch(struct cursor *branches, struct raw_branch *branch);
 
-/* These two give 0 for a record that has no time. */
-uint64_t trailer_time(const struct attribute *attribute, struct cursor body);
+/* The fields at the end of a record that is no sample. Those that it lacks are UNKNOWN_NUMBER, or 0 for time.
+ */
+struct trailer {
+    uint64_t time;
+    int32_t pid;
+    int32_t tid;
+    int32_t cpu;
+};
 
+struct trailer trailer_read(const struct attribute *attribute, struct cursor body);
+
+static inline int32_t sample_cpu(const struct attribute *attribute, const struct cursor *body)
+{
+    return attribute->sample_fields & SAMPLE_CPU && cursor_left(body) >= attribute->offsets.period
+               ? (int32_t)load_u32(body->at + attribute->offsets.cpu, body->swap)
+               : UNKNOWN_NUMBER;
+}
+
+/* 0 for a sample that has no time. */
 static inline uint64_t sample_time(const struct attribute *attribute, const struct cursor *body)
 {
     return attribute->sample_fields & SAMPLE_TIME && cursor_left(body) >= attribute->offsets.cpu

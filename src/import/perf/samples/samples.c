@@ -2,10 +2,8 @@
 
 #include "import/perf/samples/caller_cache.h"
 #include "import/perf/samples/history.h"
+#include "import/perf/waits/waits.h"
 #include "unwind/unwinder.h"
-
-/* `perf record --off-cpu` ends with sums over the whole run, at made-up times that sort last. */
-#define TIME_OF_OFF_CPU_SUMS (UINT64_MAX << 32)
 
 BEGIN_INTERNED_KEY
 struct counter_key {
@@ -32,6 +30,8 @@ struct sample_in_hand {
     struct raw_sample raw;
     struct stack stack;
     struct new_sample sample;
+    bool has_stack_id; /* it has been interned already */
+    stack_id stack_id;
 };
 
 void samples_init(struct recording *recording)
@@ -84,8 +84,11 @@ static bool add_for_event(struct recording *recording, struct sample_in_hand *he
     held->sample.weight = weight;
     if (held->stack.is_deferred)
         defer(recording, held);
-    else if (!builder_add_sample(recording->builder, &held->sample, error))
+    else if (G_UNLIKELY(held->has_stack_id)
+                 ? !builder_add_sample_of_stack(recording->builder, &held->sample, held->stack_id, error)
+                 : !builder_add_sample(recording->builder, &held->sample, error))
         return false;
+    held->has_stack_id = false;
     if (!(held->attribute->sample_fields & SAMPLE_BRANCH_STACK))
         return true;
     struct event *totals = summary_event(&recording->builder->summary, event);
@@ -146,6 +149,22 @@ static inline bool parse_sample(const struct recording *recording, const struct 
     return raw_sample_unpack_off_cpu(&held->raw);
 }
 
+/* The schedule cannot wait for the user half of a deferred chain, so it gets such a stack as cut. */
+static void show_to_waits(struct recording *recording, struct sample_in_hand *held)
+{
+    struct new_sample sample = held->sample;
+    if (held->stack.is_deferred) {
+        held->stack.frames[sample.depth++] = TRUNCATED_FRAME;
+        sample.context.truncation = TRUNCATION_LOST_CHAIN;
+    }
+    if (!sample.depth)
+        held->stack.frames[sample.depth++] =
+            profile_add_frame(&recording->builder->profile, UNKNOWN_MODULE, 0);
+    held->stack_id = builder_intern_stack(recording->builder, sample.frames, sample.depth);
+    held->has_stack_id = true;
+    waits_take_sample(recording, held->attribute, &held->raw, &sample, held->stack_id);
+}
+
 bool samples_add(struct recording *recording, const struct record *record, GError **error)
 {
     struct sample_in_hand held;
@@ -166,6 +185,13 @@ bool samples_add(struct recording *recording, const struct record *record, GErro
         .frames = held.stack.frames,
         .depth = held.stack.depth,
     };
+    held.has_stack_id = false;
+    recording->has_idle_samples |= held.raw.tid == 0;
+    if (held.attribute->role == ROLE_CLOCK && held.sample.time)
+        activity_add_sample(&recording->activity, held.sample.time,
+                            attribute_clock_period(held.attribute, held.raw.period));
+    if (G_UNLIKELY(recording->waits) && held.attribute->role != ROLE_NONE)
+        show_to_waits(recording, &held);
     if (cursor_left(&held.raw.counters) && held.attribute->read_fields & READ_ID)
         return add_for_counters(recording, &held, error);
     return add_for_event(recording, &held, held.attribute->event, held.raw.period, error);

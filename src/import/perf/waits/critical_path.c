@@ -1,0 +1,78 @@
+#include "import/perf/waits/critical_path.h"
+
+/* Killing a process's other threads, and its orphans' last steps, take no longer than this. */
+enum { LONGEST_TEARDOWN_NANOSECONDS = 50 * 1000 * 1000 };
+
+struct path_writer {
+    struct wall_samples *samples;
+    event_id event;
+};
+
+static bool add_part(void *data, const struct sample *sample, struct time_range part)
+{
+    const struct path_writer *writer = data;
+    struct context context = *store_context(writer->samples->store, sample->context);
+    context.event = writer->event;
+    wall_samples_add(writer->samples, &context, part.start, part.end - part.start,
+                     wall_samples_move_stack(writer->samples, sample->stack));
+    return !writer->samples->error;
+}
+
+struct last_activity {
+    int32_t tid; /* of the thread that ran last */
+    uint64_t ran_until;
+    uint64_t end; /* of all samples */
+};
+
+static struct last_activity find_last_activity(const struct history_source *source)
+{
+    struct last_activity last = {0};
+    for (uint32_t i = source->first_sample; i < source->sample_count; i++) {
+        const struct sample *sample = store_sample(source->store, i);
+        const uint64_t end = sample->time + sample->weight;
+        if (end <= last.ran_until)
+            continue;
+        const struct context *context = store_context(source->store, sample->context);
+        if (context->event.index != source->wall_time.index)
+            continue;
+        if (context->state == STATE_RUNNING)
+            last = (struct last_activity){context->tid, end, last.end};
+        last.tid = last.tid ? last.tid : context->tid;
+        last.end = MAX(last.end, end);
+    }
+    return last;
+}
+
+/* A command's run ends with its main thread, unless that left early. Any other recording has no end that
+ * anyone waited for, so its path starts in the thread that ran last. */
+static const struct thread_track *find_last_thread(const struct critical_path *path,
+                                                   const struct thread_history *history,
+                                                   struct last_activity last)
+{
+    const struct thread_track *main = thread_history_track(history, path->main_tid);
+    if (main && last.end - thread_track_span(history, main).end <= LONGEST_TEARDOWN_NANOSECONDS)
+        return main;
+    return thread_history_track(history, last.tid);
+}
+
+void critical_path_extend(struct critical_path *path, struct wall_samples *samples)
+{
+    const struct history_source source = {samples->store,
+                                          &samples->builder->labels,
+                                          path->first_sample,
+                                          samples->store->samples.count,
+                                          tuple_table_count(&samples->store->contexts),
+                                          samples->wall_time,
+                                          builder_input_index(samples->builder)};
+    const struct last_activity last = find_last_activity(&source);
+    struct thread_history *history = thread_history_new(&source, NULL);
+    const struct thread_track *track = find_last_thread(path, history, last);
+    if (track) {
+        const struct time_range range = {path->start, thread_track_span(history, track).end};
+        thread_history_walk_back(history, track, range, add_part,
+                                 &(struct path_writer){samples, path->event});
+        path->start = MAX(path->start, range.end);
+    }
+    thread_history_free(history);
+    path->first_sample = samples->builder->store->samples.count;
+}

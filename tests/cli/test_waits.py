@@ -1,0 +1,186 @@
+"""wall-time, wait-time, latency and critical-path, on recordings whose every moment is known."""
+import random
+
+from tests.support import perf_writer as perf
+from tests.support.perf_writer import PID
+from tests.support.reader_case import ReaderTest
+from tests.support.recorded_case import QUICK, RecordedTest
+from tests.support.schedule_writer import EPOCH, MS, Schedule, kallsyms
+
+
+def lock_story(**how):
+    """The main thread works, naps, and then waits for a lock that 102 holds, while 101 idles."""
+    story = Schedule(**how).begins().starts(0, 101).enters(0, 101).leaves(0, 101, "idle;futex_wait")
+    story.runs(0, 100, PID, "main;work").leaves(100, PID, "main;nap;do_nanosleep").enters(300, PID)
+    story.starts(300, 102).leaves(300, PID, "main;lock;futex_wait").enters(305, 102).runs(305, 395, 102, "hold")
+    if how.get("wake_ups", True):
+        story.wakes(395, 102, PID)
+    return story.ends(395, 102).enters(400, PID).runs(400, 420, PID, "main;work").ends(420, PID)
+
+
+class WaitTest(ReaderTest):
+    def times(self, story, event, *words, form="file"):
+        """Milliseconds by stack."""
+        self.write("kallsyms", kallsyms())
+        stacks = self.stacks(self.put(getattr(story, form)()), "--kallsyms", "kallsyms", "-e", event, *words)
+        return {stack: round(weight / MS, 3) for stack, weight in stacks.items()}
+
+
+class WallTime(WaitTest):
+    WAITS = {"idle;futex_wait;[waiting: lock]": 420, "main;nap;do_nanosleep;[waiting: sleep]": 200,
+             "main;lock;futex_wait;[waiting: lock]": 95, "main;lock;futex_wait;[waiting: cpu]": 5, "[waiting: cpu]": 5}
+
+    def test_every_moment_of_every_thread_counts_once(self):
+        for how in ({}, {"machine_wide": True}, {"big_endian": True}, {"with_cpu": False}):
+            for form in ("file", "pipe"):
+                self.assertEqual(self.times(lock_story(**how), "wall-time", form=form),
+                                 {**self.WAITS, "main;work": 120, "hold": 90})
+        self.assertEqual(self.times(lock_story(), "wait-time"), self.WAITS)
+
+    def test_derived_events_follow_the_recorded_ones(self):
+        events = self.ask("info", self.put(lock_story().file()))["events"]
+        self.assertEqual([(event["name"], event["derived"]) for event in events], [
+            ("cpu-clock", False), ("context-switches", False), ("sched:sched_waking", False), ("wall-time", True),
+            ("wait-time", True), ("latency", True), ("critical-path", True)])
+        self.assertEqual([event["samples"] for event in events[:3]], [21, 3, 1])
+        self.assertNotIn("critical-path", [name for name, _, _ in self.events(self.put(lock_story(wake_ups=False).file()))])
+
+    def test_wall_time_is_the_default_only_for_record_wall(self):
+        story = lock_story()
+        self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 210 * MS)
+        story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text("--output=callgrove:0:wall")
+        self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 935 * MS)
+
+    def test_a_wait_says_why(self):
+        story = Schedule().begins()
+        functions = {"io_schedule": "disk", "sk_wait_data": "network", "do_wait": "child", "ep_poll": "poll",
+                     "odd_driver": "unknown", "ep_poll;do_nanosleep;__schedule": "sleep"}
+        for index, function in enumerate(functions):
+            story.leaves(index, PID, f"main;{function}").enters(index + 1, PID)
+        story.leaves(6, PID, "main;futex_wait", preempted=True).enters(7, PID)
+        self.assertEqual(self.times(story, "wait-time"), {"main;futex_wait;[waiting: cpu]": 1, **{
+            f"main;{function};[waiting: {why}]": 1 for function, why in functions.items()}})
+
+    def test_a_wait_without_a_stack_gets_none(self):
+        story = Schedule().begins().leaves(0, PID, "main;nap;do_nanosleep").enters(10, PID).runs(10, 20, PID, "main;work")
+        story.leaves(20, PID).enters(50, PID)
+        self.assertEqual(self.times(story, "wait-time"),
+                         {"main;nap;do_nanosleep;[waiting: sleep]": 10, "[waiting: unknown]": 30})
+        self.assertIn("60.0% of wall-time", self.notes("input")["no-wait-stacks"])
+
+    def test_threads_that_wait_at_the_start_or_the_end_are_counted(self):
+        story = Schedule().thread_map(PID, 101, 102)
+        for tid in (101, 102, 103):  # 102 never runs, and 103 is not recorded
+            story.comm("app", PID, tid, time=0)
+        story.runs(-10, 100, PID, "main;work").enters(30, 101).leaves(30, 101, "serve;sk_wait_data")
+        self.assertEqual(self.times(story, "wait-time"),
+                         {"[waiting: unknown]": 130, "serve;sk_wait_data;[waiting: network]": 70})
+        self.assertIn("began before the recording", self.notes("input")["no-wait-stacks"])
+
+    def test_the_header_can_say_that_a_recording_is_longer_than_its_records(self):
+        story = Schedule()
+        story.features[perf.SAMPLE_TIME] = story.words(EPOCH, EPOCH + 700 * MS)
+        self.assertEqual(self.times(story, "wall-time"), {"[waiting: unknown]": 700})
+
+    def test_a_machine_wide_recording_leaves_out_the_idle_and_the_dead(self):
+        story = Schedule(machine_wide=True).thread_map(-1).begins().leaves(0, PID, "main;nap;do_nanosleep").enters(0, 0)
+        story.runs(0, 50, 0, "odd_driver").leaves(50, 0).enters(50, PID).ends(50, PID).leaves(51, PID).enters(51, 0)
+        self.assertEqual(self.times(story.runs(60, 90, 0, "odd_driver"), "wall-time"),
+                         {"main;nap;do_nanosleep;[waiting: sleep]": 50})
+        self.assertNotIn("incomplete-waits", self.notes("input"))
+        story.features[perf.CPU_COUNT] = story.pack("II", 4, 4)
+        self.assertIn("only some CPUs", self.notes(self.put(story.file()))["incomplete-waits"])
+
+    def test_lost_records_do_not_become_waits(self):
+        for with_cpu, waits in ((True, 20), (False, 0)):
+            story = Schedule(with_cpu=with_cpu).begins().leaves(0, PID, "main;nap;do_nanosleep")
+            story.enters(20, 101, cpu=1).leaves(20, 101, cpu=1).enters(500, PID).lost(9, **story.at(600, 101, cpu=1))
+            if not with_cpu:
+                story = Schedule(with_cpu=False).begins().leaves(0, PID, "main;nap;do_nanosleep")
+                story.lost(9, **story.at(400, PID)).enters(500, PID)
+            times = self.times(story, "wall-time", "--tid", PID)
+            self.assertEqual(times.get("main;nap;do_nanosleep;[waiting: sleep]", 0), waits)
+            self.assertEqual(times["[lost records]"], 500 - waits)
+            self.assertIn("incomplete-waits", self.notes("input"))
+
+    def test_a_missing_switch_shows_even_without_a_report_of_loss(self):
+        story = Schedule().begins().leaves(0, PID, "main;nap;do_nanosleep").leaves(80, PID, "main;lock;futex_wait")
+        self.assertEqual(self.times(story.enters(100, PID), "wall-time"),
+                         {"[lost records]": 80, "main;lock;futex_wait;[waiting: lock]": 20})
+
+    def test_time_in_the_kernel_is_not_given_to_samples_of_user_code(self):
+        story = Schedule(user_only=True).begins().runs(0, 10, PID, "main;work").runs(90, 100, PID, "main;serve")
+        self.assertEqual(self.times(story, "wall-time"), {"main;work": 10, "main;serve": 10, "[running: not sampled]": 80})
+
+    def test_latency_divides_by_the_threads_that_run(self):
+        story = Schedule().begins().runs(0, 100, PID, "main;work").starts(100, 101).enters(100, 101)
+        story.runs(100, 200, PID, "main;serve").runs(100, 200, 101, "hold")
+        self.assertEqual(self.times(story, "latency"), {"main;work": 100, "main;serve": 50, "hold": 50})
+
+
+class CriticalPath(WaitTest):
+    def test_the_holder_of_a_lock_is_on_the_path_and_an_idle_thread_is_not(self):
+        self.assertEqual(self.times(lock_story(), "critical-path"), {
+            "main;work": 120, "main;nap;do_nanosleep;[waiting: sleep]": 200, "[waiting: cpu]": 5, "hold": 90,
+            "main;lock;futex_wait;[waiting: cpu]": 5})
+
+    def test_an_interrupted_thread_is_no_waker(self):
+        for flags, path in ((0, {"hold": 100}), (8, {"main;nap;do_nanosleep;[waiting: sleep]": 100})):
+            story = Schedule().begins().starts(0, 101).enters(0, 101).leaves(0, PID, "main;nap;do_nanosleep")
+            story.runs(0, 100, 101, "hold").wakes(100, 101, PID, flags).enters(100, PID).ends(100, PID)
+            self.assertEqual(self.times(story, "critical-path"), path)
+
+    def test_an_exit_wakes_the_parent_though_no_record_says_so(self):
+        story = Schedule().begins().starts(0, 200).enters(0, 200).leaves(0, PID, "main;ep_poll").runs(0, 100, 200, "work")
+        story.ends(100, 200, parent=PID).enters(102, PID).ends(102, PID)
+        self.assertEqual(self.times(story, "critical-path"), {"work": 100, "main;ep_poll;[waiting: child]": 2})
+
+    def test_a_thread_that_is_killed_at_the_end_is_not_what_the_run_waited_for(self):
+        story = Schedule().begins().starts(0, 101).enters(0, 101).runs(0, 110, 101, "idle").runs(0, 100, PID, "main;work")
+        self.assertEqual(self.times(story.ends(100, PID).ends(110, 101), "critical-path"), {"main;work": 100})
+
+    def test_totals_hold_for_any_schedule(self):
+        for seed in range(12):
+            chance = random.Random(seed)
+            story, blocked = Schedule().begins(), set()
+            tids = [PID, *range(101, 101 + chance.randint(1, 5))]
+            for tid in tids[1:]:
+                story.starts(0, tid).enters(0, tid)
+            for time in range(1, 300):
+                tid, running = chance.choice(tids), [tid for tid in tids if tid not in blocked]
+                if tid in blocked:
+                    story.wakes(time - 0.5, chance.choice(running or [0]), tid).enters(time, tid)
+                    blocked.remove(tid)
+                elif chance.random() < 0.5:
+                    story.runs(time - 10, time, tid, "work")
+                else:
+                    story.leaves(time, tid, "lock;futex_wait")
+                    blocked.add(tid)
+            totals = {name: weight for name, _, weight in self.events(self.put(story.file()))}
+            self.assertEqual((totals["wall-time"], totals["critical-path"]), (299 * MS * len(tids), 299 * MS), seed)
+            self.assertLessEqual(totals["latency"], 299 * MS)
+
+
+class MostlyWaiting(WaitTest):
+    def note(self, story):
+        story.events[0].switches = False
+        return self.notes(self.put(story.file())).get("mostly-waiting")
+
+    def test_a_run_that_is_far_longer_than_its_samples_is_noted(self):
+        self.assertRegex(self.note(Schedule().begins().runs(0, 200, PID, "work").ends(1000, PID)), "80%.*record --wall")
+        self.assertIsNone(self.note(Schedule().begins().runs(0, 700, PID, "work").ends(1000, PID)))
+
+    def test_threads_that_run_together_do_not_hide_a_wait(self):
+        story = Schedule().begins()
+        for tid in range(100, 108):
+            story.runs(0, 200, tid, "work")
+        self.assertIn("80%", self.note(story.ends(1000, PID)))
+
+
+class Recorded(RecordedTest):
+    def test_plain_perf_times_a_sleep(self):
+        self.record("sleep", "0.2", options=(*QUICK, "--switch-events"))
+        weights = {event["name"]: event["weight"] for event in self.ask("info")["events"]}
+        self.assertGreaterEqual(weights["wait-time"], 199 * MS)
+        self.assertGreater(weights["wall-time"], weights["wait-time"])
+        self.assertIn("no-wait-stacks", self.notes())
