@@ -37,6 +37,9 @@ static inline void level_list_add(struct level_list *list, struct source_level l
 struct back_end *libdw_back_end_new(struct binary *binary);
 struct back_end *libbfd_back_end_new(const char *path, struct name_pool *names);
 
+struct go_program;
+struct back_end *go_back_end_new(const struct go_program *program, struct name_pool *names);
+
 enum { MAX_LIVE_CHILDREN = 16 };
 
 /* `program` is GNU's or LLVM's addr2line. It is started at the first question, and again if it died or had to

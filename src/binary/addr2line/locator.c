@@ -71,7 +71,10 @@ static void choose_back_ends(struct locator *locator, struct binary *binary)
         return;
     const struct elf_file *debug = binary_debug_file(binary);
     const char *path = files->foreign ? files->foreign->path : debug->path;
-    if (binary->settings.addr2line)
+    const struct go_program *go = elf_file_debug_section(debug, "info") ? NULL : binary_go_program(binary);
+    if (go)
+        add_back_end(locator, go_back_end_new(go, &binary->names));
+    else if (binary->settings.addr2line)
         add_back_end(locator, back_end_named(locator, binary, binary->settings.addr2line, path));
     else if (add_back_end(locator, libdw_back_end_new(binary)))
         add_back_end(locator, back_end_for_package(binary, path));

@@ -4,6 +4,7 @@
 #include "binary/build_checks/frame_pointer.h"
 #include "binary/build_checks/optimization.h"
 #include "binary/dwarf/unit_summary.h"
+#include "binary/go/go_program.h"
 #include "binary/state/private_fields.h"
 
 enum { DWARF_FAULTS = CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED };
@@ -31,11 +32,18 @@ static bool is_plainly_optimized(struct dwarf_store *store, uint64_t address)
            (producers == PRODUCERS_MIXED && function_lacks_x86_frame(store->binary, address));
 }
 
+static bool is_in_go_table(struct binary *binary, uint64_t address)
+{
+    const struct go_program *program = binary_go_program(binary);
+    struct go_function function;
+    return program && pclntab_find_function(&program->table, address, &function);
+}
+
 static unsigned check_dwarf(struct binary *binary, uint64_t address, unsigned wanted)
 {
     struct dwarf_store *store = binary_dwarf_store(binary);
     if (!store)
-        return atomic_load(&binary->damage) ? 0 : CODE_FAULT_NO_DEBUG_INFO;
+        return atomic_load(&binary->damage) || is_in_go_table(binary, address) ? 0 : CODE_FAULT_NO_DEBUG_INFO;
     const bool is_settled = unit_summary_covers(store, address) &&
                             (!(wanted & CODE_FAULT_UNOPTIMIZED) || is_plainly_optimized(store, address));
     return is_settled ? 0 : check_unit(store, address, wanted);

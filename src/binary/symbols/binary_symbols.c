@@ -2,6 +2,7 @@
 #include "binary/calls/linkage.h"
 #include "binary/elf/frame_index.h"
 #include "binary/elf/inflate.h"
+#include "binary/go/go_program.h"
 #include "binary/state/private_fields.h"
 #include "binary/symbols/clone_suffix.h"
 #include "binary/symbols/elf_functions.h"
@@ -15,6 +16,8 @@ static char *read_stripped_tables(struct binary *binary, const struct elf_file *
         binary_report_damage(binary, "the MiniDebugInfo in %s cannot be unpacked", code->path);
     const bool has_mini = elf_functions_read(symbols->mini_debug_info, SHT_SYMTAB, &symbols->functions);
     const bool has_dynamic = elf_functions_read(code, SHT_DYNSYM, &symbols->functions);
+    if (symbols->go_program && go_program_add_functions(symbols->go_program, &symbols->functions))
+        return g_strdup_printf("%s (.gopclntab)", code->path);
     if (!has_mini && !has_dynamic)
         return NULL;
     return g_strdup_printf("%s (%s)", code->path, has_mini ? ".gnu_debugdata and .dynsym" : ".dynsym");
@@ -35,6 +38,8 @@ static char *read_functions(struct binary *binary, const struct elf_file *code)
 static char *read_elf_symbols(struct binary *binary, const struct elf_file *code)
 {
     struct binary_symbols *symbols = &binary->symbols;
+    if (binary_files(binary)->is_go && !code->debug_only)
+        symbols->go_program = go_program_new(code);
     symbol_table_init(&symbols->functions);
     char *origin = read_functions(binary, code);
     namesakes_resolve(&symbols->functions);
@@ -65,10 +70,19 @@ void binary_load_symbols(struct binary *binary)
     }
 }
 
+const struct go_program *binary_go_program(struct binary *binary)
+{
+    if (!binary_files(binary)->is_go)
+        return NULL;
+    binary_load_symbols(binary);
+    return binary->symbols.go_program;
+}
+
 void binary_symbols_deinit(struct binary_symbols *symbols)
 {
     symbol_table_deinit(&symbols->functions);
     symbol_table_deinit(&symbols->stubs);
+    g_free(symbols->go_program);
     linkage_free(symbols->linkage);
     elf_file_free(symbols->mini_debug_info);
 }
