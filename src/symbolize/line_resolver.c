@@ -21,6 +21,7 @@ struct detail_job {
     struct line_resolver *line_resolver;
     struct binary *binary;
     uint32_t count;
+    uint32_t naming_revision; /* of the module, when the job was made */
     struct wanted_frame frames[];
 };
 
@@ -87,7 +88,12 @@ static void record_frames(struct job *job, bool has_run)
     g_autofree struct detail_job *detail = (struct detail_job *)job;
     g_autofree struct inline_level *levels = g_new(struct inline_level, MAX_INLINE_LEVELS);
     detail->line_resolver->frames_awaited -= detail->count;
-    for (uint32_t i = 0; has_run && i < detail->count; i++) {
+    struct symbolizer *symbolizer = detail->line_resolver->symbolizer;
+    const bool is_stale =
+        symbolizer_naming_revision(symbolizer, detail->frames->module) != detail->naming_revision;
+    for (uint32_t i = 0; is_stale && i < detail->count; i++)
+        g_array_append_val(symbolizer->symbols->wanted, detail->frames[i].frame);
+    for (uint32_t i = 0; has_run && !is_stale && i < detail->count; i++) {
         place_inferred(detail->line_resolver->symbolizer, detail->binary, &detail->frames[i]);
         record_levels(detail->line_resolver->symbolizer, &detail->frames[i], levels);
     }
@@ -147,7 +153,8 @@ void line_resolver_dispatch(struct line_resolver *line_resolver)
         *job = (struct detail_job){{locate_frames, record_frames},
                                    line_resolver,
                                    binary_set_get(symbolizer->binaries, frames[first].module),
-                                   count};
+                                   count,
+                                   symbolizer_naming_revision(symbolizer, frames[first].module)};
         memcpy(job->frames, &frames[first], count * sizeof *frames);
         line_resolver->frames_awaited += count;
         worker_pool_submit(symbolizer->workers, &job->job, ready->len <= FRAMES_PER_JOB ? AT_ONCE : IN_TURN);

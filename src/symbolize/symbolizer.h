@@ -6,6 +6,7 @@
 #include "base/containers/key_map.h"
 #include "base/threads/worker_pool.h"
 #include "binary/binary_set.h"
+#include "symbolize/jit_functions.h"
 
 struct symbolizer {
     struct frame_symbols *symbols;
@@ -15,7 +16,11 @@ struct symbolizer {
     struct column modules;    /* struct named_module, by module */
     struct tuple_table known; /* functions by the address of their linkage name */
     struct key_map callees;   /* from an inferred frame to a frame of the function that it led to */
+    struct jit_functions jit_functions;
     uint32_t tables_awaited;
+    uint32_t revision; /* of the binary set, when all of its changes had been taken up */
+    uint32_t
+        rename_count; /* how often frames have been named again, for what was derived from their symbols */
 };
 
 void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbols,
@@ -23,6 +28,10 @@ void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbol
 void symbolizer_deinit(struct symbolizer *symbolizer);
 
 void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count);
+/* Takes up the binaries that were replaced and the JIT maps that changed, and names their frames again. */
+void symbolizer_refresh(struct symbolizer *symbolizer);
+/* Changes when the module's frames have been named again. */
+uint32_t symbolizer_naming_revision(struct symbolizer *symbolizer, module_id module);
 /* Names a new inferred frame, and the frames before it. Its line will be that of its call to `callee`. */
 void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, frame_id callee);
 /* The one that names the module's frames, or NULL. */

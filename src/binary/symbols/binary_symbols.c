@@ -57,8 +57,6 @@ static char *read_symbols(struct binary *binary)
         return read_elf_symbols(binary, files->elf);
     if (files->foreign)
         return g_strdup_printf("%s (libbfd)", files->foreign->path);
-    if (files->jit_map)
-        return search_recorded_path(&binary->settings, binary->source.path);
     return g_strdup(files->kernel.path);
 }
 
@@ -124,8 +122,8 @@ static const struct symbol_entry *find_entry(const struct binary *binary, uint64
 bool binary_find_symbol(struct binary *binary, uint64_t address, struct symbol *symbol)
 {
     binary_load_symbols(binary);
-    if (binary->files.jit_map)
-        return jit_map_find(binary->files.jit_map, address, symbol);
+    if (binary->files.jit)
+        return binary_find_jit_symbol(binary, address, symbol);
     if (binary->files.kernel.kallsyms)
         return kernel_symbols_find(&binary->files.kernel, address, symbol);
     const struct symbol_entry *entry = find_entry(binary, address);
