@@ -2,6 +2,7 @@
 
 #include "binary/dwarf/unit.h"
 #include "binary/files/debuginfod.h"
+#include "binary/files/process.h"
 #include "binary/state/private_fields.h"
 
 static const uint8_t *find_checksum(const struct line_table *lines, const char *path)
@@ -33,6 +34,17 @@ time_t binary_modification_time(struct binary *binary)
 {
     const struct elf_file *file = binary_files(binary)->elf;
     return file ? file->mapping.status.st_mtime : 0;
+}
+
+char *binary_source_in_process(struct binary *binary, const char *path)
+{
+    g_autofree char *root = path[0] == '/' ? process_root_of(&binary->source) : NULL;
+    g_autofree char *inside = root ? g_build_filename(root, path, NULL) : NULL;
+    struct stat theirs, ours;
+    if (!inside || stat(inside, &theirs) != 0 ||
+        (stat(path, &ours) == 0 && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino))
+        return NULL;
+    return g_steal_pointer(&inside);
 }
 
 char *binary_download_source(struct binary *binary, const char *path)

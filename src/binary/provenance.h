@@ -14,5 +14,9 @@ bool binary_source_checksum(struct binary *binary, uint64_t address, const char 
 /* When the file in use was last written, or 0. */
 time_t binary_modification_time(struct binary *binary);
 
+/* Where a source file is under the root of the module's process, if that is alive and has another file there
+ * than we do, as in a container. Else NULL. The caller frees it. */
+char *binary_source_in_process(struct binary *binary, const char *path);
+
 /* The path of a downloaded copy, which the caller frees. NULL at once unless DEBUGINFOD_URLS is set. */
 char *binary_download_source(struct binary *binary, const char *path);

@@ -151,14 +151,6 @@ static void map_file(struct recording *recording, struct address_space *space, c
     address_space_map(space, mapping);
 }
 
-static bool has_data_addresses(struct attribute_table *table)
-{
-    for (uint32_t i = 0; i < table->attributes->len; i++)
-        if (attribute_at(table, i)->sample_fields & SAMPLE_ADDR)
-            return true;
-    return false;
-}
-
 static void map_data(struct recording *recording, struct process *process, const struct mmap_record *mmap)
 {
     const struct code_object_key key = {.path = mmap->path, .origin = ORIGIN_USER};
@@ -169,7 +161,7 @@ static void map_data(struct recording *recording, struct process *process, const
 static void map_user(struct recording *recording, const struct mmap_record *mmap, bool is_code)
 {
     struct process *process = tasks_find(&recording->tasks, mmap->pid, mmap->tid)->process;
-    if (has_data_addresses(&recording->attributes))
+    if (recording->attributes.has_data_addresses)
         map_data(recording, process, mmap);
     struct address_space *space = &process->space;
     struct mapping mapping = {.start = mmap->start, .end = mmap->end};
