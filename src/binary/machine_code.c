@@ -20,8 +20,20 @@ struct frame_tables {
     Dwarf_CFI *debug_frame;
 };
 
+static struct jit_dump *dump_of(struct binary *binary)
+{
+    const struct jit_file *jit = binary_files(binary)->jit;
+    return jit ? jit->dump : NULL;
+}
+
 struct machine binary_machine(struct binary *binary)
 {
+    if (dump_of(binary)) {
+        const struct jit_dump_header header = jit_dump_header(dump_of(binary));
+        return (struct machine){header.elf_machine,
+                                header.elf_machine != EM_386 && header.elf_machine != EM_ARM,
+                                header.big_endian};
+    }
     const struct elf_file *file = binary_files(binary)->elf;
     if (!file)
         return (struct machine){.elf_machine = EM_NONE};
@@ -57,6 +69,8 @@ const uint8_t *binary_code_at(struct binary *binary, uint64_t address, size_t *s
 {
     const struct elf_file *file = binary_files(binary)->elf;
     *size = 0;
+    if (dump_of(binary))
+        return jit_dump_code(dump_of(binary), address, size);
     if (!file || file->debug_only)
         return NULL;
     for (size_t i = 0; i < file->segment_count; i++) {

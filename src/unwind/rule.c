@@ -176,6 +176,26 @@ static void inspect_code(const struct target *target, struct code_site site, str
     rule->cfa_offset = size;
 }
 
+/* `python -X perf` calls each Python function through a copy of `sub $8, %rsp; call *%rcx; add $8, %rsp;
+ * ret`, perhaps after `endbr64`, of which its map gives only the name and the size. Other builds keep a frame
+ * pointer. */
+static bool describe_python_trampoline(const struct target *target, struct code_site site, struct rule *rule)
+{
+    enum { PLAIN_SIZE = 11, WITH_ENDBR_SIZE = 15, INSIDE_FRAME = 7 };
+    struct symbol symbol;
+    if (target != &target_x86_64 || !binary_find_symbol(site.binary, site.address, &symbol) ||
+        !symbol.linkage_name || !g_str_has_prefix(symbol.linkage_name, "py::"))
+        return false;
+    const uint64_t size = symbol.range.end - symbol.range.start;
+    const uint64_t left = symbol.range.end - site.address;
+    if (size != PLAIN_SIZE && size != WITH_ENDBR_SIZE)
+        return false;
+    *rule = (struct rule){RULE_COMPACT, .cfa_register = target->sp_register, .slot_count = 1,
+                          .cfa_offset = left > 1 && left <= INSIDE_FRAME ? 2 * WORD_SIZE : WORD_SIZE,
+                          .slots = {{target->return_register, 1}}};
+    return true;
+}
+
 struct rule rule_build(const struct target *target, struct code_site site, struct arena *arena)
 {
     struct rule_request request = {target, arena, {.kind = RULE_NO_CFI}};
@@ -184,6 +204,8 @@ struct rule rule_build(const struct target *target, struct code_site site, struc
     const struct machine machine = binary_machine(site.binary);
     if (machine.elf_machine != EM_NONE && (machine.elf_machine != target->elf_machine || !machine.is_64_bit))
         return dead_end(machine.is_64_bit ? TRUNCATION_ARCHITECTURE : TRUNCATION_32_BIT);
+    if (machine.elf_machine == EM_NONE && describe_python_trampoline(target, site, &request.rule))
+        return request.rule;
     if (go_runtime_ends_stack(site.binary, site.address))
         return code_starts_thread(site.binary, site.address) ? (struct rule){.kind = RULE_OUTERMOST}
                                                              : dead_end(TRUNCATION_OTHER_STACK);

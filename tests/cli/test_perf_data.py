@@ -141,6 +141,7 @@ class Events(ReaderTest):
         for content in (recording.file(), recording.pipe()):
             self.assertEqual(self.events(self.put(content)), [("cpu_atom/cycles/P", 1, 3), ("cpu_core/cycles/P", 1, 4),
                                                               ("cpu_core/instructions/", 1, 9), ("cycles:P", 2, 7)])
+            self.assertEqual(self.stacks("input"), {"app[0x10]": 7})
         self.assertEqual(self.events(self.put(recording.file(killed=True)))[3:], [("cycles-all-cores", 2, 7)])
 
     def test_off_cpu_samples_may_be_in_their_payload(self):

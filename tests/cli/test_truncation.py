@@ -109,3 +109,13 @@ class BuiltPrograms(ReaderTest):
         recording.sample(2**63, mode=KERNEL, chain=[IN_KERNEL, 2**63, IN_USER, at["leaf"], at["start_return"]],
                          registers=(at["signs_return"],))
         self.assertRegex(list(self.stacks(self.put(recording.file()), "--no-infer"))[0], "^_start;signs;leaf;[^;]*$")
+
+    def test_pythons_trampolines_are_known_by_their_names(self):
+        self.link("x86_64-linux-gnu-gcc", PROGRAMS / "frames_x86_64.s")
+        self.write("root/tmp/perf-100.map", "900000 b py::churn:a.py\n")
+        recording = self.recording(DUMPS).mmap("//anon", 0x900000)
+        words = recording.words(0x900006, 0, self.labels["start_return"])
+        recording.sample(self.labels["plain"], registers=(0x7FFD0000, self.labels["plain"]), stack=words)
+        self.write(f"root{self.folder}/program", (self.folder / "program").read_bytes())
+        self.assertEqual(list(self.stacks(self.put(recording.file()), "--no-infer", "--symfs", "root")),
+                         ["_start;py::churn:a.py;plain"])

@@ -48,7 +48,8 @@ class WallTime(WaitTest):
     def test_wall_time_is_the_default_only_for_record_wall(self):
         story = lock_story()
         self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 210 * MS)
-        story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text("--output=callgrove:0:wall")
+        mark = f"--output=callgrove:{'0' * 32}:wall"
+        story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text(mark)
         self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 935 * MS)
 
     def test_a_wait_says_why(self):

@@ -52,7 +52,8 @@ static void declare_sum(const struct event_set *set, const struct attribute *fir
     const event_id sum = builder_declare_sum_event(builder, set->name, parts, set->count);
     summary_event(&builder->summary, sum)->has_branches |=
         summary_event(&builder->summary, parts[0])->has_branches;
-    (void)first;
+    if (set->parts[0] == first)
+        builder_set_default_event(builder, sum);
 }
 
 void hybrid_declare_sums(const struct attribute_table *table, uint32_t first, struct builder *builder)

@@ -122,7 +122,7 @@ static struct binary *find_binary(void *data, frame_id id, uint64_t *place)
     const struct recording *recording = ((const struct stack *)data)->recording;
     const struct frame *frame = profile_frame(&recording->builder->profile, id);
     *place = frame->place;
-    return binary_set_get(recording->importer->binaries, frame->module);
+    return binary_set_await(recording->importer->binaries, frame->module);
 }
 
 /* A killed recording has lost the name of its architecture, but perf asks each one for its own registers. */
