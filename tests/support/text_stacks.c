@@ -1,6 +1,7 @@
 #include "tests/support/text_stacks.h"
 
 #include "analysis/rows/guides.h"
+#include "base/text.h"
 #include "tests/support/unit.h"
 
 #include <inttypes.h>
@@ -37,30 +38,35 @@ void text_stacks_free(struct text_stacks *stacks)
 
 static frame_id add_frame(struct profile *profile, char *text)
 {
-    const char *name = strchr(text, '!') ? strsep(&text, "!") : "app";
-    const struct code_source source = {
-        .kind = g_str_equal(name, "kernel") ? CODE_KERNEL : CODE_NONE, .name = name, .path = name};
+    const char *path = strchr(text, '!') ? strsep(&text, "!") : "app";
+    const struct code_source source = {.kind = g_str_equal(path, "kernel")  ? CODE_KERNEL
+                                               : g_str_equal(path, "[JIT]") ? CODE_JIT
+                                                                            : CODE_NONE,
+                                       .name = text_base_name(path),
+                                       .path = path};
     g_auto(GStrv) words = g_strsplit(text, ">", -1);
     g_autofree struct input_level *levels = g_new0(struct input_level, g_strv_length(words));
     uint32_t count = 0;
     for (; words[count]; count++) {
-        char *line = words[count];
+        char *file = words[count];
+        char *line = strsep(&file, "@");
         levels[count].name = string_pool_add(&profile->strings, strsep(&line, ":"));
-        levels[count].file = line ? string_pool_add(&profile->strings, "t.c") : NULL;
+        levels[count].file = line ? string_pool_add(&profile->strings, file ? file : "t.c") : NULL;
         levels[count].line = line ? (uint32_t)strtoul(line, NULL, 10) : 0;
     }
     return profile_add_symbolized_frame(profile, profile_add_module(profile, &source, 0), 0, levels, count);
 }
 
-static void add_sample(struct builder *builder, event_id event, char *line)
+static void add_sample(struct builder *builder, struct new_sample sample, char *line)
 {
     g_auto(GStrv) words = g_strsplit(strsep(&line, " "), ";", -1);
     const uint32_t depth = g_strv_length(words);
     g_autofree frame_id *frames = g_new(frame_id, depth);
     for (uint32_t i = 0; i < depth; i++)
         frames[depth - 1 - i] = add_frame(&builder->profile, words[i]);
-    struct new_sample sample = {ANONYMOUS_CONTEXT, 0, g_ascii_strtoull(line, NULL, 10), frames, depth};
-    sample.context.event = event;
+    sample.weight = g_ascii_strtoull(line, NULL, 10);
+    sample.frames = frames;
+    sample.depth = depth;
     assert_true(builder_add_sample(builder, &sample, NULL));
 }
 
@@ -76,11 +82,25 @@ static struct inline_level level_of(struct frame_symbols *symbols, frame_id id, 
 void text_stacks_add_input(struct text_stacks *stacks, const char *text, enum side side)
 {
     builder_begin_input(&stacks->builder, "text", side);
-    const event_id event = builder_declare_event(&stacks->builder, "cycles", "count");
+    text_stacks_add_samples(stacks, "cycles", text, (struct new_sample){.context = ANONYMOUS_CONTEXT});
+}
+
+static event_id event_named(struct builder *builder, const char *name)
+{
+    for (event_id id = {0}; id.index < builder->summary.events->len; id.index++)
+        if (g_str_equal(summary_event(&builder->summary, id)->name, name))
+            return id;
+    return builder_declare_event(builder, name, "count");
+}
+
+void text_stacks_add_samples(struct text_stacks *stacks, const char *event_name, const char *text,
+                             struct new_sample sample)
+{
+    sample.context.event = event_named(&stacks->builder, event_name);
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     for (char **line = lines; *line; line++)
         if (**line)
-            add_sample(&stacks->builder, event, *line);
+            add_sample(&stacks->builder, sample, *line);
     struct frame_symbols *symbols = &stacks->symbols;
     for (frame_id id = {symbols->frame_count}; id.index < tuple_table_count(&symbols->profile->frames);
          id.index++)

@@ -1,8 +1,9 @@
 /* Text stacks in, text trees out, for tests of the analysis.
  *
  * A line is "main;cook:12>stir:3;libm!sin 40": frames from the root, and a weight. `>` leads to an inlined
- * function, `:` to a line, and `!` follows a module, of which "kernel" is the kernel. As in the program, a
- * frame's lines and inline levels are known only once they have been wanted and answered. */
+ * function, `:` to a line, `@` to a file other than t.c, and `!` follows a module, of which "kernel" is the
+ * kernel. As in the program, a frame's lines and inline levels are known only once they have been wanted and
+ * answered. */
 #pragma once
 
 #include "analysis/rows/walk.h"
@@ -13,7 +14,8 @@ struct text_stacks {
     struct frame_symbols symbols;
     struct query query;
     GPtrArray *filters;
-    struct folds folds;    /* all open at first */
+    struct folds folds; /* all open at first */
+
     unsigned thread_count; /* if not 0, even the smallest loops are shared among so many threads */
 
     /* These hold until the next walk. */
@@ -36,6 +38,9 @@ static inline void text_stacks_release(struct text_stacks *const *stacks)
     struct text_stacks *const name __attribute__((cleanup(text_stacks_release))) = text_stacks_new(text)
 
 void text_stacks_add_input(struct text_stacks *stacks, const char *text, enum side side);
+/* Further samples for the last input. `sample` gives their context and time; its event is ignored. */
+void text_stacks_add_samples(struct text_stacks *stacks, const char *event_name, const char *text,
+                             struct new_sample sample);
 /* As the option of that name. */
 void text_stacks_filter(struct text_stacks *stacks, const char *name, const char *value);
 

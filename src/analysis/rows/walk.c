@@ -211,6 +211,13 @@ static bool has_inward_child(const struct node *node)
     return false;
 }
 
+static bool outweighs_children(const struct walker *walker, const struct node *node)
+{
+    const struct scale *scale = &walker->tree->scale;
+    return node->rule.direction == TOWARD_CALLEES && node->child_count &&
+           scale_weigh(scale, node->cost.self) > scale_weigh(scale, node->children->cost.total);
+}
+
 static bool wants_open(const struct walker *walker, const struct visit *parent, const struct row *row,
                        const struct node *node, enum fold fold)
 {
@@ -289,6 +296,10 @@ static bool visit_child(struct walker *walker, const struct visit *parent, struc
     walker->outcome.is_pending |= row.is_pending;
     row.can_open = can_open(walker, node);
     row.is_open &= row.can_open;
+    /* The hottest path ends where the time is spent, and does not go on into a rare interrupt below that. */
+    if (state.fold == FOLD_OPEN_HOTTEST && state.age == parent->inherited.age && row.is_open &&
+        !row.continues_run && !is_flame(walker) && !leads_to_pin(walker, &row))
+        row.is_open = expansions || !outweighs_children(walker, node);
     /* An expansion unfolds down to the innermost level, and not on into that level's callers. */
     if (parent->is_expanded && node->is_inward && state.fold == FOLD_INHERITED && !is_flame(walker) &&
         !leads_to_pin(walker, &row))

@@ -179,6 +179,16 @@ UNIT_TEST(the_deepest_stack_needs_no_recursion)
     }
 }
 
+UNIT_TEST(the_hottest_path_ends_where_the_time_is_spent)
+{
+    TEXT_STACKS(stacks, "main;work;leaf 40\nmain;work;leaf;interrupt;tick 1\nmain;work 5\nmain;other 9\n");
+    folds_reset(&stacks->folds, FOLD_OPEN_HOTTEST);
+    assert_string_equal(text_stacks_tree(stacks), "main 0/55\n  work 5/46\n    leaf 40/41\n  other 9/9\n");
+    folds_set(&stacks->folds, text_stacks_find(stacks, "main;work;leaf")->path, FOLD_OPEN_HOTTEST);
+    text_stacks_walk(stacks);
+    assert_non_null(text_stacks_find(stacks, "main;work;leaf;interrupt;tick"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -194,6 +204,7 @@ int main(void)
         cmocka_unit_test(among_callers_inline_levels_come_before_the_caller),
         cmocka_unit_test(a_comparison_keeps_what_vanished_in_its_place),
         cmocka_unit_test(a_flame_graph_shares_out_its_width),
+        cmocka_unit_test(the_hottest_path_ends_where_the_time_is_spent),
         cmocka_unit_test(the_deepest_stack_needs_no_recursion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
