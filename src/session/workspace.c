@@ -82,6 +82,10 @@ static void finish_diagnostics(struct job *job, bool has_run)
 /* Early rounds read, beside the loader, the debug files that the last one will need. */
 static void start_diagnostics_if_due(struct workspace *workspace)
 {
+    /* A download or an overwritten file outdates the notes. */
+    const uint32_t revision = binary_set_revision(loader_binaries(workspace->loader));
+    const bool are_outdated = revision != workspace->diagnostics_revision;
+    workspace->has_final_diagnostics &= !are_outdated;
     if (!workspace->snapshot || workspace->is_taking_diagnostics || workspace->has_final_diagnostics ||
         workspace->symbolizer.tables_awaited)
         return;
@@ -96,6 +100,7 @@ static void start_diagnostics_if_due(struct workspace *workspace)
     workspace->is_taking_diagnostics = true;
     workspace->diagnostics_samples = samples;
     workspace->diagnostics_time = now;
+    workspace->diagnostics_revision = revision;
     const struct diagnostics_job job = {{run_diagnostics, finish_diagnostics},
                                         workspace,
                                         snapshot_retain(workspace->snapshot),
@@ -120,6 +125,7 @@ void workspace_update(struct workspace *workspace)
     worker_pool_collect(workspace->workers);
     if (!workspace->is_paused)
         take_snapshot(workspace);
+    symbolizer_refresh(&workspace->symbolizer);
     frame_inferrer_update(workspace->inferrer, workspace->snapshot);
     line_resolver_dispatch(&workspace->line_resolver);
     start_diagnostics_if_due(workspace);

@@ -32,6 +32,7 @@ struct workspace {
     bool has_final_diagnostics;
     uint32_t diagnostics_samples;
     int64_t diagnostics_time;
+    uint32_t diagnostics_revision; /* of the binary set */
 
     pthread_mutex_t download_lock;
     char *download;

@@ -124,7 +124,8 @@ bool selection_each_sample(const struct selection *selection,
         if (!use->series_count || use->series[0] != SIDE_NEW || !index_plus_one[sample->stack.index] ||
             (times && !sample_is_in_time(snapshot, times, sample, &weight)))
             continue;
-        visit(data, &(struct selected_sample){sample,
+        visit(data, &(struct selected_sample){i,
+                                              sample,
                                               store_context(snapshot->store, sample->context),
                                               &selection->stacks[index_plus_one[sample->stack.index] - 1],
                                               {use->samples, weight * use->factors[0]}});

@@ -60,6 +60,7 @@ const struct filter *selection_seek_emptying_filter(const struct selection *sele
 
 /* One sample of the chosen event, on the new side of a comparison. */
 struct selected_sample {
+    uint32_t index; /* in the store */
     const struct sample *sample;
     const struct context *context;
     const struct weighted_stack *stack; /* one that has the frames to show for it */
