@@ -53,7 +53,7 @@ static const struct foreign_format foreign_formats[] = {
     {STARTS("heap profile:"), NULL, LEGACY_PPROF},
     {STARTS("heap_v2/"), "\n  t*: ", LEGACY_PPROF},
     {STARTS("goroutine profile:"), NULL, LEGACY_PPROF},
-    {STARTS("threadcreate profile:"), NULL, LEGACY_PPROF},
+    {STARTS("threadcreate profile:"), NULL, "is a Go profile as text; fetch it again without ?debug="},
     {STARTS("--- contention"), NULL, LEGACY_PPROF},
     {STARTS("--- mutex"), NULL, LEGACY_PPROF},
     {STARTS("--- heapz"), NULL, LEGACY_PPROF},
@@ -81,6 +81,7 @@ static const struct foreign_format foreign_formats[] = {
      "out.folded`"},
     {STARTS("v "), "\nX ", "is from heaptrack; convert it with `heaptrack_print -f FILE -F out.folded`"},
     {STARTS("Attach"), "\n@", BPFTRACE},
+    {STARTS(""), "\n@[\n", BPFTRACE},
     {STARTS("@"), "]: ", BPFTRACE},
     {STARTS("@"), "[\n", BPFTRACE},
 

@@ -92,7 +92,7 @@ void export_write_folded(const struct export_job *job)
             order[count++] = chain;
     qsort_r(order, count, sizeof *order, compare_chains, &writer);
 
-    for (uint32_t first = 0, end = 0; first < count && !ferror(job->out); first = end) {
+    for (uint32_t first = 0, end = 0; first < count && !export_should_stop(job); first = end) {
         struct tally weights[SIDES] = {0};
         for (; end < count && (end == first || compare_chains(&order[first], &order[end], &writer) == 0);
              end++)

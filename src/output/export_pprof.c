@@ -8,6 +8,23 @@
 
 enum { COMPRESSION_LEVEL = 6 };
 
+BEGIN_INTERNED_KEY
+struct tagging_key {
+    const char *comm;
+    int32_t pid;
+    int32_t tid;
+    uint64_t label_set;
+};
+END_INTERNED_KEY
+
+/* pprof has no threads, so a sample's thread becomes labels beside its own. */
+struct tagging {
+    struct tagging_key key;
+    Pprof__Label **labels;
+    uint32_t count;
+    uint32_t index;
+};
+
 struct pprof_writer {
     const struct export_job *job;
     struct frame_symbols *symbols;
@@ -19,8 +36,16 @@ struct pprof_writer {
     GPtrArray *locations;
     GPtrArray *functions;
     struct key_map mapping_of_module;
-    struct key_map function_of_pair; /* of function and file */
+    struct key_map function_of_pair; /* of function and file, and whether it is inferred */
+    struct key_map record_of_pair;   /* of stack and tagging */
+    struct key_map record_of_stack;  /* the first */
     struct sequence_table sites_of_location;
+    struct tuple_table taggings;
+    bool *is_kept; /* by stack id */
+    size_t measure_count;
+    bool has_inferred;
+    GArray *sites;     /* of the location at hand */
+    GPtrArray *labels; /* of the tagging at hand */
 };
 
 static int64_t add_text(struct pprof_writer *writer, const char *text)
@@ -71,12 +96,18 @@ static Pprof__Line *add_line(struct pprof_writer *writer, const struct site *sit
 {
     const struct code_line *place = frame_symbols_line(writer->symbols, site->line);
     const int64_t file = add_text(writer, place->file);
-    const uint32_t index =
-        key_map_number(&writer->function_of_pair, (uint64_t)file << 32 | site->function.index);
+    const bool is_inferred = frame_symbols_is_inferred(writer->symbols, site->frame);
+    const uint32_t index = key_map_number(&writer->function_of_pair,
+                                          (uint64_t)(file << 1 | is_inferred) << 32 | site->function.index);
     if (index == writer->functions->len) {
         Pprof__Function function = PPROF__FUNCTION__INIT;
         function.id = index + 1;
-        function.name_text = add_text(writer, frame_symbols_function(writer->symbols, site->function)->name);
+        const char *name = frame_symbols_function(writer->symbols, site->function)->name;
+        function.name_text = add_text(writer, name);
+        /* pprof sums functions by name, so a mark in the system name leaves its numbers alone. */
+        g_autofree char *marked = is_inferred ? g_strconcat(name, " (inferred)", NULL) : NULL;
+        function.linkage_name_text = add_text(writer, marked);
+        writer->has_inferred |= is_inferred;
         function.file_text = file;
         g_ptr_array_add(writer->functions, arena_copy(&writer->arena, &function, sizeof function));
     }
@@ -128,21 +159,110 @@ static bool take_frame(struct pprof_writer *writer, const struct weighted_stack 
     return has_more;
 }
 
-static void add_sample(struct pprof_writer *writer, const struct weighted_stack *stack, GArray *sites,
-                       size_t measure_count)
+static void set_locations(struct pprof_writer *writer, const struct weighted_stack *stack,
+                          Pprof__Sample *sample)
 {
-    Pprof__Sample sample = PPROF__SAMPLE__INIT;
-    sample.location_ids = ARENA_NEW(&writer->arena, uint64_t, stack->depth);
+    sample->location_ids = ARENA_NEW(&writer->arena, uint64_t, stack->depth);
     struct stack_position position;
     for (bool has_more = stack_view_first(&writer->stack_view, stack, TOWARD_CALLERS, &position); has_more;) {
-        has_more = take_frame(writer, stack, &position, sites);
-        sample.location_ids[sample.n_location_ids++] =
-            add_location(writer, (const uint32_t *)sites->data, sites->len);
+        has_more = take_frame(writer, stack, &position, writer->sites);
+        sample->location_ids[sample->n_location_ids++] =
+            add_location(writer, (const uint32_t *)writer->sites->data, writer->sites->len);
     }
-    const int64_t values[] = {stack->samples, (int64_t)stack->weight};
-    sample.n_values = measure_count;
-    sample.values = arena_copy(&writer->arena, values + 2 - measure_count, measure_count * sizeof *values);
-    g_ptr_array_add(writer->samples, arena_copy(&writer->arena, &sample, sizeof sample));
+}
+
+/* A number is written as one if at most a unit follows it. pprof would take a bare 0 for no label. */
+static bool add_label(void *data, const struct label *label)
+{
+    struct pprof_writer *writer = data;
+    Pprof__Label stored = PPROF__LABEL__INIT;
+    stored.key_text = add_text(writer, label->key);
+    char *rest;
+    const int64_t number = g_ascii_strtoll(label->value, &rest, 10);
+    const bool has_unit = rest[0] == ' ' && g_ascii_isalpha(rest[1]);
+    if (label->is_number && number != INT64_MAX && (has_unit || (number && !rest[0]))) {
+        stored.number = number;
+        stored.unit_text = add_text(writer, rest + has_unit);
+    } else {
+        stored.value_text = add_text(writer, label->value);
+    }
+    g_ptr_array_add(writer->labels, arena_copy(&writer->arena, &stored, sizeof stored));
+    return true;
+}
+
+/* Unless the sample has that label already, as one that was read from pprof may. */
+static void add_thread_label(struct pprof_writer *writer, const struct label *label)
+{
+    const int64_t key = add_text(writer, label->key);
+    for (guint i = 0; i < writer->labels->len; i++)
+        if (((const Pprof__Label *)writer->labels->pdata[i])->key_text == key)
+            return;
+    add_label(writer, label);
+}
+
+static void add_id_label(struct pprof_writer *writer, const char *key, int32_t id)
+{
+    char text[sizeof "-2147483648"];
+    g_snprintf(text, sizeof text, "%d", id);
+    if (id != UNKNOWN_NUMBER)
+        add_thread_label(writer, &(struct label){key, text, true});
+}
+
+static const struct tagging *find_tagging(struct pprof_writer *writer, const struct context *context)
+{
+    const struct tagging_key key = {context->comm, context->pid, context->tid, context->labels.index};
+    bool is_new;
+    const uint32_t index = tuple_table_intern(&writer->taggings, &key, &is_new);
+    struct tagging *tagging = tuple_table_at(&writer->taggings, index);
+    if (!is_new)
+        return tagging;
+    g_ptr_array_set_size(writer->labels, 0);
+    label_set_visit(writer->job->selection->snapshot->labels, context->labels, add_label, writer);
+    if (context->comm)
+        add_thread_label(writer, &(struct label){"thread_name", context->comm, false});
+    add_id_label(writer, "thread_id", context->tid);
+    add_id_label(writer, "process_id", context->pid);
+    tagging->index = index;
+    tagging->count = writer->labels->len;
+    if (tagging->count)
+        tagging->labels = arena_copy(&writer->arena, writer->labels->pdata, tagging->count * sizeof(void *));
+    return tagging;
+}
+
+/* Records of one stack share their list of locations. */
+static Pprof__Sample *new_record(struct pprof_writer *writer, const struct weighted_stack *stack,
+                                 const struct tagging *tagging)
+{
+    Pprof__Sample record = PPROF__SAMPLE__INIT;
+    const uint32_t earlier = key_map_get(&writer->record_of_stack, stack->id.index);
+    if (earlier == KEY_MAP_ABSENT) {
+        key_map_set(&writer->record_of_stack, stack->id.index, writer->samples->len);
+        set_locations(writer, stack, &record);
+    } else {
+        record = *(const Pprof__Sample *)writer->samples->pdata[earlier];
+    }
+    record.n_labels = tagging->count;
+    record.labels = tagging->labels;
+    record.n_values = writer->measure_count;
+    record.values = ARENA_NEW(&writer->arena, int64_t, writer->measure_count);
+    return arena_copy(&writer->arena, &record, sizeof record);
+}
+
+/* There is one record for each stack, thread and set of labels. */
+static void add_sample(void *data, const struct selected_sample *sample)
+{
+    struct pprof_writer *writer = data;
+    if (!writer->is_kept[sample->stack->id.index])
+        return;
+    const struct tagging *tagging = find_tagging(writer, sample->context);
+    const uint32_t index =
+        key_map_number(&writer->record_of_pair, (uint64_t)sample->stack->id.index << 32 | tagging->index);
+    if (index == writer->samples->len)
+        g_ptr_array_add(writer->samples, new_record(writer, sample->stack, tagging));
+    int64_t *values = ((Pprof__Sample *)writer->samples->pdata[index])->values;
+    values[writer->measure_count - 1] += (int64_t)sample->tally.weight;
+    if (writer->measure_count > 1)
+        values[0] += (int64_t)sample->tally.samples;
 }
 
 static void write_gzipped(FILE *out, const Pprof__Profile *profile)
@@ -171,9 +291,13 @@ static void add_measures(struct pprof_writer *writer, Pprof__Profile *profile)
     Pprof__Measure measures[] = {PPROF__MEASURE__INIT, PPROF__MEASURE__INIT};
     measures[0].name_text = add_text(writer, "samples");
     measures[0].unit_text = add_text(writer, "count");
-    measures[1].name_text = add_text(writer, event->name);
+    const bool is_count = event->is_presummed || (g_str_equal(event->name, "samples") &&
+                                                  selection->scale.whole[SIDE_NEW].samples ==
+                                                      selection->scale.whole[SIDE_NEW].weight);
+    measures[1].name_text =
+        add_text(writer, !is_count && g_str_equal(event->name, "samples") ? "events" : event->name);
     measures[1].unit_text = add_text(writer, unit);
-    profile->n_measures = event->is_presummed || measures[1].name_text == measures[0].name_text ? 1 : 2;
+    profile->n_measures = writer->measure_count = is_count ? 1 : 2;
     profile->measures = ARENA_NEW(&writer->arena, Pprof__Measure *, 2);
     for (size_t i = 0; i < profile->n_measures; i++)
         profile->measures[i] =
@@ -185,6 +309,12 @@ static void add_measures(struct pprof_writer *writer, Pprof__Profile *profile)
 
 static void add_tables(struct pprof_writer *writer, Pprof__Profile *profile)
 {
+    if (writer->has_inferred) {
+        const int64_t comment = add_text(writer, "Frames whose system name ends in (inferred) were not "
+                                                 "recorded, but a call instruction proves them.");
+        profile->n_comment_texts = 1;
+        profile->comment_texts = arena_copy(&writer->arena, &comment, sizeof comment);
+    }
     profile->n_samples = writer->samples->len;
     profile->samples = (Pprof__Sample **)writer->samples->pdata;
     profile->n_mappings = writer->mappings->len;
@@ -200,34 +330,62 @@ static void add_tables(struct pprof_writer *writer, Pprof__Profile *profile)
                                                     (uint8_t *)string_pool_at(&writer->strings, i)};
 }
 
+static void writer_init(struct pprof_writer *writer, const struct export_job *job,
+                        const struct export_chains *all)
+{
+    *writer = (struct pprof_writer){
+        job,
+        job->selection->symbols,
+        all->stack_view,
+        .samples = g_ptr_array_new(),
+        .mappings = g_ptr_array_new(),
+        .locations = g_ptr_array_new(),
+        .functions = g_ptr_array_new(),
+        .is_kept = g_new0(bool, (size_t)job->selection->snapshot->stack_count + 1),
+        .sites = g_array_new(FALSE, FALSE, sizeof(site_id)),
+        .labels = g_ptr_array_new(),
+    };
+    string_pool_init(&writer->strings);
+    sequence_table_init(&writer->sites_of_location);
+    tuple_table_init(&writer->taggings, sizeof(struct tagging_key), sizeof(struct tagging));
+    add_text(writer, "");
+    for (uint32_t i = 0; i < all->cursor_count; i++)
+        writer->is_kept[job->selection->stacks[all->cursors[i].stack].id.index] =
+            export_keeps_chain(job, all, all->chains.chain_of_cursor[i]);
+}
+
+static void writer_deinit(struct pprof_writer *writer)
+{
+    g_ptr_array_unref(writer->samples);
+    g_ptr_array_unref(writer->mappings);
+    g_ptr_array_unref(writer->locations);
+    g_ptr_array_unref(writer->functions);
+    g_ptr_array_unref(writer->labels);
+    g_array_unref(writer->sites);
+    g_free(writer->is_kept);
+    tuple_table_deinit(&writer->taggings);
+    sequence_table_deinit(&writer->sites_of_location);
+    key_map_deinit(&writer->mapping_of_module);
+    key_map_deinit(&writer->function_of_pair);
+    key_map_deinit(&writer->record_of_pair);
+    key_map_deinit(&writer->record_of_stack);
+    string_pool_deinit(&writer->strings);
+    arena_deinit(&writer->arena);
+}
+
 void export_write_pprof(const struct export_job *job)
 {
-    g_autoptr(GPtrArray) samples = g_ptr_array_new();
-    g_autoptr(GPtrArray) mappings = g_ptr_array_new();
-    g_autoptr(GPtrArray) locations = g_ptr_array_new();
-    g_autoptr(GPtrArray) functions = g_ptr_array_new();
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(site_id));
     struct export_chains all;
     export_chains_init(&all, job);
-    struct pprof_writer writer = {
-        job, job->selection->symbols, all.stack_view, .samples = samples, mappings, locations, functions};
-    string_pool_init(&writer.strings);
-    sequence_table_init(&writer.sites_of_location);
-    add_text(&writer, "");
-
+    struct pprof_writer writer;
+    writer_init(&writer, job, &all);
     Pprof__Profile profile = PPROF__PROFILE__INIT;
     add_measures(&writer, &profile);
     add_main_mapping(&writer, &all);
-    for (uint32_t i = 0; i < all.cursor_count; i++)
-        if (export_keeps_chain(job, &all, all.chains.chain_of_cursor[i]))
-            add_sample(&writer, &job->selection->stacks[all.cursors[i].stack], sites, profile.n_measures);
-    add_tables(&writer, &profile);
-    write_gzipped(job->out, &profile);
-
     export_chains_deinit(&all);
-    sequence_table_deinit(&writer.sites_of_location);
-    key_map_deinit(&writer.mapping_of_module);
-    key_map_deinit(&writer.function_of_pair);
-    string_pool_deinit(&writer.strings);
-    arena_deinit(&writer.arena);
+    if (selection_each_sample(job->selection, add_sample, &writer, job->cancel)) {
+        add_tables(&writer, &profile);
+        write_gzipped(job->out, &profile);
+    }
+    writer_deinit(&writer);
 }

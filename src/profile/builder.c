@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+/* Analysis counts samples in 40 bits. This leaves room for all that are added one at a time. */
+#define MAX_EVENT_SAMPLES 1000000000000ULL
+
 /* Taking a snapshot means waiting until the queued stacks are interned, which slows loading. So checkpoints
  * are frequent at first, to show rows soon, and then grow rarer. */
 enum { FEWEST_PER_CHECKPOINT = 4096, MOST_PER_CHECKPOINT = 65536 };
@@ -269,6 +272,9 @@ static inline bool count_sample(struct event *event, enum side side, const struc
         return true;
     }
     event->has_callers |= sample->depth > 1;
+    if (G_UNLIKELY(sample->context.extra_samples) &&
+        event->totals[side].samples + context_sample_count(&sample->context) > MAX_EVENT_SAMPLES)
+        return error_set(error, "the samples of %s are past the limit of 10^12", event->name);
     return add_to_totals(event, side, sample->weight, &sample->context) ||
            error_set(error, "the weights of %s overflow: their sum is past the limit of 2^63%s", event->name,
                      event->decimals || sample->context.decimals ? " units of their last decimal" : "");
@@ -286,11 +292,15 @@ static context_id intern_context(struct builder *builder, const struct context *
     return (context_id){recent->id_plus_one - 1};
 }
 
-static void widen_time_span(struct input *input, uint64_t time)
+static void widen_time_span(struct input *input, const struct new_sample *sample)
 {
+    const uint64_t time = sample->time;
+    const uint64_t end =
+        time +
+        (time && sample->context.flags & CONTEXT_DURATION && !sample->context.decimals ? sample->weight : 0);
     if (time && (!input->first_time || time < input->first_time))
         input->first_time = time;
-    input->last_time = MAX(input->last_time, time);
+    input->last_time = MAX(input->last_time, MAX(time, end));
 }
 
 bool error_set_too_deep(GError **error)
@@ -320,7 +330,7 @@ static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const s
         (event->is_in_sum &&
          !count_sample(summary_event(&builder->summary, event->sum_event), side, sample, error)))
         return NULL;
-    widen_time_span(input, sample->time);
+    widen_time_span(input, sample);
     struct sample *stored = column_push(&builder->store->samples);
     prefetch_for_writing((char *)stored + PREFETCH_LEAD);
     *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
@@ -371,6 +381,7 @@ struct sample_store *builder_take_samples(struct builder *builder)
         struct event *event = summary_event(&builder->summary, (event_id){i});
         memset(event->totals, 0, sizeof event->totals);
     }
-    current_input(builder)->first_time = current_input(builder)->last_time = 0;
+    struct input *input = current_input(builder);
+    input->first_time = input->last_time = input->busy_time = 0;
     return old;
 }

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* Enough for a weight of 1 to last through the rounds. */
+/* Small weights get decimals, as taking an eighth off a small whole number would change nothing. */
 enum { SMALL_WEIGHT = 1000, SMALL_WEIGHT_DECIMALS = 3 };
 
 static void add_decayed(struct builder *builder, const struct sample_store *old, const struct sample *sample)
@@ -32,8 +32,10 @@ void decay_samples(struct decay *decay, struct builder *builder)
     const uint32_t expired = decay->arrivals[0];
     memmove(decay->arrivals, decay->arrivals + 1, sizeof decay->arrivals - sizeof decay->arrivals[0]);
     decay->arrivals[DECAY_ROUNDS - 1] = newest;
+    for (uint32_t round = 0, end = 0; round < DECAY_ROUNDS; round++)
+        builder->store->decayed_ends[DECAY_ROUNDS - 1 - round] = end += decay->arrivals[round];
 
-    /* No one may see the store half filled. */
+    /* A checkpoint could publish a snapshot of the store while it is only half filled. */
     bool (*const checkpoint)(void *, struct builder *) = builder->checkpoint;
     builder->checkpoint = NULL;
     for (uint32_t i = expired; i < old->samples.count; i++)

@@ -2,7 +2,7 @@
 
 struct sample_store *sample_store_new(void)
 {
-    struct sample_store *store = g_new(struct sample_store, 1);
+    struct sample_store *store = g_new0(struct sample_store, 1);
     refcount_init(&store->refcount);
     sequence_table_init(&store->stacks);
     tuple_table_init(&store->contexts, sizeof(struct context), sizeof(struct context));
@@ -24,6 +24,14 @@ void sample_store_release(struct sample_store *store)
     tuple_table_deinit(&store->contexts);
     column_deinit(&store->samples);
     g_free(store);
+}
+
+double store_decay(const struct sample_store *store, uint32_t index)
+{
+    double share = 1;
+    for (int round = 0; round < DECAY_ROUNDS && index < store->decayed_ends[round]; round++)
+        share *= 7.0 / 8;
+    return share;
 }
 
 uint64_t power_of_ten(unsigned exponent)

@@ -9,6 +9,10 @@
 
 enum { UNKNOWN_NUMBER = -1, MAX_WEIGHT_DECIMALS = 9 };
 
+/* In a live profile each sample keeps 7/8 of its weight in a round. After this many it has under 0.2% left.
+ */
+enum { DECAY_ROUNDS = 48 };
+
 enum context_flag {
     CONTEXT_BASE = 1 << 0,           /* from the profile that is compared against */
     CONTEXT_HISTORY = 1 << 1,        /* a second form of the sample before it: its branch history */
@@ -56,6 +60,8 @@ struct sample_store {
     struct sequence_table stacks;
     struct tuple_table contexts;
     struct column samples;
+    uint32_t
+        decayed_ends[DECAY_ROUNDS]; /* how many of the first samples have had more rounds than the index */
 };
 
 struct sample_store *sample_store_new(void);
@@ -76,5 +82,8 @@ static inline const struct sequence *store_stack(const struct sample_store *stor
 {
     return sequence_table_at(&store->stacks, stack.index);
 }
+
+/* The share of its first weight that a sample still has. */
+double store_decay(const struct sample_store *store, uint32_t index);
 
 uint64_t power_of_ten(unsigned exponent);

@@ -36,6 +36,7 @@ struct event {
     const char
         *unusable_reason; /* why it cannot be shown, as a clause, or NULL; only its totals' weights hold */
     uint32_t claimed_by;  /* one more than the last input that declared it */
+    uint64_t sample_interval; /* nanoseconds that a sample stands for, if its weight is no time; else 0 */
     struct tally totals[SIDES];
     struct branch_totals branches;
 };
@@ -46,6 +47,7 @@ struct input {
     enum side side;
     uint64_t first_time; /* both 0 when samples have no time */
     uint64_t last_time;
+    uint64_t busy_time; /* an estimate of the processor time that it covers, in nanoseconds; 0 if unknown */
 };
 
 /* A line of an input's header, or something that kept it from being read in full. */

@@ -2,6 +2,7 @@
 import gzip
 import struct
 
+from tests.support.harness import CALLGROVE
 from tests.support.pprof_writer import Profile, message
 from tests.support.reader_case import ReaderTest
 
@@ -102,6 +103,7 @@ class Differences(ReaderTest):
         self.assertEqual(self.stacks(self.put(profile.encode())), {"churn": 64})
         self.assertIn("inuse_space", self.faults("input")["negative-values"])
         self.assertEqual(self.events("input")[2], ("inuse_space", 0, 30))
+        self.assertIn("negative values", self.failure("report", "-e", "inuse_space", "input"))
 
     def test_negative_values_in_every_type(self):
         self.assert_refused(heap().sample(["main"], -1, -1).encode(), "negative", "callgrove diff")
@@ -156,3 +158,48 @@ class Threads(ReaderTest):
         profile = Profile().sample(["a"], 3, labels={"thread_id": "12", "thread_name": "io"})
         profile.sample(["a"], 4, labels={"tid": 13, "pid": 12, "comm": "app", "thread_comm": "pool"})
         self.assertEqual(self.self_weights("comm,tid", self.put(profile.encode())), {("io", 12): 3, ("pool", 13): 4})
+
+
+class Labels(ReaderTest):
+    def labelled(self):
+        profile = Profile(*CPU).sample(["a"], 1, 10, labels={"tenant": "x", "size": (4096, "bytes"), "try": -2})
+        return self.put(profile.sample(["a"], 2, 20, labels={"tenant": "y", "try": 0}).sample(["b"], 4, 40).encode())
+
+    def assert_has_labels(self, path):
+        self.assertEqual(self.self_weights("label:tenant", path), {"x": 10, "y": 20, None: 40})
+        self.assertEqual(self.self_weights("label:try", path), {-2: 10, None: 60})
+        self.assertEqual(self.self_weights("label:size", path), {4096: 10, None: 60})
+
+    def test_strings_and_numbers(self):
+        self.assert_has_labels(self.labelled())
+
+    def test_an_export_keeps_them(self):
+        self.execute(CALLGROVE, "export", "-o", "out.pb.gz", self.labelled())
+        self.assert_has_labels("out.pb.gz")
+
+
+class Export(ReaderTest):
+    def export(self, content, *words):
+        self.execute(CALLGROVE, "export", "-o", "out.pb.gz", *words, self.put(content))
+        return "out.pb.gz"
+
+    def test_threads_and_counts_read_back(self):
+        threads = ["app 7/7", "app 7/7", "io pool 7/8", "swapper 0/0"]
+        self.export("".join(f"{thread} 1.000001: 250 cycles:\n\t10 stir (/app)\n\n" for thread in threads))
+        self.assertEqual(self.events("out.pb.gz"), [("samples", 4, 4), ("cycles", 4, 1000)])
+        self.assertEqual(self.self_weights("comm,pid,tid", "out.pb.gz"),
+                         {("app", 7, 7): 500, ("io pool", 7, 8): 250, ("swapper", 0, 0): 250})
+
+    def test_periods_of_a_nameless_event_are_not_taken_for_counts(self):
+        self.export("app 7 1.000001:        250\n\t10 stir (/app)\n")
+        self.assertEqual(self.events("out.pb.gz"), [("samples", 1, 1), ("events", 1, 250)])
+
+    def test_filters_and_the_threshold_apply(self):
+        self.assertEqual(self.stacks(self.export("a;x 90\nb;x 9\nc;x 1\nd 50\n", "--focus", "x", "-g", "5")),
+                         {"a;x": 90, "b;x": 9})
+
+    def test_the_limit_of_samples(self):
+        profile = Profile()
+        for _ in range(233):
+            profile.sample(["a"], 2**32 - 1)
+        self.assert_refused(profile.encode(), "sample 233: ", "10^12")

@@ -140,6 +140,7 @@ class EventsOfAComparison(ReaderTest):
             self.write_pair(old, new)
             row = self.ask("report", "--base", "old", "new")["rows"][0]
             self.assertEqual((row["base_self_weight"], row["self_weight"]), (3, 3))
+            self.assertEqual(self.ask("report", "-e", new, "--base", "old", "new")["rows"][0], row)
 
     def test_what_it_counts_does(self):
         for old, new in (("cycles:u", "cycles:k"), ("cycles:pu", "cycles"), ("cpu_core/cycles/", "cpu_atom/cycles/")):

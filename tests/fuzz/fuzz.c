@@ -91,3 +91,20 @@ void fuzz_reader(fuzzed_reader *reader, const uint8_t *bytes, size_t size)
     binary_set_free(importer.binaries);
     builder_deinit(&builder);
 }
+
+static fuzzed_json_reader *json_reader;
+
+static bool read_json(const struct importer *importer, struct byte_stream *stream, GError **error)
+{
+    struct json_document document;
+    const bool imported =
+        json_document_read(&document, stream, error) && json_reader(importer->builder, document.nodes, error);
+    json_document_deinit(&document);
+    return imported;
+}
+
+void fuzz_json_reader(fuzzed_json_reader *reader, const uint8_t *bytes, size_t size)
+{
+    json_reader = reader;
+    fuzz_reader(read_json, bytes, size);
+}

@@ -1,7 +1,9 @@
 """Writes the inputs that the fuzzers start from: python3 -m tests.fuzz.seeds FOLDER"""
+import json
 import sys
 from pathlib import Path
 
+from tests.support import json_profiles
 from tests.support import perf_writer as perf
 from tests.support.perf_writer import Branch, Event, Recording
 from tests.support.pprof_writer import Profile
@@ -92,7 +94,8 @@ def scripts():
 
 def folded():
     return [b"\xef\xbb\xbf# comment\nmain;a b;c 12\r\n\nmain;d 0.25\nmain 1e+06\nrubbish\n;x; 0.0000000005",
-            b"main;a 1 2\nmain;b 0 3.5\n"]
+            b"main;a 1 2\nmain;b 0 3.5\n", perf.zstd(b"v 1 3\nX ls\n"),
+            b"\\#a;f (a (1)/w.py:2);JS:*f file:///a%20b.js:1:2_[j];py::f:/w.py;/w.py:f:3;g - w.rb:4 1\n"]
 
 
 def pprofs():
@@ -101,10 +104,41 @@ def pprofs():
         inlined = profile.location(("stir", "a.c", 3), ("_Z4cookv", "a.c", 9), mapping=profile.mapping("/app", 0x1000),
                                    address=0x1010)
         yield profile.sample([inlined, "main"], 1, 250).sample([], 2, 0).encode()
+    heap = Profile(("alloc_objects", "count"), ("alloc_space", "bytes"), ("inuse", "bytes"), drop="ma.*|operator\\(\\)",
+                   keep="main", period=("space", "bytes", 512))
+    heap.sample(["malloc(int)", "main"], 9, 576, -1, labels={"bytes": (64, "bytes"), "tid": 7, "comm": "app"})
+    yield heap.sample(["_Znwm", "main"], -1, -8, 0, labels={"pprof::base": "true"}).encode()
 
 
-SEEDS = {"perf_data": recordings, "script": scripts, "folded": folded, "pprof": pprofs, "jit_map": jit_maps,
-         "kallsyms": kallsyms, "expression": expressions}
+def as_json(*documents):
+    return [json.dumps(document, separators=(",", ":")).encode() for document in documents]
+
+
+def cpuprofiles():
+    tree = [("", "file:///a/w.js", 0, [("f", "file:///b/w.js", 2, [], {4: 1, 5: 1}), ("f", "file:///b/w.js", 7, [])])]
+    return as_json(json_profiles.cpuprofile(tree, [(3, 10), (4, -2), (3, 5), (1, 1)]), json_profiles.cpuprofile(tree, []))
+
+
+def speedscopes():
+    frames = ["a", {"name": "f", "file": "/a/w.py", "line": 2}, {"name": "", "file": "node:fs", "line": 1, "col": 4}]
+    return as_json(*(
+        json_profiles.speedscope(frames, json_profiles.sampled([[0, 1], [2]], [0.5, 2], unit=unit),
+                                 json_profiles.evented("O0@1 O1@2.5 C1@3 O2@4", end=9, unit=unit))
+        for unit in ("none", "seconds")))
+
+
+def firefox_profiles():
+    frame = json_profiles.firefox_frame
+    stacks = [[frame("0x10", lib=0, address=16), frame("cook", lib=0, address=32, file="a.c", line=3),
+               frame("stir", lib=0, address=32, depth=1)], [frame("f", file="w.js", line=2)], []]
+    return as_json(*(json_profiles.firefox(json_profiles.firefox_thread(stacks, weight=[1, 3, 1], threadCPUDelta=[5, 0, None]),
+                                           libs=[{"path": "/app", "codeId": "abcd"}], shared=shared)
+                     for shared in (False, True)))
+
+
+SEEDS = {"perf_data": recordings, "script": scripts, "folded": folded, "pprof": pprofs,
+         "cpuprofile": cpuprofiles, "speedscope": speedscopes, "firefox": firefox_profiles,
+         "jit_map": jit_maps, "kallsyms": kallsyms, "expression": expressions}
 
 if __name__ == "__main__":
     for target, write in SEEDS.items():

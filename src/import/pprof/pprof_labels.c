@@ -5,9 +5,10 @@
 /* `pprof -diff_base` negates the base's samples, and gives them this label. */
 #define BASE_KEY "pprof::base"
 
-/* The format has no field for threads. These are the keys that profilers use. */
-static const char *const thread_id_keys[] = {"tid", "thread_id", "thread id", "thread.id", NULL};
-static const char *const process_id_keys[] = {"pid", "process_id", "process.pid", NULL};
+/* The format has no field for threads. Profilers use these keys, or else tid, pid and comm, which count for
+ * less because a tracepoint's fields of those names can be about another thread. */
+static const char *const thread_id_keys[] = {"thread_id", "thread id", "thread.id", NULL};
+static const char *const process_id_keys[] = {"process_id", "process.pid", NULL};
 static const char *const thread_name_keys[] = {"thread_name", "thread name", "thread.name", "thread_comm",
                                                NULL};
 
@@ -47,9 +48,11 @@ static void take_id(const struct label *label, int32_t *id)
 
 static void take_thread(const struct label *label, struct context *context)
 {
-    if (g_strv_contains(thread_id_keys, label->key))
+    if (g_strv_contains(thread_id_keys, label->key) ||
+        (g_str_equal(label->key, "tid") && context->tid == UNKNOWN_NUMBER))
         take_id(label, &context->tid);
-    else if (g_strv_contains(process_id_keys, label->key))
+    else if (g_strv_contains(process_id_keys, label->key) ||
+             (g_str_equal(label->key, "pid") && context->pid == UNKNOWN_NUMBER))
         take_id(label, &context->pid);
     else if (g_str_equal(label->key, "cpu"))
         take_id(label, &context->cpu);

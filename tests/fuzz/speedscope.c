@@ -1,0 +1,8 @@
+#include "import/speedscope/speedscope.h"
+#include "tests/fuzz/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    fuzz_json_reader(speedscope_import, bytes, size);
+    return 0;
+}
