@@ -30,6 +30,7 @@ struct frame_inferrer {
     struct profile *profile;
     struct frame_calls calls;
     struct tuple_table gaps;
+    uint32_t rename_count; /* of the symbolizer, when those two were begun */
 
     uint32_t stack_count; /* of the store, that have been looked at */
     uint32_t sample_count;
@@ -191,11 +192,31 @@ static void start_store(struct frame_inferrer *inferrer, struct sample_store *st
     g_array_set_size(inferrer->waiting, 0);
 }
 
+static bool is_outdated(const struct frame_inferrer *inferrer)
+{
+    return inferrer->rename_count != inferrer->symbolizer->rename_count;
+}
+
+/* A module's binary was replaced, as by a download, so what was read of its calls may no longer hold. */
+static void start_afresh(struct frame_inferrer *inferrer, struct sample_store *store)
+{
+    frame_calls_deinit(&inferrer->calls);
+    frame_calls_init(&inferrer->calls, inferrer->symbolizer);
+    tuple_table_deinit(&inferrer->gaps);
+    tuple_table_init(&inferrer->gaps, sizeof(struct gap_key), sizeof(struct gap));
+    inferrer->rename_count = inferrer->symbolizer->rename_count;
+    inferrer->waited_since = inferrer->calls.version;
+    inferrer->symbolizer->symbols->naming_version++;
+    start_store(inferrer, store);
+}
+
 void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapshot *snapshot)
 {
     const struct frame_symbols *symbols = inferrer->symbolizer->symbols;
     if (!snapshot)
         return;
+    if (is_outdated(inferrer) && !inferrer->calls.jobs_awaited)
+        start_afresh(inferrer, snapshot->store);
     if (!symbols->inferred || symbols->inferred->store != snapshot->store)
         start_store(inferrer, snapshot->store);
     frame_calls_update(&inferrer->calls);
@@ -206,5 +227,5 @@ void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapsho
 
 bool frame_inferrer_is_busy(const struct frame_inferrer *inferrer)
 {
-    return inferrer->waiting->len;
+    return inferrer->waiting->len || (is_outdated(inferrer) && inferrer->calls.jobs_awaited);
 }

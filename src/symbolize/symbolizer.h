@@ -18,9 +18,8 @@ struct symbolizer {
     struct key_map callees;   /* from an inferred frame to a frame of the function that it led to */
     struct jit_functions jit_functions;
     uint32_t tables_awaited;
-    uint32_t revision; /* of the binary set, when all of its changes had been taken up */
-    uint32_t
-        rename_count; /* how often frames have been named again, for what was derived from their symbols */
+    uint32_t revision;     /* of the binary set, when all of its changes had been taken up */
+    uint32_t rename_count; /* how often a replaced binary has named its frames again */
 };
 
 void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbols,
