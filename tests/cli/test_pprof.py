@@ -168,7 +168,7 @@ class Labels(ReaderTest):
     def assert_has_labels(self, path):
         self.assertEqual(self.self_weights("label:tenant", path), {"x": 10, "y": 20, None: 40})
         self.assertEqual(self.self_weights("label:try", path), {-2: 10, None: 60})
-        self.assertEqual(self.self_weights("label:size", path), {4096: 10, None: 60})
+        self.assertEqual(self.self_weights("label:size", path), {"4096 bytes": 10, None: 60})
 
     def test_strings_and_numbers(self):
         self.assert_has_labels(self.labelled())
