@@ -20,7 +20,12 @@ static void run_action(struct app *app, const struct action *action)
         overlay_close(&model->overlay);
     const struct view_instance *focused = screen_focused_view(&app->screen, model);
     const struct view_instance *main = &app->screen.views[model_view(model)];
-    if (run_in_view(focused, model, action) || (main != focused && run_in_view(main, model, action)))
+    if (run_in_view(focused, model, action))
+        return;
+    /* The overlay may have closed, and left the action to the view under it. */
+    const struct view_instance *under = screen_focused_view(&app->screen, model);
+    if ((under != focused && run_in_view(under, model, action)) ||
+        (main != under && run_in_view(main, model, action)))
         return;
     if (action->run)
         action->run(model);
@@ -67,7 +72,8 @@ void app_act(struct app *app, const struct queued_key *key)
     struct model *model = &app->model;
     g_clear_pointer(&model->message, g_free);
     model->when_answered = NULL;
-    if (model->prompt.kind) {
+    const bool is_arrow = key->action && key->action->traits & MOVES && key->input.key < 0;
+    if (model->prompt.kind && !(is_arrow && overlay_is_open(&model->overlay))) {
         prompt_take_key(&model->prompt, model, key->input.key);
     } else if (key->action) {
         run_action(app, key->action);
@@ -79,4 +85,6 @@ void app_act(struct app *app, const struct queued_key *key)
         g_autofree char *help = model_key_of(model, "help");
         model_say(model, "that key does nothing; %s lists those that do", help);
     }
+    if (model->next_action)
+        key_queue_add_first(&app->keys, g_steal_pointer(&model->next_action), key->time);
 }

@@ -47,12 +47,16 @@ static const struct view_instance *shown_view(const struct screen *screen, const
     return &screen->views[model_listing(model) ? model_listing(model)->query.shape.view : model_view(model)];
 }
 
+const struct view_instance *screen_view_under_overlay(const struct screen *screen, const struct model *model)
+{
+    return model->focus == FOCUS_SIDE_LIST ? &screen->side_list
+           : model->focus == FOCUS_SOURCE  ? &screen->source
+                                           : &screen->views[model_view(model)];
+}
+
 const struct view_instance *screen_focused_view(const struct screen *screen, const struct model *model)
 {
-    return overlay_is_open(&model->overlay)  ? &screen->overlay
-           : model->focus == FOCUS_SIDE_LIST ? &screen->side_list
-           : model->focus == FOCUS_SOURCE    ? &screen->source
-                                             : &screen->views[model_view(model)];
+    return overlay_is_open(&model->overlay) ? &screen->overlay : screen_view_under_overlay(screen, model);
 }
 
 void screen_follow(struct screen *screen, struct model *model, struct arrival arrival)
@@ -91,7 +95,7 @@ static struct layout lay_out(const struct model *model, struct rect whole)
     layout.tabs = rect_take_top(&whole, whole.height > 4);
     layout.filters = rect_take_top(&whole, whole.height > 4 && model->request.query.scope.filter_count);
     layout.body = layout.view = whole;
-    if (model->request.pane.is_open && view_has_nodes(model_view(model)))
+    if (model->request.pane.is_open)
         lay_out_pane(model, &layout);
     return layout;
 }
@@ -164,6 +168,6 @@ void screen_draw(const struct screen *screen, const struct model *model, bool is
         draw(&screen->overlay, model, layout->body);
     else
         draw_body(screen, model);
-    footer_draw(model, layout->footer, layout->body, screen_focused_view(screen, model)->class->hints);
+    footer_draw(model, layout->footer, layout->body, screen_focused_view(screen, model));
     canvas_finish();
 }

@@ -4,11 +4,6 @@
 
 #include "ui/model/model.h"
 
-struct view_instance {
-    const struct view_class *class;
-    void *state;
-};
-
 struct layout {
     struct rect title;
     struct rect tabs;
@@ -33,6 +28,9 @@ void screen_deinit(struct screen *screen);
 
 /* The one that has the keys. */
 const struct view_instance *screen_focused_view(const struct screen *screen, const struct model *model);
+
+/* The one that has them once the overlay is closed. */
+const struct view_instance *screen_view_under_overlay(const struct screen *screen, const struct model *model);
 
 /* Tells the views of a new result. */
 void screen_follow(struct screen *screen, struct model *model, struct arrival arrival);

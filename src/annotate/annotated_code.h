@@ -3,8 +3,8 @@
 #pragma once
 
 #include "annotate/annotation.h"
-#include "binary/disassembly.h"
-#include "binary/source_file.h"
+#include "binary/instruction.h"
+#include "binary/source_line.h"
 
 enum { JUMP_LANES = 4 };
 
@@ -48,7 +48,7 @@ struct annotated_code {
     uint64_t subject;    /* the path of the row that it was made for */
     const char *file;    /* the main one, or NULL */
     const char *message; /* what is missing or doubtful, or NULL */
-    GArray *lines;       /* struct page_line */
+    GArray *lines;       /* struct annotated_line */
     uint32_t *line_of_site;
     uint32_t landing;  /* where to look first */
     uint64_t heaviest; /* total of any line */

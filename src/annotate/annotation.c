@@ -42,21 +42,21 @@ static void add_pass(struct annotator *annotator, uint32_t stack_index, struct s
     const uint32_t sides = scale_sides(&annotator->selection->scale);
     if (stack->series < sides && stack->series != (annotation->is_of_base ? SIDE_BASE : SIDE_NEW))
         return;
-    struct pass pass = {stack_index,
-                        key_map_number(&annotator->index_of_site,
-                                       stack_view_site(&annotator->stack_view, stack, position).index),
-                        stack->series < sides ? SIDE_NEW : stack->series + 1 - sides,
-                        .tally = stack_tally(stack)};
-    if (pass.site == annotation->sites->len) {
+    struct site_sample sample = {
+        stack_index,
+        key_map_number(&annotator->index_of_site,
+                       stack_view_site(&annotator->stack_view, stack, position).index),
+        stack->series < sides ? SIDE_NEW : stack->series + 1 - sides, .tally = stack_tally(stack)};
+    if (sample.site == annotation->sites->len) {
         const struct annotated_site site = describe_site(annotator, stack, position);
         g_array_append_val(annotation->sites, site);
     }
-    g_array_index(annotation->sites, struct annotated_site, pass.site).weight +=
-        pass.series == SIDE_NEW ? stack->weight : 0;
+    g_array_index(annotation->sites, struct annotated_site, sample.site).weight +=
+        sample.series == SIDE_NEW ? stack->weight : 0;
     if (stack_view_next(&annotator->stack_view, stack, TOWARD_CALLEES, &position))
-        pass.callee = refer_to(annotator->stack_view.symbols,
-                               stack_view_function(&annotator->stack_view, stack, position));
-    g_array_append_val(annotation->passes, pass);
+        sample.callee = refer_to(annotator->stack_view.symbols,
+                                 stack_view_function(&annotator->stack_view, stack, position));
+    g_array_append_val(annotation->site_samples, sample);
 }
 
 /* The chosen event on one side, and then the further events. */
@@ -93,7 +93,7 @@ struct annotation *annotation_of_cursors(const struct selection *selection, stru
         .scale = scale_of_side(&selection->scale, is_of_base ? SIDE_BASE : SIDE_NEW, query.normalize),
         .is_of_base = is_of_base,
         .sites = g_array_new(FALSE, FALSE, sizeof(struct annotated_site)),
-        .passes = g_array_sized_new(FALSE, FALSE, sizeof(struct pass), count),
+        .site_samples = g_array_sized_new(FALSE, FALSE, sizeof(struct site_sample), count),
     };
     struct annotator annotator = {
         selection, {selection->symbols, .hidden = selection->hidden}, .annotation = annotation};
@@ -156,7 +156,7 @@ struct annotation *annotation_of_function(const struct selection *selection, fun
 void annotation_free(struct annotation *annotation)
 {
     g_array_unref(annotation->sites);
-    g_array_unref(annotation->passes);
+    g_array_unref(annotation->site_samples);
     g_free(annotation);
 }
 
@@ -167,19 +167,20 @@ struct tally *annotation_sum(const struct annotation *annotation, const uint32_t
     struct tally *costs = costs_new(arena, series_count, bucket_count);
     g_autofree uint32_t *in_total = g_new0(uint32_t, bucket_count); /* the last stack counted, plus one */
     g_autofree uint32_t *in_self = g_new0(uint32_t, bucket_count);
-    for (guint i = 0; i < annotation->passes->len; i++) {
-        const struct pass *pass = &g_array_index(annotation->passes, struct pass, i);
-        const uint32_t bucket = bucket_of_site[pass->site];
+    for (guint i = 0; i < annotation->site_samples->len; i++) {
+        const struct site_sample *sample = &g_array_index(annotation->site_samples, struct site_sample, i);
+        const uint32_t bucket = bucket_of_site[sample->site];
         if (bucket == NO_INDEX)
             continue;
-        if (in_total[bucket] != pass->stack + 1)
-            tally_add(&cost_at(costs, series_count, bucket).total[pass->series], pass->tally);
-        in_total[bucket] = pass->stack + 1;
-        const bool is_self = !pass->callee.name &&
-                             (rule == SELF_OF_CODE || !annotation_site(annotation, pass->site)->inlined.name);
-        if (is_self && in_self[bucket] != pass->stack + 1) {
-            tally_add(&cost_at(costs, series_count, bucket).self[pass->series], pass->tally);
-            in_self[bucket] = pass->stack + 1;
+        if (in_total[bucket] != sample->stack + 1)
+            tally_add(&cost_at(costs, series_count, bucket).total[sample->series], sample->tally);
+        in_total[bucket] = sample->stack + 1;
+        const bool is_self =
+            !sample->callee.name &&
+            (rule == SELF_OF_CODE || !annotation_site(annotation, sample->site)->inlined.name);
+        if (is_self && in_self[bucket] != sample->stack + 1) {
+            tally_add(&cost_at(costs, series_count, bucket).self[sample->series], sample->tally);
+            in_self[bucket] = sample->stack + 1;
         }
     }
     return costs;

@@ -29,7 +29,7 @@ struct annotated_site {
 };
 
 /* One stack passing through one site. */
-struct pass {
+struct site_sample {
     uint32_t stack;
     uint32_t site;
     uint32_t series; /* in the annotation's scale */
@@ -43,7 +43,7 @@ struct annotation {
     struct scale scale; /* of the one side that it shows, and of any further events */
     bool is_of_base;    /* the function vanished, so these are its old costs */
     GArray *sites;
-    GArray *passes; /* by stack */
+    GArray *site_samples; /* by stack */
 };
 
 struct annotation_query {
@@ -73,7 +73,7 @@ enum self_rule {
     SELF_OF_CODE,     /* every sample that ends at the address */
 };
 
-/* The costs of `bucket_count` buckets, for cost_at, in `arena`. Each pass goes to its site's bucket, or to
+/* The costs of `bucket_count` buckets, for cost_at, in `arena`. Each sample goes to its site's bucket, or to
  * none for NO_INDEX. A stack counts once in each. */
 struct tally *annotation_sum(const struct annotation *annotation, const uint32_t *bucket_of_site,
                              enum self_rule rule, struct arena *arena, uint32_t bucket_count);

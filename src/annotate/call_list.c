@@ -20,12 +20,12 @@ struct side_list *side_list_of_calls(const struct annotated_code *code, uint32_t
     side_list->scale = annotation->scale;
     struct key_map index_of_callee = {0};
     struct key_map last_stack = {0};
-    for (guint i = 0; i < annotation->passes->len; i++) {
-        const struct pass *pass = &g_array_index(annotation->passes, struct pass, i);
-        const struct function_reference inlined = annotation_site(annotation, pass->site)->inlined;
-        const struct destination next = {inlined.name ? inlined : pass->callee,
+    for (guint i = 0; i < annotation->site_samples->len; i++) {
+        const struct site_sample *sample = &g_array_index(annotation->site_samples, struct site_sample, i);
+        const struct function_reference inlined = annotation_site(annotation, sample->site)->inlined;
+        const struct destination next = {inlined.name ? inlined : sample->callee,
                                          .is_inlined = inlined.name != NULL};
-        if (code->line_of_site[pass->site] != line || !next.function.name)
+        if (code->line_of_site[sample->site] != line || !next.function.name)
             continue;
         const uint32_t index =
             key_map_number(&index_of_callee, (uint64_t)next.function.id.index << 1 | next.is_inlined);
@@ -37,10 +37,11 @@ struct side_list *side_list_of_calls(const struct annotated_code *code, uint32_t
                     .cost = cost_copy(&side_list->storage, cost_none(), annotation->scale.series_count),
                     .destination = next},
                 1);
-        if (key_map_get(&last_stack, index) != pass->stack)
-            tally_add(&g_array_index(side_list->items, struct side_list_item, index).cost.total[pass->series],
-                      pass->tally);
-        key_map_set(&last_stack, index, pass->stack);
+        if (key_map_get(&last_stack, index) != sample->stack)
+            tally_add(
+                &g_array_index(side_list->items, struct side_list_item, index).cost.total[sample->series],
+                sample->tally);
+        key_map_set(&last_stack, index, sample->stack);
     }
     key_map_deinit(&index_of_callee);
     key_map_deinit(&last_stack);

@@ -1,4 +1,4 @@
-/* What the two kinds of page share while one is being built. One worker. */
+/* What the source and the instructions of a function share while they are being listed. One worker. */
 #pragma once
 
 #include "annotate/annotated_code.h"
@@ -19,11 +19,6 @@ struct code_builder {
     const struct annotated_site *heaviest_site; /* NULL when there is no sample */
     GArray *copies;                             /* struct code_copy, those with samples, heaviest first */
 };
-
-void annotated_code_add_source(struct code_builder *builder);
-/* False, with the page's message set, where there is no code to show. */
-bool annotated_code_add_instructions(struct code_builder *builder);
-void annotated_code_draw_jumps(struct annotated_code *code);
 
 void annotated_code_add_heading(struct annotated_code *code, const char *text);
 /* Fills in the text of a line, and passes on any problem with its file. */

@@ -1,4 +1,7 @@
-#include "annotate/code_builder.h"
+#include "annotate/instructions.h"
+
+#include "annotate/jump_arrows.h"
+#include "binary/disassembly.h"
 
 #include "base/containers/key_map.h"
 #include "binary/addr2line.h"

@@ -1,4 +1,4 @@
-#include "annotate/code_builder.h"
+#include "annotate/jump_arrows.h"
 
 #include "base/compare.h"
 #include "base/containers/key_map.h"

@@ -34,11 +34,11 @@ struct side_list {
     const char *title;
     const char *message; /* why it is empty, or NULL */
     struct scale scale;
-    GArray *items; /* struct panel_item */
+    GArray *items; /* struct side_list_item */
     struct arena storage;
 };
 
-/* These read files. `line` is an index into the page. */
+/* These read files. `line` is an index into the code's lines. */
 struct side_list *side_list_of_variables(const struct annotated_code *code, uint32_t index,
                                          struct source_cache *sources);
 struct side_list *side_list_of_calls(const struct annotated_code *code, uint32_t line);

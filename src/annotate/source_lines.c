@@ -1,4 +1,4 @@
-#include "annotate/code_builder.h"
+#include "annotate/source_lines.h"
 
 #include "base/compare.h"
 
@@ -9,7 +9,7 @@ struct marked_line {
     const char *file;
     uint32_t number;
     bool has_code;
-    uint32_t index; /* in the page */
+    uint32_t index; /* among the code's lines */
 };
 
 static int compare_lines(const void *left_line, const void *right_line, void *main_file)

@@ -31,7 +31,7 @@ static inline const struct row *listing_row(const struct listing *listing, uint3
     return &g_array_index(listing->rows, struct row, index);
 }
 
-/* The timeline has none, and so no row for the cursor. */
+/* Whether its rows are nodes of a tree, which jumps and searches can go to. */
 static inline bool view_has_nodes(enum view view)
 {
     return view_traits(view)->layout != LAYOUT_TIMELINE;

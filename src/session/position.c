@@ -12,6 +12,7 @@ void tree_position_assign(struct tree_position *to, const struct tree_position *
 {
     tree_position_deinit(to);
     to->cursor = from->cursor;
+    to->timeline = from->timeline;
     folds_copy(&to->folds, &from->folds);
     node_path_copy(&to->zoom, &from->zoom);
     node_path_copy(&to->cursor.path, &from->cursor.path);
@@ -23,7 +24,7 @@ static void remember_function(struct row_cursor *cursor, const struct listing *l
     if (!row || !row->has_function || g_str_equal(row->name, PLACEHOLDER_NAME))
         return;
     cursor->has_function = true;
-    cursor->function = listing->query.scope.inline_frames ? row->function : row->compiled_function;
+    cursor->function = query_scope(&listing->query).inline_frames ? row->function : row->compiled_function;
 }
 
 void row_cursor_select(struct row_cursor *cursor, const struct listing *listing, uint32_t index)

@@ -2,6 +2,7 @@
  * as paths of nodes, which outlast any tree. A plain value: whoever hands it to another thread copies it. */
 #pragma once
 
+#include "analysis/timeline/timeline_position.h"
 #include "session/listing.h"
 
 enum cursor_state {
@@ -28,6 +29,7 @@ struct tree_position {
     struct folds folds;
     struct node_path zoom;
     struct row_cursor cursor;
+    struct timeline_position timeline;
 };
 
 void tree_position_deinit(struct tree_position *position);

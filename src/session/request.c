@@ -25,8 +25,7 @@ static bool viewport_equal(const struct viewport *left, const struct viewport *r
 {
     return left->columns == right->columns && left->rows == right->rows &&
            left->rows_above_cursor == right->rows_above_cursor &&
-           left->wants_locations == right->wants_locations &&
-           left->timeline_buckets == right->timeline_buckets;
+           left->wants_locations == right->wants_locations;
 }
 
 static bool pane_equal(const struct pane_request *left, const struct pane_request *right)
@@ -54,7 +53,10 @@ enum request_change request_compare(const struct request *before, const struct r
     const bool has_moved = !row_cursor_equal(&from->cursor, &to->cursor) ||
                            (to->cursor.state == CURSOR_TO_MATCH && has_new_pattern);
     if (!query_equal(&before->query, &after->query) || !folds_equal(&from->folds, &to->folds) ||
-        !node_path_equal(&from->zoom, &to->zoom) || (has_moved && !is_on_shown_row(&to->cursor, shown)))
+        !node_path_equal(&from->zoom, &to->zoom) ||
+        !timeline_position_equal(&from->timeline, &to->timeline) ||
+        before->viewport.timeline_buckets != after->viewport.timeline_buckets ||
+        (has_moved && !is_on_shown_row(&to->cursor, shown)))
         return CHANGE_ROWS;
     const bool is_same = !has_moved && !has_new_pattern && before->is_paused == after->is_paused &&
                          before->sought_name == after->sought_name &&

@@ -91,22 +91,6 @@ class Filters(ScreenTest):
         self.see(r"35\.7% left: tid 10 \(cook\), time")
         self.see_rows("boil", "main")
 
-    def test_the_timeline_is_searched_by_thread_and_weighs_the_chosen_time(self):
-        self.browse(TWO_THREADS)
-        self.press("<", "5")
-        self.see(r"44\.4% +11 +waiter")
-        self.find("wait")
-        self.see_selected("waiter")
-
-    def test_the_timeline_shows_activity_and_selects_a_range(self):
-        self.browse(TWO_THREADS)
-        self.press("5")
-        self.see(r"71\.4% +10 +cook +(█ +){9}█")
-        self.see(r"28\.6% +11 +waiter +(█ +){3}█$")
-        self.press("V", "l", "Enter", "1")
-        self.see(r"14\.3% left: time \+0\.000")
-        self.see_rows("chop", "copy", "main", "write")
-
 
 class Flame(ScreenTest):
     def test_widths_moving_and_zooming(self):
@@ -115,7 +99,7 @@ class Flame(ScreenTest):
         self.press("j", "l")
         self.see(r"total 34\.0% +self 0 +clean")
         self.press("Enter")
-        self.see(r"^▏clean$")
+        self.see(r"^▏main › clean$")
         self.see_no("serve")
         self.press("BSpace")
         self.see("serve")

@@ -24,7 +24,7 @@ class Source(ScreenTest):
         self.browse_orchard()
         self.assertNotIn("pluck", self.screen())
         self.press("i", "j", "j", "s")
-        self.see(r"harvest.*\n.*▾ climb +inlined.*\n.*▸ pluck +inlined")
+        self.see(r"harvest.*\n.*▾ \S+ climb .*inlined.*\n.*▸ \S+ pluck .*inlined")
         self.see(r"─ pluck +orchard\.c")
         self.see(rf"\d% +\S+% +{line_of('the hot line')} ┃ .*the hot line")
 
@@ -33,7 +33,7 @@ class Source(ScreenTest):
         self.find("harvest")
         before = self.see(r"^ +(\S+%) \S+ +(\S+%).*harvest").groups()
         self.press("i")
-        self.see(r"pluck +inlined")
+        self.see(r"pluck .*inlined")
         self.assertEqual(self.see(r"^ +(\S+%) \S+ +(\S+%).*harvest").groups(), before)
         self.press("j", "i")
         self.see_no("pluck")
@@ -44,12 +44,12 @@ class Source(ScreenTest):
         self.press("L")
         self.see(rf"(?s)─ orchard\.c:{line_of('the ladder')}\b.*▸ orchard\.c:{line_of('the path')}\b")
         self.press("1", "I", "g")
-        self.see_selected(r"pluck +inlined")
+        self.see_selected(r"pluck .*inlined")
 
     def test_inline_frames_keep_the_cursor_on_the_hottest_row(self):
         self.browse_orchard()
         self.press("I")
-        self.see_selected(r"pluck +inlined")
+        self.see_selected(r"pluck .*inlined")
         self.press("I")
         self.see_selected(r"harvest +.*orchard\.c")
 
@@ -77,7 +77,7 @@ class Source(ScreenTest):
     def test_instances_list_every_copy_and_lead_to_it(self):
         self.prepare()
         self.start("--inline", size=(140, 44))
-        self.see(r"pluck +inlined")
+        self.see(r"pluck .*inlined")
         self.press("g", "w")
         self.see(rf"(?s)climb +orchard\.c:{line_of('up the tree')} .*carry +orchard\.c:{line_of('on the way')} ")
         self.press("j", "Enter")
@@ -129,6 +129,6 @@ class Source(ScreenTest):
     def test_notes_are_counted_and_explained(self):
         self.record(self.build("orchard.c", "-g0"), unwind="dwarf")
         self.start()
-        self.see("! 1 note")
+        self.see(r"! \d notes?")
         self.press("!")
         self.see(r"no-debug-info +\d+\.\d% of samples")

@@ -130,7 +130,7 @@ class Looks(ScreenTest):
     def test_help_lists_keys_and_closes(self):
         self.browse()
         self.press("F1")
-        self.see(r"\bi +show what is inlined")
+        self.see(r"\bf +only samples through this function")
         self.press("BSpace")
         self.see("stir")
 

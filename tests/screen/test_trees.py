@@ -11,7 +11,7 @@ class Folding(ScreenTest):
         self.see_rows(*HOTSPOTS)
         self.press("Enter")
         self.see_rows("stir", "cook", "wash", *HOTSPOTS[1:])
-        self.see(r"66\.7% .* 40\.0% .*cook")
+        self.see(r"40\.0% +├─▸ 66\.7% cook")
         self.press("+")
         self.see_rows(*HOTSPOTS)
 
@@ -181,7 +181,7 @@ class Finding(ScreenTest):
     def test_the_whole_name_is_a_key_away_and_can_be_copied(self):
         name = "space::" + "very<long>::" * 12 + "end"
         self.browse(f"main;{name} 1\n", size=(80, 24))
-        self.see(r"space::.*….*::end")
+        self.see(r"▸ very<long>::end$")
         self.press("y")
         self.see("clipboard")
         self.assertEqual(self.tmux("show-buffer"), name)

@@ -86,7 +86,7 @@ class ScreenTest(ProgramTest):
     def see_rows(self, *names):
         """The rows of the view are these and no others."""
         def rows():
-            return re.findall(r"^ +\S+%.*[▾▸─·] (?:← )?(… \d+ more|\S+)", self.screen(), re.MULTILINE)
+            return re.findall(r"^ +(?:\S+%|=).*[▾▸─·] (?:← )?(?:\S+% )?(… \d+ more|\S+)", self.screen(), re.MULTILINE)
         self.wait_until(lambda: rows() == list(names), f"the rows {names}")
 
     def see_selected(self, pattern):

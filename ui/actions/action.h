@@ -1,6 +1,8 @@
 /* Something that a key can do. actions.c has the table of them all. */
 #pragma once
 
+#include <stdbool.h>
+
 struct app;
 struct model;
 struct view_class;
@@ -10,7 +12,8 @@ enum action_trait {
     ACTS_ON_PANE = 1 << 1,    /* typed ahead, it waits for the source pane as well as the rows */
     ACTS_ON_OVERLAY = 1 << 2, /* any other action closes the overlay first */
     OPENS_PROMPT = 1 << 3,
-    QUITS = 1 << 4, /* it goes before the keys that are waiting */
+    MOVES = 1 << 4,
+    QUITS = 1 << 5, /* it goes before the keys that are waiting */
 };
 
 struct action {
@@ -23,4 +26,5 @@ struct action {
     void (*run_in_app)(struct app *app); /* for the few that need the terminal or the focused view */
     const struct view_class *view;       /* shows this view; its tab is the action's */
     unsigned traits;
+    bool (*applies)(const struct model *model); /* see context.h; NULL for always */
 };

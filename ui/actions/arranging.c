@@ -3,10 +3,46 @@
 #include "analysis/rows/columns.h"
 #include "ui/actions/navigation.h"
 
-/* The cursor is fixed on its row first, so that it can follow the function into the new arrangement. */
+/* Below this, a share is written as 0.0% or as a trace. */
+static const double COLD_PERCENT = 0.05;
+
+static bool is_cold(const struct row *row)
+{
+    return row->kind == ROW_HOTSPOT && row->percent < COLD_PERCENT;
+}
+
+/* A hotspot can lose all its cost: to the functions inlined into it, or in another event. Then the cursor
+ * goes to the hottest of those functions, or else to the top. */
+static bool leave_cold_rows(struct model *model)
+{
+    const struct listing *listing = model_listing(model);
+    const struct row *row = model_row(model);
+    if (model->result->awaits_rows)
+        return false;
+    if (!row || !is_cold(row))
+        return true;
+    for (uint32_t i = 0; row->has_function && i < listing->rows->len && !is_cold(listing_row(listing, i));
+         i++) {
+        const struct row *other = listing_row(listing, i);
+        if (other->kind == ROW_HOTSPOT && other->has_function &&
+            other->compiled_function.index == row->function.index) {
+            model_select_row(model, i);
+            return true;
+        }
+    }
+    row_cursor_to_top(model_cursor(model));
+    return true;
+}
+
+/* The cursor follows its function into the new arrangement, unless the user was looking at what is hottest.
+ */
 static struct query *rearrange(struct model *model)
 {
-    model_pin_cursor(model);
+    const struct row *row = model_row(model);
+    if (row && row->kind == ROW_HOTSPOT && model_row_index(model) == 0)
+        row_cursor_to_top(model_cursor(model));
+    else if (row && row->kind == ROW_HOTSPOT && !is_cold(row))
+        model->when_answered = leave_cold_rows;
     return &model->request.query;
 }
 
@@ -83,9 +119,6 @@ void arranging_toggle_inline_frames(struct model *model)
     const struct row *row = model_row(model);
     if (row && row->has_function)
         model_cursor(model)->function = scope->inline_frames ? row->function : row->compiled_function;
-    /* Self time moves between a function and what is inlined into it, and with it the hottest row. */
-    if (model_traits(model)->roots == ROOTS_HOTSPOTS && model_row_index(model) == 0)
-        row_cursor_to_top(model_cursor(model));
     node_path_deinit(&model->request.position.zoom);
 }
 

@@ -2,35 +2,7 @@
 
 #include "analysis/rows/guides.h"
 
-enum { KEYS_IN_HELP = 2, MOST_ANCESTORS = 200 };
-
-static void add_legend(struct model *model)
-{
-    const struct guide_style *guides = guide_style(model->canvas.unicode);
-    overlay_add_heading(&model->overlay, "Reading a row");
-    overlay_add(&model->overlay, "Rel", "its share of its parent");
-    overlay_add(&model->overlay, "Total", "samples that pass through it on this path");
-    overlay_add(&model->overlay, "Self", "samples whose stack ends there");
-    overlay_add(&model->overlay, guides->run, "the only way on from the row above");
-    overlay_add(&model->overlay, guides->caller, "a caller, among inlined functions or lines");
-}
-
-void explaining_toggle_help(struct model *model)
-{
-    if (overlay_is_open(&model->overlay) && g_str_equal(model->overlay.title, "Keys")) {
-        overlay_close(&model->overlay);
-        return;
-    }
-    overlay_open(&model->overlay, "Keys");
-    for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
-        if (action->section && g_str_equal(action->section, "Rows"))
-            add_legend(model);
-        if (action->section)
-            overlay_add_heading(&model->overlay, action->section);
-        g_autofree char *keys = keymap_describe(model->settings->keymap, action, KEYS_IN_HELP);
-        overlay_add(&model->overlay, keys, "%s", action->help);
-    }
-}
+enum { MOST_ANCESTORS = 200 };
 
 void explaining_show_notes(struct model *model)
 {
@@ -73,6 +45,10 @@ void explaining_show_details(struct model *model)
     g_autofree char *title = row_title(row, guides);
     overlay_open(&model->overlay, "This row");
     overlay_add(&model->overlay, row->is_inlined ? "inlined" : "name", "%s", title);
+    if (row->is_inferred)
+        overlay_add(&model->overlay, "inferred",
+                    "the recording lacks this frame, and the call instruction in its caller proves it; "
+                    "--no-infer leaves it out");
     if (row->module)
         overlay_add(&model->overlay, "module", "%s", row->module);
     if (location && location[0])

@@ -83,7 +83,6 @@ void filtering_only_module(struct model *model)
 static void toggle(struct model *model, enum filter_kind kind, const char *name, const char *meaning)
 {
     const bool turns_on = !scope_find_filter(&model->request.query.scope, kind);
-    model_pin_cursor(model);
     filtering_replace(model, kind, turns_on ? filter_parse(name, NULL, NULL) : NULL);
     if (turns_on)
         model_say(model, "%s", meaning);

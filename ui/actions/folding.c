@@ -3,7 +3,7 @@
 static const struct row *foldable_row(struct model *model)
 {
     const struct row *row = model_row(model);
-    if (!row)
+    if (!row || !view_has_nodes(model_view(model)))
         model_say(model, "there is no row to fold in this view");
     else if (model_traits(model)->layout == LAYOUT_FLAME)
         model_say(model, "a flame graph is always open; zoom into it instead");
@@ -149,6 +149,10 @@ static bool say_if_nothing_is_inlined(struct model *model)
 
 static void toggle_expansion(struct model *model, unsigned expansion)
 {
+    if (!view_has_nodes(model_view(model))) {
+        model_say(model, "there is no row to expand in this view");
+        return;
+    }
     if (!model_function_row(model))
         return;
     model_select_row(model, owner_of_row(model, expansion));

@@ -36,7 +36,7 @@ bool keymap_bind(struct keymap *keymap, const char *action_name, const char *key
     return true;
 }
 
-void keymap_init_from(struct keymap *keymap, const struct action *table)
+void keymap_init(struct keymap *keymap, const struct action *table)
 {
     *keymap = (struct keymap){table, g_array_new(FALSE, FALSE, sizeof(struct binding))};
     for (const struct action *action = table; action->name; action++)

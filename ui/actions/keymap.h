@@ -10,8 +10,7 @@ struct keymap {
     GArray *bindings;             /* in the order in which help lists them */
 };
 
-void keymap_init(struct keymap *keymap);
-void keymap_init_from(struct keymap *keymap, const struct action *table);
+void keymap_init(struct keymap *keymap, const struct action *table);
 void keymap_deinit(struct keymap *keymap);
 
 /* Gives the action these keys, separated by blanks, in place of its own. Other actions lose them. */

@@ -7,13 +7,22 @@ static void cancel(struct model *model)
     g_clear_pointer(&model->list_search.pattern, g_regex_unref);
 }
 
+/* These matches run on the thread that reads the keys, so one that backtracks badly must give up soon. */
+static GRegex *compile_limited(const char *text, GError **error)
+{
+    g_autoptr(GRegex) plain = search_compile(text, error);
+    g_autofree char *limited = g_strconcat("(*LIMIT_MATCH=20000)", text, NULL);
+    return plain ? pattern_compile(limited, g_regex_get_compile_flags(plain) & G_REGEX_CASELESS, error)
+                 : NULL;
+}
+
 static bool try_pattern(struct model *model, const char *text, GError **error)
 {
     struct list_search *search = &model->list_search;
     cancel(model);
     if (!text[0])
         return true;
-    search->pattern = search_compile(text, error);
+    search->pattern = compile_limited(text, error);
     return search->pattern &&
            (search->find(search->state, model, 0, 1) || error_set(error, "nothing here matches"));
 }

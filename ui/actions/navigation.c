@@ -1,6 +1,5 @@
 #include "ui/actions/navigation.h"
 
-#include "analysis/tree/node.h"
 #include "ui/actions/source_pane.h"
 #include "ui/model/history.h"
 
@@ -12,9 +11,12 @@ void navigation_switch_view(struct model *model, enum view view)
     /* A view that was left on this function keeps its own row, which may not be the hottest. */
     const struct row_cursor *left = &model->navigation.positions[view].cursor;
     struct row_cursor *cursor = model_cursor(model);
-    const bool was_left_here = left->path.length && left->function.index == cursor->function.index;
+    const bool was_left_here = left->has_function && left->function.index == cursor->function.index;
+    /* The first hotspot is worth following even if the user did not choose it, but a tree's root is not. */
+    const bool is_worth_following = cursor->has_function && (cursor->state != CURSOR_AT_TOP ||
+                                                             model_traits(model)->roots == ROOTS_HOTSPOTS);
     model_show_view(model, view);
-    if (cursor->has_function && view_has_nodes(view) && !was_left_here)
+    if (is_worth_following && view_has_nodes(view) && !was_left_here)
         row_cursor_to_function(cursor, cursor->function);
 }
 
@@ -86,8 +88,8 @@ static bool step_to_child(struct model *model, const struct row *row, const stru
     struct folds *folds = &model->request.position.folds;
     if (is_expansion && !row->is_inlined)
         folds_set_flags(folds, row->path, folds_get(folds, row->path).flags | EXPAND_INLINES);
-    const struct edge edge = {destination->function.id.index, .is_inward = row->direction == TOWARD_CALLERS};
-    row_cursor_descend(model_cursor(model), path_extend(row->path, edge_identity(edge)));
+    row_cursor_descend(model_cursor(model), path_of_function(row->path, destination->function.id,
+                                                             row->direction == TOWARD_CALLERS));
     folds_reveal(folds, &model_cursor(model)->path);
     return true;
 }
@@ -99,7 +101,10 @@ void navigation_go_to(struct model *model, const struct destination *destination
         return;
     model_pin_cursor(model);
     history_before_jump(model);
-    if (!is_callee || !step_to_child(model, row, destination)) {
+    const bool has_nodes = view_has_nodes(model_view(model));
+    if (!has_nodes)
+        model_show_view(model, VIEW_TOP_DOWN);
+    if (!is_callee || !has_nodes || !step_to_child(model, row, destination)) {
         if (destination->is_inlined)
             history_need_inline_frames(model);
         if (is_around(model)) {

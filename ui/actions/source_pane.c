@@ -94,7 +94,7 @@ void source_pane_close(struct model *model)
 
 bool source_pane_open(struct model *model)
 {
-    if ((!view_has_nodes(model_view(model)) || !model->request.pane.is_open) && !model_function_row(model))
+    if (!model->request.pane.is_open && !model_function_row(model))
         return false;
     /* While a file loads, the hottest row changes; the pane should not. */
     model_pin_cursor(model);

@@ -69,8 +69,7 @@ const struct row *model_row(const struct model *model)
 {
     const struct listing *listing = model_listing(model);
     const uint32_t index = model_row_index(model);
-    return listing && listing_has_nodes(listing) && index < listing->rows->len ? listing_row(listing, index)
-                                                                               : NULL;
+    return listing && index < listing->rows->len ? listing_row(listing, index) : NULL;
 }
 
 const struct annotated_code *model_code(const struct model *model)

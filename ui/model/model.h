@@ -57,7 +57,8 @@ struct model {
     /* The rest of an action, which needs the rows that it asked for. It returns false to wait for the next
      * result. Any key drops it. */
     bool (*when_answered)(struct model *model);
-    bool has_seen_location; /* a profile without any gets no column for them */
+    const struct action *next_action; /* an action sets it to run another, as if that were the next key */
+    bool has_seen_location;           /* a profile without any gets no column for them */
 
     enum focus focus;
     enum value_style values;

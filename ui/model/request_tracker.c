@@ -49,7 +49,7 @@ struct arrival request_tracker_receive(struct request_tracker *tracker, struct m
         tree_position_assign(&model->request.position, &result->position);
         tree_position_assign(&tracker->sent.position, &result->position);
         tracker->awaits_rows = false;
-    } else if (!tracker->awaits_rows && result->listing && listing_has_nodes(result->listing)) {
+    } else if (!tracker->awaits_rows && result->listing) {
         row_cursor_locate(model_cursor(model), result->listing);
     }
     return (struct arrival){!tracker->awaits_rows && result->listing, jump};

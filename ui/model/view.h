@@ -27,6 +27,8 @@ struct view_operations {
     void (*move)(void *state, struct model *model, enum motion motion);
     /* x and y count from the corner of the area. */
     void (*click)(void *state, struct model *model, struct rect area, int x, int y);
+    /* In place of the class's, where they depend on the state. May be NULL. */
+    const char *(*hints)(const void *state, const struct model *model);
 };
 
 /* A view's own meaning for an action of the table. If it returns false, the usual one applies. */
@@ -49,4 +51,9 @@ struct view_class {
     const char *when_empty; /* what to say if samples are left but no row is; NULL for the usual */
     /* Appends " word " for each setting of this view that is not its default. May be NULL. */
     void (*describe)(const struct shape *shape, GString *text);
+};
+
+struct view_instance {
+    const struct view_class *class;
+    void *state;
 };

@@ -1,5 +1,6 @@
 #include "ui/terminal/canvas.h"
 
+#include "analysis/names/short_name.h"
 #include "base/text.h"
 
 #include <curses.h>
@@ -105,7 +106,15 @@ void pen_put_short(struct pen *pen, enum style style, const char *text, int widt
 {
     g_autofree char *printable = text_printable(text);
     g_autofree char *fitted =
-        text_shorten(printable, CLAMP(width, 0, pen_room(pen)), canvas_glyph(pen->canvas, "…", ".."));
+        text_elide(printable, CLAMP(width, 0, pen_room(pen)), canvas_glyph(pen->canvas, "…", ".."));
+    put_printable(pen, style, fitted);
+}
+
+void pen_put_name(struct pen *pen, enum style style, const char *name, int width)
+{
+    g_autofree char *printable = text_printable(name);
+    g_autofree char *fitted =
+        name_fit(printable, CLAMP(width, 0, pen_room(pen)), canvas_glyph(pen->canvas, "…", ".."));
     put_printable(pen, style, fitted);
 }
 

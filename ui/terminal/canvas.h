@@ -61,7 +61,9 @@ void pen_put(struct pen *pen, enum style style, const char *text);
 void pen_printf(struct pen *pen, enum style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Shortens the text in the middle if it is wider than `width`. */
 void pen_put_short(struct pen *pen, enum style style, const char *text, int width);
-/* The same, and pads it to that width. */
+/* Shortens a function's name by its structure, if it is wider than `width`. */
+void pen_put_name(struct pen *pen, enum style style, const char *name, int width);
+/* As pen_put_short, and pads it to that width. */
 void pen_put_field(struct pen *pen, enum style style, const char *text, int width);
 /* At the end of the line, which it shortens by as much, if the text fits. */
 void pen_put_last(struct pen *pen, enum style style, const char *text);

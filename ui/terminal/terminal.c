@@ -121,6 +121,16 @@ static void set_modes(struct terminal *terminal)
         terminal->colours = COLORS > 256 ? 8 : COLORS; /* beyond 256, numbers are not of a palette */
 }
 
+/* A remote machine often lacks the entry of a newer terminal, and those all understand xterm's. */
+static SCREEN *open_screen(FILE *input)
+{
+    const char *const types[] = {g_getenv("TERM"), "xterm-256color", "xterm"};
+    SCREEN *screen = NULL;
+    for (size_t i = 0; types[0] && types[0][0] && !screen && i < G_N_ELEMENTS(types); i++)
+        screen = newterm(types[i], stdout, input);
+    return screen;
+}
+
 bool terminal_open(struct terminal *terminal, GError **error)
 {
     /* Standard input may be the profile. */
@@ -134,7 +144,7 @@ bool terminal_open(struct terminal *terminal, GError **error)
     state->saved_errors = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
     tcgetattr(state->keys, &state->modes);
     watch_signals(terminal);
-    state->screen = newterm(NULL, stdout, input);
+    state->screen = open_screen(input);
     if (!state->screen || !tigetstr("cup")) {
         terminal_close(terminal);
         return error_set(

@@ -40,6 +40,10 @@ static const struct {
     [STYLE_LITERAL] = {"literal", {71, NONE, 0}, {COLOR_GREEN, NONE, 0}, 0},
     [STYLE_COMMENT] = {"comment", {244, NONE, 0}, {NONE, NONE, A_DIM}, A_DIM},
     [STYLE_DIRECTIVE] = {"directive", {136, NONE, 0}, {COLOR_YELLOW, NONE, 0}, 0},
+    [STYLE_MINE] = {"mine", {166, NONE, A_BOLD}, {COLOR_YELLOW, NONE, A_BOLD}, A_BOLD},
+    [STYLE_WAIT_CPU] = {"wait-cpu", {117, 131, 0}, {COLOR_CYAN, COLOR_RED, 0}, 0},
+    [STYLE_WAIT_LOCK] = {"wait-lock", {117, 97, 0}, {COLOR_CYAN, COLOR_MAGENTA, 0}, 0},
+    [STYLE_WAIT_IO] = {"wait-io", {117, 94, 0}, {COLOR_CYAN, COLOR_YELLOW, 0}, 0},
 };
 
 void theme_init(struct theme *theme)

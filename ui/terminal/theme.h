@@ -29,6 +29,10 @@ enum style {
     STYLE_LITERAL,
     STYLE_COMMENT,
     STYLE_DIRECTIVE,
+    STYLE_MINE,     /* the user's own code */
+    STYLE_WAIT_CPU, /* these three are the cells of a lane in which a thread waits */
+    STYLE_WAIT_LOCK,
+    STYLE_WAIT_IO,
     STYLE_COUNT,
 };
 

@@ -1,7 +1,7 @@
-/* The line under a view that says where the cursor is. */
+/* The way from a top row down to another, on one line. */
 #pragma once
 
 #include "ui/model/model.h"
 
-/* The path to the cursor's row, as much of its end as fits. */
-void breadcrumb_draw(const struct model *model, struct pen *pen);
+/* As much of the end of the way to `row` as fits. */
+void breadcrumb_draw(const struct model *model, const struct row *row, struct pen *pen);

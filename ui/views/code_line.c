@@ -1,5 +1,7 @@
 #include "ui/views/code_line.h"
 
+#include "analysis/names/short_name.h"
+#include "analysis/names/short_path.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -77,10 +79,11 @@ static void draw_listing_line(const struct code_line_painter *painter, const str
         pen_printf(pen, STYLE_FAINT, " %8s", "");
     pen_printf(pen, STYLE_BAR, " %s ", arrows);
     if (line->kind == LINE_CONTEXT) {
-        pen_printf(pen, STYLE_LOCATION, "%s:%u ", text_base_name(line->file), line->number);
+        pen_printf(pen, STYLE_LOCATION, "%s:%u ", short_path(line->file), line->number);
         if (line->inlined) {
             pen_put(pen, STYLE_INLINED, "in ");
-            pen_put_short(pen, STYLE_INLINED, line->inlined, pen_room(pen) / 2);
+            g_autofree char *name = name_short(line->inlined);
+            pen_put_name(pen, STYLE_INLINED, name, pen_room(pen) / 2);
         }
         pen_put(pen, STYLE_PLAIN, " ");
         draw_code(model, line->source,
@@ -107,9 +110,10 @@ static char *tag_of(const struct model *model, const struct annotated_code *code
                       (int)strlen("  inlined ");
     if (!inlined || spare < 0)
         return g_strdup("");
-    g_autofree char *printable = text_printable(inlined);
+    g_autofree char *brief = name_short(inlined);
+    g_autofree char *printable = text_printable(brief);
     g_autofree char *name =
-        text_shorten(printable, MIN(spare, WIDEST_TAG), canvas_glyph(&model->canvas, "…", ".."));
+        name_fit(printable, MIN(spare, WIDEST_TAG), canvas_glyph(&model->canvas, "…", ".."));
     return g_strdup_printf(" %s inlined ", spare >= MIN(text_width(printable), WIDEST_TAG / 3) ? name : "");
 }
 

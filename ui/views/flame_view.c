@@ -1,16 +1,20 @@
 /* The flame graph: each node is a box under its parent, as wide as its share. */
-#include "analysis/rows/guides.h"
-#include "base/text.h"
 #include "ui/actions/search.h"
 #include "ui/model/history.h"
+#include "ui/views/breadcrumb.h"
+#include "ui/views/row_label.h"
 
 #include <math.h>
 
-enum { NARROWEST_NAMED = 3, NARROWEST_ELIDED = 12 };
+enum { NARROWEST_NAMED = 3, SHORTEST_TRUNK = 2, TRUNK_PERCENT = 90 };
 
 struct flame_state {
-    struct scroller depths;
+    struct scroller lines;
     int columns;
+    /* The first rows, each the only child in sight of the one before, share one line. They are rows 0 to
+     * trunk_length - 1, and all under them ends before trunk_end. */
+    uint32_t trunk_length;
+    uint32_t trunk_end;
 };
 
 /* Columns from `left` up to `right`; none if the frame is too narrow to draw. */
@@ -59,28 +63,68 @@ static struct look look_of(const struct model *model, const struct row *row)
         model->canvas.colours);
 }
 
-/* In a narrow box the end of a qualified name says most, unless it is only Go's number for a closure. */
-static const char *drop_qualifiers(const char *name, int room)
+static bool is_in_sight(struct box box)
 {
-    for (const char *at = name; *at && *at != '<' && *at != '[' && text_printable_width(name) > room; at++) {
-        const bool starts_part = at > name && strchr("/:.", at[-1]) && (g_ascii_isalpha(*at) || *at == '_');
-        if (starts_part && !g_str_has_prefix(at, "func") && !g_str_has_prefix(at, "abi"))
-            name = at;
-        if (*at == '(' && at[1] != '*')
-            break;
-    }
-    return name;
+    return box.right > box.left;
+}
+
+/* The last frame that does not branch keeps its own line, above its branches. */
+static void find_trunk(struct flame_state *state, const struct model *model)
+{
+    const struct listing *listing = model_listing(model);
+    const struct window window = find_window(state, model);
+    uint32_t length = 0;
+    while (length + 1 < listing->rows->len && listing_row(listing, length + 1)->parent == length &&
+           listing_row(listing, length + 1)->width * 100 >=
+               MIN(listing_row(listing, 0)->width, window.width) * TRUNK_PERCENT)
+        length++;
+    uint32_t end = length + 1;
+    for (; end < listing->rows->len && listing_row(listing, end)->depth; end++)
+        if (listing_row(listing, end)->parent < length && is_in_sight(box_of(model, window, end)))
+            length = listing_row(listing, end)->parent;
+    state->trunk_length = length >= SHORTEST_TRUNK ? length : 0;
+    state->trunk_end = end;
+}
+
+static uint32_t line_of(const struct flame_state *state, const struct listing *listing, uint32_t index)
+{
+    const uint32_t depth = listing_row(listing, index)->depth;
+    return state->trunk_length && index < state->trunk_end ? depth - MIN(depth, state->trunk_length - 1)
+                                                           : depth;
+}
+
+static void draw_label(const struct model *model, const struct row *row, struct pen *pen)
+{
+    const struct scale *scale = &model_listing(model)->scale;
+    if (scale->compares && !scale_is_noise(scale, row->cost.total))
+        pen_put(pen, STYLE_PLAIN, scale_change(scale, row->cost.total) > 0 ? "+" : "-");
+    if (pen_room(pen) >= NARROWEST_NAMED || pen_room(pen) >= row_label_width(model, row))
+        row_label_draw(model, row, pen, STYLE_PLAIN, pen_room(pen));
+    const char *tag = row->kind == ROW_LINE ? "" : row->is_inlined ? " (i)" : row->is_inferred ? " (+)" : "";
+    if (pen_room(pen) >= (int)strlen(tag))
+        pen_put(pen, STYLE_PLAIN, tag);
+}
+
+static void draw_rest_of_trunk(const struct flame_state *state, const struct model *model, uint32_t index,
+                               struct pen *pen)
+{
+    const char *separator = canvas_glyph(&model->canvas, " › ", " > ");
+    pen_force_look(pen, look_of(model, listing_row(model_listing(model), state->trunk_length - 1)));
+    if (index + 2 < state->trunk_length)
+        pen_printf(pen, STYLE_PLAIN, "%s%u more", separator, state->trunk_length - index - 2);
+    pen_put(pen, STYLE_PLAIN, separator);
+    row_label_draw(model, listing_row(model_listing(model), state->trunk_length - 1), pen, STYLE_PLAIN,
+                   pen_room(pen));
 }
 
 static void draw_box(const struct flame_state *state, const struct model *model, struct rect area,
                      struct window window, uint32_t index)
 {
     const struct row *row = listing_row(model_listing(model), index);
-    const struct scale *scale = &model_listing(model)->scale;
-    const struct box box = box_of(model, window, index);
+    const struct box box = box_of(model, window, index < state->trunk_length ? 0 : index);
     struct pen pen =
         pen_at(&model->canvas, (struct rect){area.x + box.left, area.y, box.right - box.left, area.height},
-               (int)row->depth - (int)state->depths.top);
+               (int)line_of(state, model_listing(model), index) - (int)state->lines.top);
     if (!pen_room(&pen))
         return;
     if (index == model_row_index(model))
@@ -88,16 +132,12 @@ static void draw_box(const struct flame_state *state, const struct model *model,
     else
         pen_force_look(&pen, look_of(model, row));
     pen_put(&pen, STYLE_PLAIN, canvas_glyph(&model->canvas, "▏", "|"));
-    if (scale->compares && !scale_is_noise(scale, row->cost.total))
-        pen_put(&pen, STYLE_PLAIN, scale_change(scale, row->cost.total) > 0 ? "+" : "-");
-    g_autofree char *title = row_title(row, guide_style(model->canvas.unicode));
-    const char *part = row->kind == ROW_LINE ? title : drop_qualifiers(title, pen_room(&pen));
-    if (pen_room(&pen) > NARROWEST_ELIDED)
-        pen_put_short(&pen, STYLE_PLAIN, part, pen_room(&pen));
-    else if (pen_room(&pen) >= MIN(NARROWEST_NAMED, text_printable_width(part)))
-        pen_put(&pen, STYLE_PLAIN, part);
-    if (row->is_inlined && row->kind != ROW_LINE && pen_room(&pen) >= 8)
-        pen_put(&pen, STYLE_PLAIN, " inlined");
+    if (index < state->trunk_length)
+        breadcrumb_draw(model, row, &pen);
+    else
+        draw_label(model, row, &pen);
+    if (index + 1 < state->trunk_length)
+        draw_rest_of_trunk(state, model, index, &pen);
     pen_fill_to(&pen, STYLE_PLAIN, " ", pen.end);
 }
 
@@ -117,9 +157,11 @@ static void draw_caption(const struct model *model, struct pen *pen)
         pen_printf(pen, STYLE_PLAIN, " total %s  self %s  ",
                    format_value(scale, model->values, row->cost.total, SIDE_NEW).text,
                    self.text[0] ? self.text : "0");
-    g_autofree char *title = row_title(row, guide_style(model->canvas.unicode));
-    pen_put_short(pen, STYLE_STRONG, title, pen_room(pen));
-    pen_printf(pen, STYLE_FAINT, "%s%s  %s", row->is_inlined ? "  inlined" : "",
+    row_label_draw(model, row, pen, STYLE_STRONG, pen_room(pen));
+    pen_printf(pen, STYLE_FAINT, "%s%s  %s",
+               row->is_inlined    ? "  inlined"
+               : row->is_inferred ? "  inferred"
+                                  : "",
                row->is_pending ? "  (reading debug information)" : "",
                model->result->snapshot->module_count > 1 ? row->module : "");
 }
@@ -129,13 +171,15 @@ static void fit(void *data, struct model *model, struct rect area)
     struct flame_state *state = data;
     const struct listing *listing = model_listing(model);
     state->columns = area.width;
+    state->trunk_length = 0;
     if (!area.height || !model_row(model))
         return;
-    uint32_t depth = 0;
+    find_trunk(state, model);
+    uint32_t count = 0;
     for (uint32_t i = 0; i < listing->rows->len; i++)
-        depth = MAX(depth, listing_row(listing, i)->depth + 1);
-    state->depths.cursor = model_row(model)->depth;
-    scroller_fit(&state->depths, area.height - (area.height > 1), depth);
+        count = MAX(count, line_of(state, listing, i) + 1);
+    state->lines.cursor = line_of(state, listing, model_row_index(model));
+    scroller_fit(&state->lines, area.height - (area.height > 1), count);
 }
 
 static void draw(const void *data, const struct model *model, struct rect area)
@@ -144,7 +188,7 @@ static void draw(const void *data, const struct model *model, struct rect area)
     const struct listing *listing = model_listing(model);
     const struct window window = find_window(state, model);
     struct pen caption = pen_at(&model->canvas, rect_take_bottom(&area, area.height > 1), 0);
-    for (uint32_t i = 0; i < listing->rows->len; i++)
+    for (uint32_t i = MAX(state->trunk_length, 1) - 1; i < listing->rows->len; i++)
         draw_box(state, model, area, window, i);
     /* A frame that is in sight only because it is selected lies under its neighbour. */
     if (model_row(model))
@@ -158,7 +202,9 @@ static uint32_t find_neighbour(const struct flame_state *state, const struct mod
     const struct window window = find_window(state, model);
     for (uint32_t i = model_row_index(model) + (uint32_t)step; i < listing->rows->len; i += (uint32_t)step) {
         const struct box box = box_of(model, window, i);
-        if (listing_row(listing, i)->depth == model_row(model)->depth && box.right > box.left)
+        if (line_of(state, listing, i) == state->lines.cursor && is_in_sight(box) &&
+            i + 1 >= state->trunk_length &&
+            (i >= state->trunk_length || model_row_index(model) >= state->trunk_length))
             return i;
     }
     return NO_INDEX;
@@ -188,12 +234,14 @@ static void move_cursor(void *data, struct model *model, enum motion motion)
     const struct flame_state *state = data;
     if (!model_row(model))
         return;
-    if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
+    if (motion == MOVE_DOWN && model_row_index(model) < state->trunk_length)
+        model_select_row(model, state->trunk_length);
+    else if (motion == MOVE_LEFT || motion == MOVE_RIGHT)
         model_select_row(model, find_neighbour(state, model, motion == MOVE_RIGHT ? 1 : -1));
     else
         climb(model, motion == MOVE_DOWN || motion == MOVE_PAGE_DOWN || motion == MOVE_LAST,
               motion <= MOVE_DOWN        ? 1
-              : motion <= MOVE_PAGE_DOWN ? state->depths.height
+              : motion <= MOVE_PAGE_DOWN ? state->lines.height
                                          : UINT32_MAX);
 }
 
@@ -216,10 +264,10 @@ static void click(void *data, struct model *model, struct rect area G_GNUC_UNUSE
     struct flame_state *state = data;
     const struct listing *listing = model_listing(model);
     const struct window window = listing ? find_window(state, model) : (struct window){0};
-    for (uint32_t i = 0; listing && (uint32_t)y < state->depths.height && i < listing->rows->len; i++) {
+    for (uint32_t i = MAX(state->trunk_length, 1) - 1;
+         listing && (uint32_t)y < state->lines.height && i < listing->rows->len; i++) {
         const struct box box = box_of(model, window, i);
-        if (listing_row(listing, i)->depth != state->depths.top + (uint32_t)y || x < box.left ||
-            x >= box.right)
+        if (line_of(state, listing, i) != state->lines.top + (uint32_t)y || x < box.left || x >= box.right)
             continue;
         if (i == model_row_index(model))
             zoom(state, model);

@@ -1,15 +1,16 @@
 #include "ui/views/footer.h"
 
 #include "base/text.h"
+#include "ui/actions/hints.h"
 #include "ui/actions/search.h"
 
 enum { MOST_MESSAGE_LINES = 4 };
 
-static void draw_hint(const struct model *model, struct pen *pen, const char *hint, bool is_last)
+static void draw_hint(const struct model *model, struct pen *pen, const char *action_name,
+                      const char *meaning, bool is_last)
 {
-    g_auto(GStrv) parts = g_strsplit(hint, ":", 2);
-    g_autofree char *key = model_key_of(model, parts[0]);
-    g_autofree char *word = g_strdup_printf(" %s ", g_strdelimit(parts[1], "-", ' '));
+    g_autofree char *key = model_key_of(model, action_name);
+    g_autofree char *word = g_strdup_printf(" %s ", meaning);
     if (!key[0] || text_printable_width(key) + text_printable_width(word) + 1 > pen_room(pen))
         return;
     if (is_last) {
@@ -29,18 +30,6 @@ static void draw_at_bottom(const struct model *model, struct rect area, enum sty
                        style, text);
 }
 
-/* Keys that this profile gives a use to. */
-static const char *special_hints(const struct model *model)
-{
-    if (overlay_is_open(&model->overlay) || model->focus != FOCUS_VIEW)
-        return "";
-    if (model->settings->is_live && !(model->result && model->result->is_loaded))
-        return model->request.is_paused ? "pause:resume " : "pause:pause ";
-    if (model_listing(model) && model_listing(model)->scale.compares)
-        return "by-change:by-change ";
-    return model_event(model) && model_event(model)->has_history ? "branches:branches " : "";
-}
-
 static void draw_matches(const struct model *model, struct pen *pen)
 {
     if (model->focus != FOCUS_VIEW || model->prompt.error || overlay_is_open(&model->overlay))
@@ -51,18 +40,20 @@ static void draw_matches(const struct model *model, struct pen *pen)
         pen_put_last(pen, STYLE_FILTER, spaced);
 }
 
-static void draw_hints(const struct model *model, struct pen *pen, const char *view_hints)
+static void draw_hints(const struct model *model, struct pen *pen, const struct view_instance *focused)
 {
-    draw_hint(model, pen, "quit:quit", true);
-    draw_hint(model, pen, "help:help", true);
+    draw_hint(model, pen, "quit", "quit", true);
+    draw_hint(model, pen, "help", "help", true);
     draw_matches(model, pen);
-    g_autofree char *all = g_strconcat(special_hints(model), view_hints, NULL);
-    g_auto(GStrv) hints = g_strsplit(all, " ", -1);
-    for (char **hint = hints; *hint; hint++)
-        draw_hint(model, pen, *hint, false);
+    g_autoptr(GArray) hints = hints_list(model, focused);
+    for (guint i = 0; i < hints->len; i++) {
+        const struct hint *hint = &g_array_index(hints, struct hint, i);
+        draw_hint(model, pen, hint->action->name, hint->word, false);
+    }
 }
 
-void footer_draw(const struct model *model, struct rect line, struct rect body, const char *hints)
+void footer_draw(const struct model *model, struct rect line, struct rect body,
+                 const struct view_instance *focused)
 {
     struct pen pen = pen_at(&model->canvas, line, 0);
     if (model->prompt.kind) {
@@ -74,6 +65,6 @@ void footer_draw(const struct model *model, struct rect line, struct rect body, 
         body.height += line.height;
         draw_at_bottom(model, body, STYLE_STRONG, model->message);
     } else {
-        draw_hints(model, &pen, hints);
+        draw_hints(model, &pen, focused);
     }
 }

@@ -3,5 +3,6 @@
 
 #include "ui/model/model.h"
 
-/* Text that is too long for the line grows upwards, over the body. `hints` are those of the focused view. */
-void footer_draw(const struct model *model, struct rect line, struct rect body, const char *hints);
+/* Text that is too long for the line grows upwards, over the body.  */
+void footer_draw(const struct model *model, struct rect line, struct rect body,
+                 const struct view_instance *focused);

@@ -1,6 +1,7 @@
 #include "ui/views/header.h"
 
 #include "analysis/rows/columns.h"
+#include "analysis/summary/run_length.h"
 #include "base/text.h"
 
 enum { PROGRESS_WIDTH = 10 };
@@ -84,6 +85,9 @@ static void draw_extent(const struct model *model, const struct listing *listing
         pen_printf(pen, STYLE_HEADER, " in %s", format_duration((double)duration).text);
     else if (all.weight != all.samples)
         pen_printf(pen, STYLE_HEADER, ", weight %s", format_weight(&listing->scale, all.weight).text);
+    const double cores = run_cores_busy(&model->result->snapshot->summary);
+    if (cores > 0)
+        pen_printf(pen, STYLE_HEADER, cores < 0.095 ? ", %.2f cores busy" : ", %.1f cores busy", cores);
 }
 
 void header_draw_title(const struct model *model, struct rect line, bool is_slow)
@@ -106,7 +110,7 @@ void header_draw_title(const struct model *model, struct rect line, bool is_slow
     pen_fill_to(&pen, STYLE_HEADER, " ", pen.end);
 }
 
-static char *describe_arrangement(const struct model *model)
+static char *describe_arrangement(const struct model *model, bool with_defaults)
 {
     const struct query *query = &model->request.query;
     const struct shape *shape = &query->shape;
@@ -119,7 +123,9 @@ static char *describe_arrangement(const struct model *model)
         model->views[shape->view]->describe(shape, text);
     g_string_append(text, shape->by_change ? " by change " : "");
     g_string_append(text, shape->normalize ? " normalized " : "");
-    if (shape_traits(shape)->layout == LAYOUT_ROWS)
+    const bool is_default =
+        shape->mode == query_default().shape.mode && query->threshold == query_default().threshold;
+    if (shape_traits(shape)->layout == LAYOUT_ROWS && (with_defaults || !is_default))
         g_string_append_printf(text, " %s %s%g%% ", graph_mode_name(shape->mode),
                                canvas_glyph(&model->canvas, "≥", ">="), query->threshold);
     return g_string_free(text, FALSE);
@@ -139,9 +145,9 @@ static char *tab_text(const struct model *model, const struct action *action, bo
                    : g_strdup_printf(" %s ", action->keys);
 }
 
-static bool has_room_for_titles(const struct model *model, struct rect line)
+static bool has_room_for_titles(const struct model *model, struct rect line, bool with_defaults)
 {
-    g_autofree char *arrangement = describe_arrangement(model);
+    g_autofree char *arrangement = describe_arrangement(model, with_defaults);
     int width = text_printable_width(arrangement);
     for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
         g_autofree char *text = tab_text(model, action, true);
@@ -152,7 +158,7 @@ static bool has_room_for_titles(const struct model *model, struct rect line)
 
 const struct action *header_tab_at(const struct model *model, struct rect line, int x)
 {
-    const bool is_full = has_room_for_titles(model, line);
+    const bool is_full = has_room_for_titles(model, line, false);
     for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
         g_autofree char *text = tab_text(model, action, is_full);
         if ((x -= text_printable_width(text)) < 0)
@@ -164,12 +170,13 @@ const struct action *header_tab_at(const struct model *model, struct rect line, 
 void header_draw_tabs(const struct model *model, struct rect line)
 {
     struct pen pen = pen_at(&model->canvas, line, 0);
-    const bool is_full = has_room_for_titles(model, line);
+    const bool is_full = has_room_for_titles(model, line, false);
     for (const struct action *action = model->settings->keymap->actions; action->name; action++) {
         g_autofree char *text = tab_text(model, action, is_full);
         pen_put(&pen, action->view == model->views[model_view(model)] ? STYLE_KEY : STYLE_FAINT, text);
     }
-    g_autofree char *arrangement = describe_arrangement(model);
+    g_autofree char *arrangement =
+        describe_arrangement(model, !is_full || has_room_for_titles(model, line, true));
     pen_put_last(&pen, STYLE_PLAIN, arrangement);
 }
 

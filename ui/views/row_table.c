@@ -2,57 +2,83 @@
 
 #include "analysis/rows/guides.h"
 #include "base/text.h"
-#include "ui/actions/search.h"
+#include "ui/views/row_label.h"
 
 /* Optional columns are added while names keep the larger of these. */
-enum { NARROWEST_NAME = 18, ROOMY_NAME = 36, ROOMY_NAME_PERCENT = 35 };
-enum { BAR_WIDTH = 6 };
+enum { NARROWEST_NAME = 18, ROOMY_NAME = 42, ROOMY_NAME_PERCENT = 40 };
+enum { BAR_WIDTH = 6, GAP = 2, NARROWEST_MODULE = 8, GUIDES_PERCENT = 20 };
 
-static bool has_files(const struct model *model)
+struct row_extent row_extent_measure(const struct listing *listing)
 {
-    return model->result->snapshot->module_count > 1;
+    struct row_extent extent = {0};
+    const char *last_module = NULL;
+    for (uint32_t i = 0; i < listing->rows->len; i++) {
+        const struct row *row = listing_row(listing, i);
+        extent.deepest_indent = MAX(extent.deepest_indent, row->indent);
+        if (row->module && row->module != last_module && !row->is_kernel)
+            extent.widest_module = MAX(extent.widest_module, (int)strlen(last_module = row->module));
+    }
+    return extent;
+}
+
+/* A hotspot's share of the whole would only repeat its self or its total, so that column leads instead. */
+static void arrange_for_hotspots(struct row_table *table)
+{
+    struct columns *columns = &table->columns;
+    if (columns->items[0].kind == COLUMN_PERCENT)
+        memmove(columns->items, columns->items + 1, (size_t)--columns->count * sizeof *columns->items);
+    if (columns->items[1].kind == COLUMN_SELF && !columns->shape.by_total) {
+        const struct number_column total = columns->items[0];
+        columns->items[0] = columns->items[1];
+        columns->items[1] = total;
+    }
+    table->has_shares_in_tree = columns->shape.mode == GRAPH_RELATIVE;
 }
 
 /* The width, or 0 if it and its gap are more than is left. */
 static int take_if_spare(int *spare, int width)
 {
-    if (width + 2 > *spare)
+    if (width + GAP > *spare)
         return 0;
-    *spare -= width + 2;
+    *spare -= width + GAP;
     return width;
 }
 
-static int places_width(const struct row_table *table)
+/* Drops the columns of numbers that leave no room for a name, and returns the width of the rest. */
+static int fit_numbers(struct columns *columns, int width)
 {
-    return (table->location_width ? table->location_width + 2 : 0) +
-           (table->module_width ? table->module_width + 2 : 0);
+    int used = 0;
+    for (int i = 0; i < columns->count; i++) {
+        if (i > 0 && used + columns->items[i].width + GAP + NARROWEST_NAME > width)
+            columns->count = i;
+        else
+            used += columns->items[i].width + GAP;
+    }
+    return used + 1;
 }
 
-struct row_table row_table_plan(const struct model *model, int width, uint32_t indent_shift)
+struct row_table row_table_plan(const struct model *model, struct row_extent extent, int width)
 {
     const struct listing *listing = model_listing(model);
-    const struct shape *shape = &listing->query.shape;
-    struct row_table table = {
-        model, listing, key_columns_choose(query_sort_keys(&listing->query)),
-        columns_choose(&listing->scale, shape, (struct column_choices){.style = model->values}),
-        .indent_shift = indent_shift};
-    int used = 0;
-    for (int i = 0; i < table.columns.count; i++) {
-        used += table.columns.items[i].width + 2;
-        if (i > 0 && used + NARROWEST_NAME > width)
-            table.columns.count = i;
-    }
-    const bool has_modules = columns_have_module(model->result->snapshot, query_sort_keys(&listing->query));
+    const struct snapshot *snapshot = model->result->snapshot;
+    const struct sort_keys *sort = query_sort_keys(&listing->query);
+    struct row_table table = {model, listing, key_columns_choose(sort),
+                              .columns = columns_choose(&listing->scale, &listing->query.shape,
+                                                        (struct column_choices){.style = model->values})};
+    if (sort)
+        arrange_for_hotspots(&table);
+    const int roomy = MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
+    int spare = width - fit_numbers(&table.columns, width) - roomy;
     for (uint32_t i = 0; i < table.keys.count; i++)
-        used += table.keys.items[i].width + 2;
-    int spare = width - used - MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
-    table.module_width = has_modules ? take_if_spare(&spare, CLAMP(width / 8, 10, 24)) : 0;
-    table.has_bar = take_if_spare(&spare, BAR_WIDTH - 2);
-    table.location_width =
-        has_files(model) || model->has_seen_location ? take_if_spare(&spare, CLAMP(width / 5, 20, 48)) : 0;
-    table.name_width = MAX(width - used - (table.has_bar ? BAR_WIDTH : 0) - 1, 0);
-    if (places_width(&table) + NARROWEST_NAME <= table.name_width)
-        table.name_width -= places_width(&table);
+        spare -= table.keys.items[i].width + GAP;
+    if (columns_have_module(snapshot, sort))
+        table.module_width =
+            take_if_spare(&spare, MAX(MIN(extent.widest_module, width / 9), NARROWEST_MODULE + 1));
+    table.has_bar = !(sort && listing->scale.compares) && take_if_spare(&spare, BAR_WIDTH - GAP);
+    if (snapshot->module_count > 1 || model->has_seen_location)
+        table.location_width = take_if_spare(&spare, MAX(MIN(spare - GAP, MIN(width / 5, 40)), 18));
+    table.name_width = MAX(roomy + spare, 0);
+    table.level_width = 2 * (int)extent.deepest_indent > table.name_width * GUIDES_PERCENT / 100 + 2 ? 1 : 2;
     return table;
 }
 
@@ -71,19 +97,28 @@ static enum style number_style(const struct row_table *table, enum column_kind k
                : STYLE_PLAIN;
 }
 
-/* Without a row, these three draw the titles. */
+/* Under a hotspot, a caller's self is only the stacks that end there, which would read as its own time. */
+static bool hides_self(const struct row_table *table, const struct row *row)
+{
+    return query_sort_keys(&table->listing->query) && row->depth && row->direction == TOWARD_CALLERS;
+}
+
+/* Without a row, these draw the titles. */
 static void draw_numbers(const struct row_table *table, struct pen *pen, const struct row *row)
 {
     for (int i = 0; i < table->columns.count; i++) {
         const struct number_column *column = &table->columns.items[i];
-        if (row)
-            pen_printf(pen, number_style(table, column->kind, row), " %*s ", column->width,
-                       columns_format(&table->columns, column->kind, row).text);
-        else
+        if (!row)
             pen_printf(pen, STYLE_FAINT, " %*s ", column->width, column->title);
+        else if (column->kind == COLUMN_SELF && hides_self(table, row))
+            pen_printf(pen, STYLE_PLAIN, " %*s ", column->width, "");
+        else
+            pen_printf(pen, number_style(table, column->kind, row), " %*s ", column->width,
+                       column_format(&table->columns, column, row).text);
         if (i == 0 && table->has_bar)
-            pen_put_bar(pen, row && row->kind != ROW_MORE ? STYLE_BAR : STYLE_FAINT,
-                        row ? row->percent / 100 : 0, BAR_WIDTH);
+            pen_put_bar(pen, STYLE_BAR,
+                        row && !(table->has_shares_in_tree && row->depth) ? row->percent / 100 : 0,
+                        BAR_WIDTH);
     }
     pen_put(pen, STYLE_PLAIN, " ");
 }
@@ -98,67 +133,100 @@ static void draw_keys(const struct row_table *table, struct pen *pen, const stru
     }
 }
 
-/* Takes the columns off the end of the pen's line. */
-static void draw_places(const struct row_table *table, struct pen *pen, const struct row *row,
-                        const char *location)
+/* Takes a column off the end of the pen's line. */
+static void draw_last_column(struct pen *pen, enum style style, const char *text, int width)
 {
-    struct pen tail = *pen;
-    const int width = places_width(table);
-    if (width + NARROWEST_NAME > pen_room(pen))
+    if (!width)
         return;
-    tail.x = pen->end -= width;
-    if (table->location_width) {
-        pen_put(&tail, STYLE_PLAIN, "  ");
-        pen_put_field(&tail, row ? STYLE_LOCATION : STYLE_FAINT, location ? location : "",
-                      table->location_width);
-    }
-    const bool names_module = row && row->module && row->kind != ROW_LINE && !row->is_inlined;
+    struct pen tail = *pen;
+    tail.x = pen->end -= width + GAP;
     pen_put(&tail, STYLE_PLAIN, "  ");
-    pen_put_field(&tail, STYLE_FAINT, !row ? "Module" : names_module ? row->module : "", table->module_width);
+    pen_put_field(&tail, style, text, width);
+}
+
+/* Where room is short, `libstdc++.so.6.0.30` is `libstdc++`. The caller frees it. */
+static char *module_text(const struct row *row, int width)
+{
+    if (!row->module || row->kind == ROW_LINE)
+        return g_strdup("");
+    if (row->is_inlined)
+        return g_strdup("inlined");
+    if (g_str_has_prefix(row->module, "[kernel."))
+        return g_strdup("[kernel]");
+    const char *suffix = text_printable_width(row->module) > width ? strstr(row->module, ".so") : NULL;
+    return suffix && suffix > row->module ? g_strndup(row->module, (gsize)(suffix - row->module))
+                                          : g_strdup(row->module);
+}
+
+/* Code without lines is located as `function+0x1c`, and the row has the name already. */
+const char *row_table_location(const struct model *model, uint32_t index)
+{
+    const struct row *row = listing_row(model_listing(model), index);
+    const char *location = model_location(model, index);
+    const size_t length = strlen(row->name);
+    if (!location)
+        return "";
+    return strncmp(location, row->name, length) == 0 && location[length] == '+' ? location + length
+                                                                                : location;
 }
 
 static void draw_guides(const struct row_table *table, struct pen *pen, const struct row *row)
 {
-    const struct model *model = table->model;
+    const struct canvas *canvas = &table->model->canvas;
+    const uint32_t shift = table->indent_shift;
     g_autofree bool *goes_on = g_new0(bool, (size_t)row->indent + 1);
-    for (const struct row *above = row; above->indent > table->indent_shift;) {
+    for (const struct row *above = row; above->indent > shift;) {
         above = listing_row(table->listing, listing_row(table->listing, above->run_head)->parent);
         goes_on[above->indent] = !above->is_last;
     }
-    g_autoptr(GString) guides =
-        g_string_new(!table->indent_shift                ? ""
-                     : row->indent < table->indent_shift ? canvas_glyph(&model->canvas, "«", "<")
-                                                         : " ");
-    guides_append(guides, guide_style(model->canvas.unicode), row, goes_on, table->indent_shift);
+    g_autoptr(GString) wide = g_string_new(NULL);
+    guides_append(wide, guide_style(canvas->unicode), row, goes_on, shift);
+    g_autoptr(GString) guides = g_string_new(!shift                ? ""
+                                             : row->indent < shift ? canvas_glyph(canvas, "«", "<")
+                                                                   : " ");
+    /* Each level is a piece of two characters, of which the first says all. */
+    const char *at = wide->str;
+    for (uint32_t level = MAX(shift, 1); table->level_width == 1 && level <= row->indent; level++) {
+        g_string_append_unichar(guides, g_utf8_get_char(at));
+        at = g_utf8_offset_to_pointer(at, 2);
+    }
+    g_string_append(guides, at);
     /* A row far deeper than the cursor keeps room for its name. */
-    const int room = MAX(pen_room(pen) - NARROWEST_NAME, 2);
+    const int room = MAX(pen_room(pen) - MAX(NARROWEST_NAME, table->name_width / 2), 2);
     const glong length = g_utf8_strlen(guides->str, -1);
     pen_put(pen, STYLE_FAINT, g_utf8_offset_to_pointer(guides->str, MAX(length - room, 0)));
 }
 
-static enum style name_style(const struct model *model, const struct row *row)
+/* What follows the name. The caller frees it. */
+static char *tags_of(const struct row_table *table, const struct row *row, bool is_brief)
 {
-    if (search_matches(model, row))
-        return STYLE_MATCH;
-    if (row->kind == ROW_MORE || row->kind == ROW_LINE)
-        return row->kind == ROW_MORE ? STYLE_FAINT : STYLE_LOCATION;
-    return row->is_inlined ? STYLE_INLINED : row->is_kernel ? STYLE_KERNEL : STYLE_PLAIN;
+    GString *tags = g_string_new(NULL);
+    if (row->place && row->kind != ROW_LINE && !table->location_width)
+        g_string_append_printf(tags, "  %s", row->place);
+    if (row->is_inlined && row->kind != ROW_LINE && !table->module_width)
+        g_string_append(tags, is_brief ? " (i)" : "  inlined");
+    if (row->is_inferred && row->kind != ROW_LINE)
+        g_string_append(tags, is_brief ? " (+)" : "  inferred");
+    if (row->is_pending)
+        g_string_append(tags, "  (reading debug information)");
+    if (row->branches)
+        g_string_append_printf(tags, "  %s", row->branches->text);
+    return g_string_free(tags, FALSE);
 }
 
 static void draw_name(const struct row_table *table, struct pen *pen, const struct row *row)
 {
+    const struct model *model = table->model;
     const bool is_heading = shape_traits(&table->columns.shape)->roots == ROOTS_AROUND && row->depth == 0;
-    const bool shows_place = row->place && row->kind != ROW_LINE && !table->location_width;
-    g_autofree char *title = row_title(row, guide_style(table->model->canvas.unicode));
-    g_autofree char *tags =
-        g_strconcat(shows_place ? "  " : "", shows_place ? row->place : "",
-                    row->is_inlined && row->kind != ROW_LINE ? "  inlined" : "",
-                    row->is_pending ? "  (reading debug information)" : "", row->branches ? "  " : "",
-                    row->branches ? row->branches->text : "", NULL);
     if (is_heading)
         pen_put(pen, STYLE_KEY, row->direction == TOWARD_CALLERS ? "Callers of " : "Callees of ");
-    pen_put_short(pen, is_heading ? STYLE_STRONG : name_style(table->model, row), title,
-                  MAX(pen_room(pen) - text_printable_width(tags), pen_room(pen) / 2));
+    if (table->has_shares_in_tree && row->depth && !row->continues_run)
+        pen_printf(pen, STYLE_BAR, "%s ", format_percent(row->percent).text);
+    g_autofree char *in_words = tags_of(table, row, false);
+    g_autofree char *tags =
+        tags_of(table, row, row_label_width(model, row) + text_printable_width(in_words) > pen_room(pen));
+    row_label_draw(model, row, pen, is_heading ? STYLE_STRONG : row_label_style(model, row),
+                   MAX(pen_room(pen) - text_printable_width(tags), pen_room(pen) / 2));
     pen_put(pen, STYLE_FAINT, tags);
     pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
 }
@@ -167,16 +235,19 @@ void row_table_draw_titles(const struct row_table *table, struct pen *pen)
 {
     draw_numbers(table, pen, NULL);
     draw_keys(table, pen, NULL);
-    draw_places(table, pen, NULL, "Hottest line");
+    draw_last_column(pen, STYLE_FAINT, "Module", table->module_width);
+    draw_last_column(pen, STYLE_FAINT, "Hottest line", table->location_width);
     pen_printf(pen, STYLE_FAINT, "  %s", table->keys.name_title);
 }
 
 void row_table_draw_row(const struct row_table *table, struct pen *pen, uint32_t index)
 {
     const struct row *row = listing_row(table->listing, index);
+    g_autofree char *module = module_text(row, table->module_width);
     draw_numbers(table, pen, row);
     draw_keys(table, pen, row);
-    draw_places(table, pen, row, model_location(table->model, index));
+    draw_last_column(pen, row->is_inlined ? STYLE_INLINED : STYLE_FAINT, module, table->module_width);
+    draw_last_column(pen, STYLE_LOCATION, row_table_location(table->model, index), table->location_width);
     draw_guides(table, pen, row);
     draw_name(table, pen, row);
 }

@@ -7,6 +7,8 @@
 
 struct rows_state {
     struct scroller rows;
+    struct listing *measured; /* held, so that no other can take its address */
+    struct row_extent extent;
     uint32_t indent_shift; /* levels of the tree that have scrolled off to the left */
 };
 
@@ -24,6 +26,11 @@ static struct parts divide(struct rect area)
     return parts;
 }
 
+static void deinit(void *data)
+{
+    listing_release(((struct rows_state *)data)->measured);
+}
+
 static void follow(void *data, struct model *model, struct arrival arrival)
 {
     struct rows_state *state = data;
@@ -33,9 +40,9 @@ static void follow(void *data, struct model *model, struct arrival arrival)
 }
 
 /* The indentation scrolls in steps, so that the cursor's name always has most of the room. */
-static void shift_indent(struct rows_state *state, const struct row *row, int width)
+static void shift_indent(struct rows_state *state, const struct row *row, const struct row_table *table)
 {
-    const uint32_t levels = (uint32_t)MAX(width / 4, 2);
+    const uint32_t levels = (uint32_t)MAX(table->name_width / 4 / table->level_width, 2);
     if (row->indent < state->indent_shift + 1 || row->indent > state->indent_shift + levels)
         state->indent_shift = row->indent <= levels ? 0 : row->indent - levels / 2;
 }
@@ -47,8 +54,15 @@ static void fit(void *data, struct model *model, struct rect area)
     if (area.height)
         scroller_fit(&state->rows, divide(area).rows.height,
                      model_listing(model) ? model_listing(model)->rows->len : 0);
-    if (area.height && model_row(model))
-        shift_indent(state, model_row(model), row_table_plan(model, area.width, 0).name_width);
+    if (model_listing(model) != state->measured) {
+        listing_release(state->measured);
+        state->measured = listing_retain(model->result->listing);
+        state->extent = state->measured ? row_extent_measure(state->measured) : (struct row_extent){0};
+    }
+    if (area.height && model_row(model)) {
+        const struct row_table table = row_table_plan(model, state->extent, area.width);
+        shift_indent(state, model_row(model), &table);
+    }
     model->request.viewport.wants_locations = true;
     model->request.viewport.rows_above_cursor = scroller_line(&state->rows);
 }
@@ -56,19 +70,22 @@ static void fit(void *data, struct model *model, struct rect area)
 static void draw_breadcrumb(const struct row_table *table, const struct model *model, struct rect line)
 {
     struct pen pen = pen_at(&model->canvas, line, 0);
-    const char *location = model_location(model, model_row_index(model));
+    if (!model_row(model))
+        return;
+    const char *location = row_table_location(model, model_row_index(model));
     pen_put(&pen, STYLE_PLAIN, " ");
-    if (location && !table->location_width && text_printable_width(location) < pen_room(&pen) / 2) {
+    if (!table->location_width && text_printable_width(location) < pen_room(&pen) / 2) {
         g_autofree char *spaced = g_strdup_printf("  %s ", location);
         pen_put_last(&pen, STYLE_LOCATION, spaced);
     }
-    breadcrumb_draw(model, &pen);
+    breadcrumb_draw(model, model_row(model), &pen);
 }
 
 static void draw(const void *data, const struct model *model, struct rect area)
 {
     const struct rows_state *state = data;
-    const struct row_table table = row_table_plan(model, area.width, state->indent_shift);
+    struct row_table table = row_table_plan(model, state->extent, area.width);
+    table.indent_shift = state->indent_shift;
     const struct parts parts = divide(area);
     struct pen titles = pen_at(&model->canvas, parts.titles, 0);
     row_table_draw_titles(&table, &titles);
@@ -108,5 +125,5 @@ static void click(void *data, struct model *model, struct rect area, int x G_GNU
 }
 
 const struct view_operations rows_view_operations = {
-    sizeof(struct rows_state), .follow = follow, .fit = fit, .draw = draw,
+    sizeof(struct rows_state), deinit,        .follow = follow, .fit = fit, .draw = draw,
     .move = move_cursor,       .click = click};

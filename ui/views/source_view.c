@@ -1,4 +1,6 @@
 /* The source pane: the lines or the instructions of the selected function, with their costs. */
+#include "analysis/names/short_name.h"
+#include "analysis/names/short_path.h"
 #include "base/text.h"
 #include "ui/actions/source_pane.h"
 #include "ui/model/history.h"
@@ -111,10 +113,11 @@ static void draw_title(const struct model *model, const struct annotated_code *c
                                                  : "this node's samples");
         if (pen_room(pen) > 2 * text_printable_width(scope))
             pen_put_last(pen, STYLE_FAINT, scope);
-        pen_put_short(pen, model->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG,
-                      code->annotation->function.name, pen_room(pen) * 2 / 3);
+        g_autofree char *name = name_short(code->annotation->function.name);
+        pen_put_name(pen, model->focus == FOCUS_SOURCE ? STYLE_KEY : STYLE_STRONG, name,
+                     pen_room(pen) * 2 / 3);
         pen_put(pen, STYLE_PLAIN, "  ");
-        pen_put_short(pen, STYLE_LOCATION, code->file ? text_base_name(code->file) : code->annotation->module,
+        pen_put_short(pen, STYLE_LOCATION, code->file ? short_path(code->file) : code->annotation->module,
                       pen_room(pen));
         pen_put(pen, STYLE_PLAIN, " ");
     }
