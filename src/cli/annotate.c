@@ -2,15 +2,16 @@
 
 #include "analysis/query/function_lookup.h"
 #include "output/annotate.h"
+#include "output/json.h"
 
 static struct annotated_code *make_code(const struct invocation *invocation,
                                         const struct selection *selection, function_id function,
                                         struct annotation_options options)
 {
     const struct workspace *workspace = invocation->workspace;
-    const bool normalize = invocation->options.query.shape.normalize;
-    return annotated_code_new(annotation_of_function(selection, function, true, NO_INDEX, normalize), options,
-                              NULL, 0, workspace->sources, workspace->settings.binaries.keep_mangled);
+    const struct annotation_query query = {function, invocation->options.query.shape.normalize, NULL};
+    return annotated_code_new(annotation_of_stacks(selection, query, true, NO_INDEX), options, NULL, 0,
+                              workspace->sources, workspace->settings.binaries.keep_mangled);
 }
 
 static struct annotated_function annotate(struct invocation *invocation, const struct selection *selection,
@@ -55,7 +56,7 @@ static void print_functions(struct invocation *invocation, const struct selectio
     }
     const struct annotated_function *parts = (const struct annotated_function *)all->data;
     if (invocation->options.wants_json)
-        annotate_write_json(stdout, parts, all->len);
+        annotate_write_json(stdout, parts, all->len, json_wants_events(&selection->scope));
     else
         annotate_write_text(stdout, parts, all->len,
                             (struct annotate_style){invocation->options.values, g_get_charset(NULL),

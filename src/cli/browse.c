@@ -25,20 +25,25 @@ static bool prepare_export(struct task *task, GError **error)
     task->run = export_from_browser;
     task->needs_details = format->needs_details;
     task->query.threshold = 0;
+    scope_drop_further_events(&task->query.scope);
     return true;
 }
 
 bool invocation_browse(struct invocation *invocation, const struct session_settings *settings, GError **error)
 {
     const struct options *options = &invocation->options;
-    struct session_settings with_history = *settings;
-    with_history.wants_history = true;
-    invocation->session = session_new(&with_history);
+    struct session_settings for_browser = *settings;
+    for_browser.wants_history = for_browser.short_paths = true;
+    for_browser.binaries.downloads_in_background = true;
+    struct query query = options->query;
+    if (!query.scope.further_count && query.scope.further_events == FURTHER_NAMED)
+        query.scope.further_events = FURTHER_COUNTERS;
+    invocation->session = session_new(&for_browser);
     const struct browser_settings browser = {
         .session = invocation->session,
         .name = settings->paths[0],
         .is_live = settings->is_live,
-        .query = options->query,
+        .query = query,
         .around = options->around,
         .comparison_option = options_needing_comparison(options),
         .values = options->values,

@@ -20,6 +20,7 @@ struct invocation {
 
 bool command_browse(struct invocation *invocation, GError **error);
 bool command_diff(struct invocation *invocation, GError **error);
+bool command_summary(struct invocation *invocation, GError **error);
 bool command_report(struct invocation *invocation, GError **error);
 bool command_annotate(struct invocation *invocation, GError **error);
 bool command_info(struct invocation *invocation, GError **error);
@@ -36,6 +37,8 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
 bool invocation_load(struct invocation *invocation, guint first, bool with_details, GError **error);
 /* The notes on the recording, and why the selection is empty if it is. */
 void invocation_print_notes(struct invocation *invocation, const struct selection *selection);
+/* Only what is said of the selection and the options. */
+void invocation_explain(struct invocation *invocation, const struct selection *selection);
 /* Call it right after writing, while errno still tells a closed pipe from a full disk. */
 void invocation_flush(struct invocation *invocation);
 

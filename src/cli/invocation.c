@@ -62,7 +62,7 @@ static void explain_gaps(const struct selection *selection)
 {
     const struct event *event = summary_event(&selection->snapshot->summary, selection->event);
     const struct filter *emptying_filter =
-        selection->stack_count ? NULL : selection_find_emptying_filter(selection);
+        selection->stack_count ? NULL : selection_seek_emptying_filter(selection, NULL);
     if (emptying_filter)
         complain("no sample is left after --%s%s", emptying_filter->label,
                  likely_cause(selection, emptying_filter));
@@ -73,14 +73,21 @@ static void explain_gaps(const struct selection *selection)
                  event->name);
 }
 
+void invocation_explain(struct invocation *invocation, const struct selection *selection)
+{
+    if (selection->warning)
+        complain("%s", selection->warning);
+    explain_gaps(selection);
+    const char *unused = selection->scale.compares ? NULL : options_needing_comparison(&invocation->options);
+    if (unused)
+        complain("--%s has no effect without a comparison; give --base", unused);
+}
+
 void invocation_print_notes(struct invocation *invocation, const struct selection *selection)
 {
     invocation_flush(invocation);
     const struct notes *notes = workspace_await_notes(invocation->workspace);
     for (guint i = 0; i < notes->items->len; i++)
         complain("note (%s): %s", notes_at(notes, i)->kind, notes_at(notes, i)->message);
-    explain_gaps(selection);
-    const char *unused = selection->scale.compares ? NULL : options_needing_comparison(&invocation->options);
-    if (unused)
-        complain("--%s has no effect without a comparison; give --base", unused);
+    invocation_explain(invocation, selection);
 }

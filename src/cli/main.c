@@ -12,10 +12,10 @@
 
 enum { EXIT_USAGE = 2 };
 
-#define SAMPLES (OPTIONS_STACKS | OPTIONS_FILTER | OPTIONS_FILES)
+#define SAMPLES (OPTIONS_STACKS | OPTIONS_FILTER | OPTIONS_MY_CODE | OPTIONS_FILES)
 #define COMPARING (OPTIONS_BASE | OPTIONS_NORMALIZE)
 #define READING (OPTIONS_INPUT | OPTIONS_EVENT | COMPARING | SAMPLES)
-#define ROWS (OPTIONS_VIEW | OPTIONS_ROWS | OPTIONS_SOURCES)
+#define ROWS (OPTIONS_VIEW | OPTIONS_ROWS | OPTIONS_ALSO | OPTIONS_SOURCES)
 #define BROWSING (SAMPLES | ROWS | OPTIONS_DISASSEMBLY | OPTIONS_KEYS)
 #define PRINTING (OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_STDIO)
 
@@ -32,15 +32,18 @@ struct command {
 };
 
 static const struct command commands[] = {
-    {"", "[FILE...]", "browse perf.data, perf script text, folded stacks or pprof", command_browse,
+    {"", "[FILE...]", "browse a profile: perf.data, pprof, folded stacks and more", command_browse,
      READING | BROWSING | PRINTING | OPTIONS_AROUND | OPTIONS_JSON, OF_FILES},
+    {"summary", "[FILE...]", "print the lines that cost most, and what for", command_summary,
+     OPTIONS_INPUT | OPTIONS_EVENT | SAMPLES | OPTIONS_SOURCES | OPTIONS_JSON | OPTIONS_BASE, OF_FILES},
     {"report", "[FILE...]", "print the browser's rows", command_report,
      READING | ROWS | OPTIONS_AROUND | OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_JSON, OF_FILES},
     {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs", command_annotate,
-     READING | OPTIONS_ANNOTATE | OPTIONS_NAMES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_JSON,
+     READING | OPTIONS_ANNOTATE | OPTIONS_ALSO | OPTIONS_NAMES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY |
+         OPTIONS_JSON,
      OF_FILES},
-    {"info", "[FILE...]", "print events, threads, modules and notes", command_info,
-     OPTIONS_INPUT | OPTIONS_BASE | OPTIONS_FILES | OPTIONS_JSON, OF_FILES},
+    {"info", "[FILE...]", "print events, threads, labels, modules and notes", command_info,
+     OPTIONS_INPUT | OPTIONS_BASE | OPTIONS_MY_CODE | OPTIONS_FILES | OPTIONS_JSON, OF_FILES},
     {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools", command_export,
      READING | OPTIONS_VIEW | OPTIONS_EXPORT, OF_FILES},
     {"diff", "OLD NEW", "compare two profiles", command_diff,

@@ -32,15 +32,17 @@ enum option_group {
     OPTIONS_RECORD = 1 << 19,      /* record and top */
     OPTIONS_RECORD_ONLY = 1 << 20, /* top takes these too, and does not list them */
     OPTIONS_AROUND = 1 << 21,
-    OPTIONS_NAMES = 1 << 22, /* how names are printed as text */
+    OPTIONS_NAMES = 1 << 22,   /* how names are printed as text */
+    OPTIONS_MY_CODE = 1 << 23, /* which code is the user's */
+    OPTIONS_ALSO = 1 << 24,
 };
 
 /* Every command that shows a profile takes these, so that one set of options and one config file serve all.
  */
 #define OPTIONS_SHARED                                                                                       \
-    (OPTIONS_BASE | OPTIONS_NORMALIZE | OPTIONS_VIEW | OPTIONS_STACKS | OPTIONS_ROWS | OPTIONS_FILTER |      \
-     OPTIONS_FILES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_STDIO | \
-     OPTIONS_KEYS)
+    (OPTIONS_MY_CODE | OPTIONS_ALSO | OPTIONS_BASE | OPTIONS_NORMALIZE | OPTIONS_VIEW | OPTIONS_STACKS |     \
+     OPTIONS_ROWS | OPTIONS_FILTER | OPTIONS_FILES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY | OPTIONS_TABLE | \
+     OPTIONS_NAMES | OPTIONS_STDIO | OPTIONS_KEYS)
 
 struct option_spec {
     const char *name;

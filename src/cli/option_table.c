@@ -67,6 +67,11 @@ static OPTION_HANDLER(set_caller_order)
     return call_graph_option_apply(options, "caller", error);
 }
 
+static OPTION_HANDLER(add_further_event)
+{
+    return scope_add_further_event(&options->query.scope, value, error);
+}
+
 static OPTION_HANDLER(set_sort)
 {
     return sort_keys_parse(value, &options->query.scope.sort, error);
@@ -107,6 +112,19 @@ static OPTION_HANDLER(add_filter)
            error_set_usage(error, "at most %d filters can be given", MAX_FILTERS);
 }
 
+/* No shell expands a `~` in the config file, or after a comma. */
+static OPTION_HANDLER(add_folder_filter)
+{
+    g_auto(GStrv) folders = g_strsplit(value, ",", -1);
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (char **folder = folders; *folder; folder++) {
+        const bool is_at_home = g_str_has_prefix(g_strstrip(*folder), "~/");
+        g_string_append_printf(list, "%s%s%s", list->len ? "," : "", is_at_home ? g_get_home_dir() : "",
+                               *folder + is_at_home);
+    }
+    return add_filter(options, spec, list->str, error);
+}
+
 const struct option_spec common_option_specs[] = {
     {"input", 'i', OPTIONS_INPUT, "FILE", "the same as naming FILE", option_append_text,
      OPTION_FIELD(inputs)},
@@ -114,13 +132,14 @@ const struct option_spec common_option_specs[] = {
      0},
     {"event", 'e', OPTIONS_EVENT, "NAME|INDEX", "the event to show", option_set_text,
      OPTION_FIELD(query.scope.event_name)},
+    {"also", 0, OPTIONS_ALSO, "EVENT", "a column for another event, or for `all`", add_further_event, 0},
     {"base", 0, OPTIONS_BASE, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(session.base_path)},
     {"normalize", 0, OPTIONS_NORMALIZE, NULL, "compare shares, not weights", option_set_true,
      OPTION_FIELD(query.shape.normalize)},
     {"by-change", 0, OPTIONS_VIEW, NULL, "order a comparison by the size of the change", option_set_true,
      OPTION_FIELD(query.shape.by_change)},
 
-    {"view", 0, OPTIONS_VIEW, "VIEW", "hotspots, top-down, bottom-up, flame, timeline", set_view, 0},
+    {"view", 0, OPTIONS_VIEW, "VIEW", "hotspots, top-down, bottom-up, flame, timeline, lines", set_view, 0},
     {"around", 0, OPTIONS_AROUND, "FUNCTION", "the callers and the callees of FUNCTION", option_set_text,
      OPTION_FIELD(around)},
     {"call-graph", 'g', OPTIONS_STACKS, "[WORD,...]", "mode, threshold, order, key, value, branch",
@@ -131,7 +150,8 @@ const struct option_spec common_option_specs[] = {
      OPTION_FIELD(query.scope.inline_frames)},
     {"no-inline", 0, OPTIONS_STACKS, NULL, "do not (the default)", option_set_false,
      OPTION_FIELD(query.scope.inline_frames)},
-    {"sort", 's', OPTIONS_ROWS, "KEY,...", "symbol, dso, comm, pid, tid, cpu, srcline, srcfile", set_sort, 0},
+    {"sort", 's', OPTIONS_ROWS, "KEY,...",
+     "symbol, dso, comm, pid, tid, cpu, srcline, srcfile, category, label:KEY", set_sort, 0},
     {"children", 0, OPTIONS_ROWS, NULL, "order hotspots by total", option_set_true,
      OPTION_FIELD(query.shape.by_total)},
     {"no-children", 0, OPTIONS_ROWS, NULL, "order hotspots by self (the default)", option_set_false,
@@ -151,6 +171,9 @@ const struct option_spec common_option_specs[] = {
     {"tid", 0, OPTIONS_FILTER, "TID,...", "only these threads", add_filter, 0},
     {"cpu", 'C', OPTIONS_FILTER, "CPU,...", "only these CPUs, such as 0,2-3", add_filter, 0},
     {"time", 0, OPTIONS_FILTER, "SPAN", "START,STOP or +START,STOP or 10%-50% or 10%/2", add_filter, 0},
+    {"label", 0, OPTIONS_FILTER, "KEY=VALUE", "only samples with this label", add_filter, 0},
+    {"category", 0, OPTIONS_FILTER, "NAME,...", "only time spent on these, such as allocation", add_filter,
+     0},
     {"dsos", 'd', OPTIONS_FILTER, "MODULE,...", "only samples that end in these modules", add_filter, 0},
     {"user-only", 0, OPTIONS_FILTER, NULL, "only samples that end outside the kernel", add_filter, 0},
     {"focus", 0, OPTIONS_FILTER, "REGEX", "only samples that pass through a match", add_filter, 0},
@@ -158,6 +181,11 @@ const struct option_spec common_option_specs[] = {
     {"hide", 0, OPTIONS_FILTER, "REGEX", "remove matching frames and charge their callers", add_filter, 0},
     {"hide-dsos", 0, OPTIONS_FILTER, "MODULE,...", "the same for all frames of these modules", add_filter, 0},
     {"no-kernel", 0, OPTIONS_FILTER, NULL, "the same for the kernel's frames", add_filter, 0},
+    {"my-code", 0, OPTIONS_FILTER, NULL, "the same for all code that is not yours", add_filter, 0},
+
+    {"my-paths", 0, OPTIONS_MY_CODE, "DIR,...", "only the source in these folders", add_folder_filter, 0},
+    {"mine", 0, OPTIONS_MY_CODE, "DIR|MODULE,...", "also these", add_folder_filter, 0},
+    {"not-mine", 0, OPTIONS_MY_CODE, "DIR|MODULE,...", "but not these", add_folder_filter, 0},
 
     {"symfs", 0, OPTIONS_FILES, "DIR", "look for recorded paths under DIR", set_directory,
      OPTION_FIELD(session.binaries.symfs)},

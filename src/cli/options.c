@@ -175,9 +175,10 @@ void options_write_help(FILE *out, unsigned groups)
         {"Recording", OPTIONS_RECORD | OPTIONS_RECORD_ONLY},
         {"Output", OPTIONS_ANNOTATE | OPTIONS_DISASSEMBLY | OPTIONS_EXPORT | OPTIONS_TABLE | OPTIONS_NAMES |
                        OPTIONS_JSON | OPTIONS_STDIO},
-        {"What to show", OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_BASE | OPTIONS_NORMALIZE | OPTIONS_VIEW |
-                             OPTIONS_AROUND | OPTIONS_STACKS | OPTIONS_ROWS},
+        {"What to show", OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_ALSO | OPTIONS_BASE | OPTIONS_NORMALIZE |
+                             OPTIONS_VIEW | OPTIONS_AROUND | OPTIONS_STACKS | OPTIONS_ROWS},
         {"Filters", OPTIONS_FILTER},
+        {"Which code is yours", OPTIONS_MY_CODE},
         {"Finding files", OPTIONS_FILES | OPTIONS_SOURCES},
         {"Help", OPTIONS_KEYS | OPTIONS_GENERAL},
     };

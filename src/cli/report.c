@@ -22,7 +22,7 @@ static bool choose_function(const struct options *options, const struct selectio
     return true;
 }
 
-static struct report_style choose_style(const struct options *options)
+static struct report_style choose_style(const struct options *options, struct source_cache *sources)
 {
     struct winsize size = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
@@ -34,6 +34,7 @@ static struct report_style choose_style(const struct options *options)
         .short_names = options_want_short_names(options),
         .sums_small_rows = isatty(STDOUT_FILENO) && !options->wants_json && !options->limits_rows,
         .width = size.ws_col,
+        .sources = sources,
     };
 }
 
@@ -53,12 +54,14 @@ static void print_report(struct invocation *invocation, const struct selection *
                          const struct query *query)
 {
     const struct options *options = &invocation->options;
-    const struct report_style style = choose_style(options);
+    const struct report_style style = choose_style(options, invocation->workspace->sources);
     struct tree *tree = tree_new(selection, &query->shape, NULL);
     const struct report_counts counts =
         (options->wants_json ? report_write_json : report_write_text)(stdout, tree, query, &style);
     tree_free(tree);
     invocation_print_notes(invocation, selection);
+    if (counts.source_problem)
+        complain("%s", counts.source_problem);
     if (counts.small_rows >= MANY_ROWS && !options->limits_rows && !style.sums_small_rows &&
         !invocation->output_errno)
         suggest_limit(query, &style, counts);
@@ -66,7 +69,8 @@ static void print_report(struct invocation *invocation, const struct selection *
 
 bool command_report(struct invocation *invocation, GError **error)
 {
-    const struct options *options = &invocation->options;
+    struct options *options = &invocation->options;
+    options->session.short_paths = !options->wants_json && options_want_short_names(options);
     struct query query = query_as_text(&options->query);
     struct selection *selection = invocation_load(invocation, 0, query_needs_details(&query), error)
                                       ? workspace_select(invocation->workspace, &query, error)

@@ -21,4 +21,5 @@ struct annotate_style {
 
 void annotate_write_text(FILE *out, const struct annotated_function *functions, size_t count,
                          struct annotate_style style);
-void annotate_write_json(FILE *out, const struct annotated_function *functions, size_t count);
+void annotate_write_json(FILE *out, const struct annotated_function *functions, size_t count,
+                         bool with_events);

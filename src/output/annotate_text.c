@@ -27,11 +27,28 @@ static char *format_instruction(const struct annotated_line *line, const char *t
     return g_strdup_printf("%.*s%s", (int)(operand - text), text, target);
 }
 
-static void write_cost(FILE *out, const struct scale *scale, const struct cost *cost,
-                       struct annotate_style style)
+/* Of these columns, only the further events and their ratios are shown. They go by a line's total. */
+static struct columns choose_columns(const struct scale *scale, struct annotate_style style)
 {
-    fprintf(out, "%*s %*s ", VALUE_WIDTH, format_value(scale, style.values, cost->self, SIDE_NEW).text,
-            VALUE_WIDTH, format_value(scale, style.values, cost->total, SIDE_NEW).text);
+    return columns_choose(scale, &(struct shape){.view = VIEW_TOP_DOWN},
+                          (struct column_choices){.style = style.values});
+}
+
+/* Without a cost, the titles. */
+static void write_cost(FILE *out, const struct columns *columns, const struct cost *cost)
+{
+    const struct scale *scale = &columns->scale;
+    fprintf(out, "%*s %*s", VALUE_WIDTH,
+            cost ? format_value(scale, columns->style, cost->self, SIDE_NEW).text : "Self", VALUE_WIDTH,
+            cost ? format_value(scale, columns->style, cost->total, SIDE_NEW).text : "Total");
+    for (const struct number_column *column = columns->items; column < columns->items + columns->count;
+         column++) {
+        if (column->kind != COLUMN_EVENT && column->kind != COLUMN_RATIO)
+            continue;
+        fputs("  ", out);
+        print_number(out, columns, column, cost ? &(struct row){.kind = ROW_LINE, .cost = *cost} : NULL);
+    }
+    putc(cost ? ' ' : '\n', out);
 }
 
 static char *format_line(const struct annotated_line *line, struct annotate_style style)
@@ -72,11 +89,13 @@ static void write_code(FILE *out, const struct annotated_code *code, struct anno
         fputs("\n# ", out);
         print_text(out, code->message);
     }
-    fprintf(out, "\n%*s %*s\n", VALUE_WIDTH, "Self", VALUE_WIDTH, "Total");
+    putc('\n', out);
+    const struct columns columns = choose_columns(&annotation->scale, style);
+    write_cost(out, &columns, NULL);
     for (guint i = 0; i < code->lines->len; i++) {
         const struct annotated_line *line = annotated_code_line(code, i);
         g_autofree char *text = format_line(line, style);
-        write_cost(out, &annotation->scale, &line->cost, style);
+        write_cost(out, &columns, &line->cost);
         print_text(out, g_strchomp(text));
         if (line->prologue_weight)
             fprintf(out, "  (%s)", annotated_line_prologue(code, line).text);
@@ -96,6 +115,7 @@ static void write_side_list(FILE *out, const struct side_list *side_list, struct
     fputs("\n# ", out);
     print_text(out, side_list->message ? side_list->message : side_list->title);
     putc('\n', out);
+    const struct columns columns = choose_columns(&side_list->scale, style);
     int widths[2] = {0};
     for (guint i = 0; i < side_list->items->len; i++) {
         const struct side_list_item *item = side_list_item_at(side_list, i);
@@ -106,7 +126,7 @@ static void write_side_list(FILE *out, const struct side_list *side_list, struct
     for (guint i = 0; i < side_list->items->len; i++) {
         const struct side_list_item *item = side_list_item_at(side_list, i);
         if (side_list->kind != SIDE_LIST_VARIABLES)
-            write_cost(out, &side_list->scale, &item->cost, style);
+            write_cost(out, &columns, &item->cost);
         g_autofree char *first = format_first_column(side_list, item, style);
         g_autofree char *text =
             g_strdup_printf("%*s%-*s  %-*s  %s", 2 * (int)item->depth, "",

@@ -1,13 +1,12 @@
 #include "output/export.h"
 
-#include "base/containers/bulk.h"
 #include "output/output_file.h"
 
 static const struct export_format formats[] = {
     {"folded", ".folded", .can_compare = true, .write = export_write_folded},
     {"pprof", ".pb.gz", .needs_details = true, .is_binary = true, .write = export_write_pprof},
     {"speedscope", ".json", .write = export_write_speedscope},
-    {"svg", ".svg", .can_compare = true, .write = export_write_svg},
+    {"svg", ".svg", .needs_details = true, .can_compare = true, .write = export_write_svg},
 };
 
 const struct export_format *export_format_named(const char *name)
@@ -55,24 +54,4 @@ bool export_selection(const struct session_settings *settings, struct export_job
         return write_to_path(settings, format, &job, path, error);
     format->write(&job);
     return true;
-}
-
-void export_chains_init(struct export_chains *all, const struct export_job *job)
-{
-    all->stack_view = stack_view_of(job->selection, job->query->shape.key);
-    all->cursors = cursors_at_start(job->selection, &all->stack_view, TOWARD_CALLEES, &all->cursor_count);
-    chains_init(&all->chains, job->selection, &all->stack_view, TOWARD_CALLEES, all->cursors,
-                all->cursor_count);
-}
-
-void export_chains_deinit(struct export_chains *all)
-{
-    chains_deinit(&all->chains);
-    bulk_free(all->cursors);
-}
-
-bool export_keeps_chain(const struct export_job *job, const struct export_chains *all, uint32_t chain)
-{
-    return scale_percent(&job->selection->scale, chains_weights(&all->chains, chain)) >=
-           job->query->threshold;
 }

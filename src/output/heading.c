@@ -1,5 +1,6 @@
 #include "output/heading.h"
 
+#include "analysis/query/events.h"
 #include "analysis/rows/number_text.h"
 #include "base/text.h"
 
@@ -8,18 +9,19 @@ static char *describe_side(const struct selection *selection, const struct scale
     const struct summary *summary = &selection->snapshot->summary;
     g_autoptr(GString) line = g_string_new(!scale->compares ? "" : side == SIDE_BASE ? "old: " : "new: ");
     /* A differential file holds both sides, as two events. */
-    const bool is_paired_base = side == SIDE_BASE && !summary_has_samples(summary, SIDE_BASE);
+    const bool is_paired_base = side == SIDE_BASE && scale_base_is_event(scale);
     for (uint32_t i = 0; i < summary->inputs->len; i++)
         if (summary_input(summary, i)->side == side || is_paired_base)
             g_string_append_printf(line, "%s, ", summary_input(summary, i)->name);
     const struct tally all = selection->unfiltered[side];
-    g_string_append_printf(
-        line, "%s: %s sample%s, weight %s",
-        summary_event(summary, is_paired_base ? summary->base_event : selection->event)->name,
-        format_count(all.samples).text, all.samples == 1 ? "" : "s", format_weight(scale, all.weight).text);
+    g_string_append_printf(line, "%s: %s sample%s, weight %s", scale->series[side].event_name,
+                           format_count(all.samples).text, all.samples == 1 ? "" : "s",
+                           format_weight(scale, all.weight).text);
+    const size_t unfiltered_length = line->len;
     for (uint32_t i = 0; i < selection->scope.filter_count; i++)
-        g_string_append_printf(line, "; %s", selection->scope.filters[i]->label);
-    if (selection->scope.filter_count)
+        if (selection->scope.filters[i]->effect != DECIDES_MY_CODE)
+            g_string_append_printf(line, "; %s", selection->scope.filters[i]->label);
+    if (line->len > unfiltered_length)
         g_string_append_printf(
             line, ": %s left",
             format_percent(percent_of((double)scale->whole[side].weight, (double)all.weight)).text);

@@ -5,5 +5,5 @@
 
 #include <stdio.h>
 
-void info_write_text(FILE *out, struct workspace *workspace, const struct notes *notes);
-void info_write_json(FILE *out, struct workspace *workspace, const struct notes *notes);
+void info_write_text(FILE *out, struct workspace *workspace, const char *my_code, const struct notes *notes);
+void info_write_json(FILE *out, struct workspace *workspace, const char *my_code, const struct notes *notes);

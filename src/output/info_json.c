@@ -3,6 +3,8 @@
 #include "output/inventory.h"
 #include "output/json.h"
 
+enum { MOST_LISTED_VALUES = 1000 };
+
 static json_t *json_count(uint64_t count)
 {
     return json_integer((json_int_t)count);
@@ -45,6 +47,8 @@ static json_t *json_events(const struct summary *summary)
                       "samples", json_count(event->totals[SIDE_NEW].samples), "weight",
                       json_weight(event->totals[SIDE_NEW].weight, event->decimals));
         json_object_set_new(object, "derived", json_boolean(event->is_derived));
+        if (event->unusable_reason)
+            json_object_set_new(object, "problem", json_text(event->unusable_reason));
         if (event->has_branches)
             json_object_set_new(object, "branches",
                                 json_pack("{so so so so}", "taken", json_count(branches->taken),
@@ -89,15 +93,30 @@ static json_t *json_modules(struct workspace *workspace)
     return array;
 }
 
-void info_write_json(FILE *out, struct workspace *workspace, const struct notes *notes)
+static json_t *json_labels(const struct snapshot *snapshot)
 {
-    json_t *items = json_array();
-    for (guint i = 0; i < notes->items->len; i++)
-        json_array_append_new(items, json_pack("{ss so}", "kind", notes_at(notes, i)->kind, "message",
-                                               json_text(notes_at(notes, i)->message)));
-    const struct summary *summary = &workspace->snapshot->summary;
-    json_write(out, json_pack("{so so so so so}", "inputs", json_inputs(summary), "events",
-                              json_events(summary), "threads", json_threads(workspace->snapshot), "modules",
-                              json_modules(workspace), "notes", items));
+    g_autoptr(GPtrArray) labels = inventory_labels(snapshot);
+    json_t *array = json_array();
+    for (guint i = 0; i < labels->len; i++) {
+        const struct label_entry *label = g_ptr_array_index(labels, i);
+        json_t *values = json_array();
+        for (guint j = 0; j < MIN(label->values->len, MOST_LISTED_VALUES); j++) {
+            const struct value_entry *value = g_ptr_array_index(label->values, j);
+            json_array_append_new(values, json_pack("{so so}", "value", json_text(value->text), "samples",
+                                                    json_count(value->samples)));
+        }
+        json_array_append_new(array, json_pack("{so so so}", "key", json_text(label->key), "value_count",
+                                               json_count(label->values->len), "values", values));
+    }
+    return array;
+}
+
+void info_write_json(FILE *out, struct workspace *workspace, const char *my_code, const struct notes *notes)
+{
+    const struct snapshot *snapshot = workspace->snapshot;
+    json_write(out, json_pack("{so so so so so so so}", "inputs", json_inputs(&snapshot->summary), "events",
+                              json_events(&snapshot->summary), "threads", json_threads(snapshot), "labels",
+                              json_labels(snapshot), "modules", json_modules(workspace), "my_code",
+                              json_text(my_code), "notes", json_notes(notes)));
     putc('\n', out);
 }

@@ -3,7 +3,7 @@
 #include "output/inventory.h"
 #include "output/print.h"
 
-enum { LABEL_WIDTH = 14, MOST_LISTED_THREADS = 20 };
+enum { LABEL_WIDTH = 14, MOST_LISTED_THREADS = 20, MOST_LISTED_VALUES = 8 };
 
 static void write_field(FILE *out, int indent, const char *label, const char *text)
 {
@@ -77,6 +77,26 @@ static void write_threads(FILE *out, struct workspace *workspace)
         fprintf(out, "  and %u more, which --json lists\n", threads->len - MOST_LISTED_THREADS);
 }
 
+static void write_labels(FILE *out, const struct snapshot *snapshot)
+{
+    g_autoptr(GPtrArray) labels = inventory_labels(snapshot);
+    if (labels->len)
+        fprintf(out, "\nLabels\n  %12s  Key=value\n", "Samples");
+    for (guint i = 0; i < labels->len; i++) {
+        const struct label_entry *label = g_ptr_array_index(labels, i);
+        for (guint j = 0; j < MIN(label->values->len, MOST_LISTED_VALUES); j++) {
+            const struct value_entry *value = g_ptr_array_index(label->values, j);
+            g_autofree char *pair = g_strconcat(label->key, "=", value->text, NULL);
+            fprintf(out, "  %12s  ", format_count(value->samples).text);
+            print_text(out, pair);
+            putc('\n', out);
+        }
+        if (label->values->len > MOST_LISTED_VALUES)
+            fprintf(out, "  %12s  and %s more values\n", "",
+                    format_count(label->values->len - MOST_LISTED_VALUES).text);
+    }
+}
+
 static void write_modules(FILE *out, struct workspace *workspace)
 {
     g_autoptr(GArray) modules = inventory_modules(workspace);
@@ -96,12 +116,16 @@ static void write_modules(FILE *out, struct workspace *workspace)
     }
 }
 
-void info_write_text(FILE *out, struct workspace *workspace, const struct notes *notes)
+void info_write_text(FILE *out, struct workspace *workspace, const char *my_code, const struct notes *notes)
 {
     write_inputs(out, &workspace->snapshot->summary);
     write_events(out, &workspace->snapshot->summary);
     write_threads(out, workspace);
+    write_labels(out, workspace->snapshot);
     write_modules(out, workspace);
+    fputs("\nMy code\n  ", out);
+    print_text(out, my_code);
+    putc('\n', out);
     fputs(notes->items->len ? "\nNotes\n" : "", out);
     for (guint i = 0; i < notes->items->len; i++) {
         fprintf(out, "  %s: ", notes_at(notes, i)->kind);

@@ -15,6 +15,14 @@ static int compare_modules(const void *left, const void *right)
                    ((const struct module_entry *)left)->samples);
 }
 
+/* 0 for a sample that is another form of a recorded one. */
+static uint64_t recorded_samples(const struct snapshot *snapshot, const struct context *context)
+{
+    return context->flags & CONTEXT_HISTORY || summary_event(&snapshot->summary, context->event)->is_derived
+               ? 0
+               : context_sample_count(context);
+}
+
 GArray *inventory_threads(const struct snapshot *snapshot)
 {
     GArray *threads = g_array_new(FALSE, FALSE, sizeof(struct thread_entry));
@@ -22,7 +30,7 @@ GArray *inventory_threads(const struct snapshot *snapshot)
     for (uint32_t i = 0; i < snapshot->sample_count; i++) {
         const struct context *context =
             store_context(snapshot->store, store_sample(snapshot->store, i)->context);
-        if (context->flags & CONTEXT_HISTORY || (!context->comm && context->tid == UNKNOWN_NUMBER))
+        if (!recorded_samples(snapshot, context) || (!context->comm && context->tid == UNKNOWN_NUMBER))
             continue;
         const uint32_t index =
             key_map_number(&index_of_thread, (uint64_t)context->input << 32 | (uint32_t)context->tid);
@@ -30,7 +38,7 @@ GArray *inventory_threads(const struct snapshot *snapshot)
             g_array_append_vals(threads,
                                 &(struct thread_entry){context->input, context->tid, .pid = context->pid}, 1);
         g_array_index(threads, struct thread_entry, index).comm = context->comm;
-        g_array_index(threads, struct thread_entry, index).samples++;
+        g_array_index(threads, struct thread_entry, index).samples += recorded_samples(snapshot, context);
     }
     key_map_deinit(&index_of_thread);
     g_array_sort(threads, compare_threads);
@@ -47,7 +55,7 @@ GArray *inventory_modules(struct workspace *workspace)
         const struct sample *sample = store_sample(snapshot->store, i);
         const frame_id leaf = {store_stack(snapshot->store, sample->stack)->values[0]};
         entries[profile_frame(snapshot->profile, leaf)->module.index].samples +=
-            !(store_context(snapshot->store, sample->context)->flags & CONTEXT_HISTORY);
+            recorded_samples(snapshot, store_context(snapshot->store, sample->context));
     }
     g_autofree bool *needs_file = g_new0(bool, snapshot->module_count);
     for (uint32_t i = 0; i < snapshot->frame_count; i++) {

@@ -43,6 +43,62 @@ void json_set_cost(json_t *object, const struct cost *cost, const struct scale *
     set_tally(object, "base_total_samples", "base_total_weight", cost->total[SIDE_BASE], scale->decimals);
 }
 
+static json_t *json_events(const struct cost *cost, const struct scale *scale)
+{
+    json_t *events = json_object();
+    for (uint32_t i = 0; i < scale->series_count; i = i ? i + 1 : scale_sides(scale)) {
+        const struct series *series = &scale->series[i];
+        json_t *counts = json_object();
+        set_tally(counts, "self_samples", "self_weight", cost->self[i], series->decimals);
+        set_tally(counts, "total_samples", "total_weight", cost->total[i], series->decimals);
+        /* One recording can have two events of one name. */
+        g_autofree char *name = text_printable(series->event_name);
+        g_autofree char *numbered =
+            json_object_get(events, name) ? g_strdup_printf("%s#%u", name, series->event.index) : NULL;
+        json_object_set_new(events, numbered ? numbered : name, counts);
+    }
+    return events;
+}
+
+void json_set_events(json_t *object, const struct cost *cost, const struct tally *measure,
+                     const struct scale *scale, const struct ratios *ratios)
+{
+    json_t *values = json_object();
+    for (const struct ratio *ratio = ratios->items; ratio < ratios->items + ratios->count; ratio++) {
+        double value;
+        json_object_set_new(values, ratio->name,
+                            ratio_value(scale, ratio, measure, &value) ? json_real(value) : json_null());
+    }
+    json_object_set_new(object, "events", json_events(cost, scale));
+    json_object_set_new(object, "ratios", values);
+}
+
+bool json_wants_events(const struct scope *scope)
+{
+    return scope->further_count || scope->further_events != FURTHER_NAMED;
+}
+
+void json_set_line(json_t *object, const struct row *row, const char *text)
+{
+    const struct line_costs *line = row->line;
+    json_object_update_new(
+        object, json_pack("{so so so so so so so so}", "file", json_text(line->source.file), "line",
+                          json_line(line->source.line), "text", json_text(text), "symbol",
+                          json_text(row->function_name), "short_symbol", json_text(row->short_name), "dso",
+                          json_text(row->function_module), "category",
+                          json_text(line->has_self ? category_name(line->category) : NULL), "callee",
+                          json_text(line->callee)));
+}
+
+json_t *json_notes(const struct notes *notes)
+{
+    json_t *items = json_array();
+    for (guint i = 0; i < notes->items->len; i++)
+        json_array_append_new(items, json_pack("{ss so}", "kind", notes_at(notes, i)->kind, "message",
+                                               json_text(notes_at(notes, i)->message)));
+    return items;
+}
+
 void json_write(FILE *out, json_t *value)
 {
     json_dumpf(value, out, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));

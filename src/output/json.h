@@ -1,7 +1,9 @@
 /* JSON values for profile data. Text becomes valid UTF-8 without control characters. */
 #pragma once
 
-#include "analysis/rows/number_text.h"
+#include "analysis/cost/ratios.h"
+#include "analysis/rows/row.h"
+#include "diagnostics/notes.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -15,6 +17,15 @@ json_t *json_weight(uint64_t weight, unsigned decimals);
 
 /* The four counts, and in a comparison the base's too. */
 void json_set_cost(json_t *object, const struct cost *cost, const struct scale *scale);
+
+/* "events" with the four counts of each, and "ratios" of `measure`, which is the cost's self or total. */
+void json_set_events(json_t *object, const struct cost *cost, const struct tally *measure,
+                     const struct scale *scale, const struct ratios *ratios);
+/* Whether the user asked for further events, even if the profile has none. */
+bool json_wants_events(const struct scope *scope);
+/* What a top row of the lines view has besides its costs. `text` may be NULL. */
+void json_set_line(json_t *object, const struct row *row, const char *text);
+json_t *json_notes(const struct notes *notes);
 
 /* Writes the value on one line, without a newline, and releases it. */
 void json_write(FILE *out, json_t *value);

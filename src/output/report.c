@@ -10,6 +10,7 @@ struct row_counter {
     const struct report_style *style;
     struct walk writer;
     uint32_t hotspots;
+    bool is_leaving_out; /* the last hotspot, and so the rows below it */
     struct report_counts counts;
 };
 
@@ -17,33 +18,36 @@ static bool is_small(const struct tree *tree, const struct row *row)
 {
     const struct scale *scale = &tree->scale;
     const struct tally *measure = row_measure(row, &tree->shape);
-    const bool goes_by_change = row->kind == ROW_HOTSPOT && scale->compares && tree->shape.by_change;
-    const double weight = goes_by_change ? fabs(scale_change(scale, measure)) : scale_weigh(scale, measure);
-    return percent_of(weight, scale_weigh(scale, scale->whole)) < SMALL_ROW_PERCENT;
-}
-
-static void leave_out_remaining_hotspots(struct row_counter *counter)
-{
-    const struct node *root = &counter->tree->root;
-    counter->counts.hotspots_left_out = root->child_count - counter->hotspots;
-    for (uint32_t i = counter->hotspots; i < root->child_count; i++)
-        counter->counts.self_left_out += scale_percent(&counter->tree->scale, root->children[i].cost.self);
+    if (row->kind == ROW_HOTSPOT && scale->compares && tree->shape.by_change)
+        return percent_of(fabs(scale_change(scale, measure)), scale_weigh(scale, scale->whole)) <
+               SMALL_ROW_PERCENT;
+    return scale_largest_percent(scale, measure, scale->whole) < SMALL_ROW_PERCENT;
 }
 
 static bool count_row(void *data, const struct row *row, struct node *node)
 {
     struct row_counter *counter = data;
-    const bool is_hotspot = node && node->is_hotspot;
     const bool is_small_row = is_small(counter->tree, row);
-    if (is_hotspot && is_small_row && counter->style->sums_small_rows &&
-        counter->hotspots >= FEWEST_HOTSPOTS) {
-        leave_out_remaining_hotspots(counter);
-        return false;
+    if (row->kind == ROW_HOTSPOT)
+        counter->is_leaving_out =
+            is_small_row && counter->style->sums_small_rows && counter->hotspots >= FEWEST_HOTSPOTS;
+    if (counter->is_leaving_out) {
+        counter->counts.hotspots_left_out += row->kind == ROW_HOTSPOT;
+        counter->counts.self_left_out +=
+            row->kind == ROW_HOTSPOT ? scale_percent(&counter->tree->scale, row->cost.self) : 0;
+        return true;
     }
-    counter->hotspots += is_hotspot;
+    counter->hotspots += row->kind == ROW_HOTSPOT;
     counter->counts.rows++;
     counter->counts.small_rows += is_small_row;
+    if (row->line && !counter->counts.source_problem)
+        source_cache_line(counter->style->sources, &row->line->source, &counter->counts.source_problem);
     return counter->writer.emit(counter->writer.data, row, node);
+}
+
+const char *report_source_line(const struct report_style *style, const struct row *row)
+{
+    return row->line ? source_cache_line(style->sources, &row->line->source, NULL) : NULL;
 }
 
 struct report_counts report_walk(struct tree *tree, const struct query *query,
@@ -55,8 +59,8 @@ struct report_counts report_walk(struct tree *tree, const struct query *query,
               !query_sort_keys(query) || style->opens_hotspots ? FOLD_OPEN_ALL : FOLD_CLOSED);
     walk.folds = &folds;
     walk.threshold = query->threshold;
-    walk.percent_limit =
-        style->sums_small_rows && !query_sort_keys(query) ? SMALL_ROW_PERCENT : query->percent_limit;
+    walk.percent_limit = query->percent_limit;
+    walk.summed_below = style->sums_small_rows ? SMALL_ROW_PERCENT : 0;
     walk.is_final = true;
     walk.emit = count_row;
     walk.data = &counter;

@@ -4,6 +4,7 @@
 
 #include "analysis/rows/columns.h"
 #include "analysis/rows/walk.h"
+#include "annotate/source_cache.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ struct report_style {
     bool short_names;
     bool sums_small_rows; /* small hotspots after the first few are left out instead */
     int width;            /* of the terminal, which short names are fitted to; or 0 */
+    struct source_cache *sources;
 };
 
 struct report_counts {
@@ -25,6 +27,8 @@ struct report_counts {
     uint64_t small_rows;
     uint32_t hotspots_left_out;
     double self_left_out; /* their percentage of the whole */
+    const char
+        *source_problem; /* why the text of a source line is missing or doubtful, for the first; or NULL */
 };
 
 struct report_counts report_write_text(FILE *out, struct tree *tree, const struct query *query,
@@ -33,5 +37,6 @@ struct report_counts report_write_json(FILE *out, struct tree *tree, const struc
                                        const struct report_style *style);
 
 /* For the two writers. */
+const char *report_source_line(const struct report_style *style, const struct row *row);
 struct report_counts report_walk(struct tree *tree, const struct query *query,
                                  const struct report_style *style, struct walk walk);

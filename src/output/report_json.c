@@ -6,15 +6,21 @@
 struct json_report {
     FILE *out;
     const struct tree *tree;
+    const struct report_style *style;
+    bool has_events;
+    struct ratios ratios;
     size_t count;
 };
 
-static void set_sort_fields(json_t *object, const struct row *row)
+static void set_sort_fields(json_t *object, const struct row *row, const struct tree *tree)
 {
     for (const struct row_value *value = row->values; value < row->values + row->value_count; value++)
         json_object_set_new(object, value->key,
                             value->text && value->is_number ? json_integer(value->number)
                                                             : json_text(value->text));
+    if (sort_keys_have(&tree->selection->scope.sort, &symbol_key))
+        json_object_set_new(object, "short_symbol",
+                            json_text(frame_symbols_short_name(tree->symbols, row->function)));
 }
 
 static json_t *json_branches(const struct branch_summary *sum)
@@ -37,6 +43,7 @@ static void set_tree_fields(json_t *object, const struct row *row, const struct 
         json_object_set_new(object, "hidden", json_integer(row->hidden));
     } else {
         json_object_set_new(object, "symbol", json_text(row->name));
+        json_object_set_new(object, "short_symbol", json_text(row->short_name));
         json_object_set_new(object, "dso", json_text(row->module));
     }
     json_object_set_new(object, "inlined", json_boolean(row->is_inlined));
@@ -54,8 +61,10 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
 {
     struct json_report *report = data;
     json_t *object = json_object();
-    if (row->kind == ROW_HOTSPOT) {
-        set_sort_fields(object, row);
+    if (row->line) {
+        json_set_line(object, row, report_source_line(report->style, row));
+    } else if (row->kind == ROW_HOTSPOT) {
+        set_sort_fields(object, row, report->tree);
     } else if (row->kind == ROW_CHAIN) {
         json_t *frames = json_array();
         for (uint32_t i = 0; i < row->chain.length; i++)
@@ -66,6 +75,9 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
     }
     json_object_set_new(object, "percent", json_real(row->percent));
     json_set_cost(object, &row->cost, &report->tree->scale);
+    if (report->has_events)
+        json_set_events(object, &row->cost, row_measure(row, &report->tree->shape), &report->tree->scale,
+                        &report->ratios);
     json_write_element(report->out, object, &report->count);
     return !ferror(report->out);
 }
@@ -73,7 +85,8 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
 struct report_counts report_write_json(FILE *out, struct tree *tree, const struct query *query,
                                        const struct report_style *style)
 {
-    struct json_report report = {out, tree, 0};
+    struct json_report report = {out, tree, style, json_wants_events(&query->scope), ratios_of(&tree->scale),
+                                 0};
     fputs("{\"event\": ", out);
     json_write(out,
                json_text(summary_event(&tree->selection->snapshot->summary, tree->selection->event)->name));

@@ -2,6 +2,7 @@
 
 #include "analysis/names/short_name.h"
 #include "analysis/rows/guides.h"
+#include "analysis/summary/findings_text.h"
 #include "base/text.h"
 #include "output/heading.h"
 #include "output/print.h"
@@ -11,78 +12,127 @@ enum {
     DEEPEST_INDENT = 64,
     WIDEST_SHORT_COLUMN = 24,
     WIDEST_COLUMN = 120,
+    WIDEST_SOURCE = 60, /* a longer line pushes what follows it to the right */
     NARROWEST_NAME = 32,
+};
+
+enum text_kind { TEXT_KEY, TEXT_MODULE, TEXT_LINE, TEXT_FUNCTION };
+
+/* A column between the numbers and the name. */
+struct text_column {
+    enum text_kind kind;
+    const char *title;
+    int width;
+    uint32_t value; /* of a key, its index in a row's values */
 };
 
 struct text_report {
     FILE *out;
     const struct report_style *style;
     struct columns columns;
-    struct key_columns keys;
+    struct text_column texts[MOST_SORT_KEYS + 1];
+    uint32_t text_count;
     const struct guide_style *guides;
-    int module_width; /* 0 for no such column */
+    const char *name_title;
     int name_start;   /* the width of all the columns */
+    int source_width; /* in the lines view */
     bool is_table;
     GByteArray *goes_on;
     GString *line;
 };
 
+static const char *text_in(const struct text_report *report, const struct text_column *column,
+                           const struct row *row)
+{
+    if (column->kind == TEXT_MODULE)
+        return row->module ? row->module : "";
+    if (row->kind != ROW_HOTSPOT)
+        return "";
+    if (column->kind == TEXT_FUNCTION)
+        return report->style->short_names ? row->short_name : row->name;
+    const char *text = column->kind == TEXT_LINE ? row->place : row->values[column->value].text;
+    return text ? text : "-";
+}
+
 static int widen(const struct report_style *style, int width, const char *text)
 {
     const int widest = style->short_names ? WIDEST_SHORT_COLUMN : WIDEST_COLUMN;
-    const int wanted = text ? text_printable_width(text) : 0;
+    const int wanted = text_printable_width(text);
     return MAX(width, MIN(wanted, widest));
 }
 
-static int measure_modules(const struct snapshot *snapshot, const struct report_style *style)
-{
-    int width = 0;
-    for (uint32_t i = 0; i < snapshot->module_count; i++)
-        width = widen(style, width, profile_module(snapshot->profile, (module_id){i})->name);
-    return width;
-}
-
-static bool measure_keys(void *data, const struct row *row, struct node *node G_GNUC_UNUSED)
+static bool measure_row(void *data, const struct row *row, struct node *node G_GNUC_UNUSED)
 {
     struct text_report *report = data;
-    for (struct key_column *column = report->keys.items; column < report->keys.items + report->keys.count;
-         column++)
-        column->width = widen(report->style, column->width, row->values[column->value].text);
+    for (struct text_column *column = report->texts; column < report->texts + report->text_count; column++)
+        column->width = widen(report->style, column->width, text_in(report, column, row));
+    const char *source = report_source_line(report->style, row);
+    const int source_width = source ? text_width(source) : 0;
+    report->source_width = MAX(report->source_width, MIN(source_width, WIDEST_SOURCE));
     return true;
 }
 
-static void measure_columns(struct text_report *report, struct tree *tree, const struct query *query)
+static void add_text_column(struct text_report *report, enum text_kind kind, const char *title, int width,
+                            uint32_t value)
 {
-    if (columns_have_module(tree->selection->snapshot, query_sort_keys(query)))
-        report->module_width = measure_modules(tree->selection->snapshot, report->style);
-    if (report->keys.count)
-        walk_tree(tree, &(struct walk){&(struct folds){.clock = 0}, .percent_limit = query->percent_limit,
-                                       .emit = measure_keys, .data = report});
-    report->name_start = report->module_width ? report->module_width + 2 : 0;
-    for (int i = 0; i < report->columns.count; i++)
-        report->name_start += report->columns.items[i].width + 2;
-    for (uint32_t i = 0; i < report->keys.count; i++)
-        report->name_start += report->keys.items[i].width + 2;
+    report->texts[report->text_count++] =
+        (struct text_column){kind, title, MAX(width, text_printable_width(title)), value};
 }
 
-static void write_cell(const struct text_report *report, const char *text, int width)
+static void add_module_column(struct text_report *report, const struct snapshot *snapshot)
+{
+    int width = 0;
+    for (uint32_t i = 0; i < snapshot->module_count; i++)
+        width = widen(report->style, width, profile_module(snapshot->profile, (module_id){i})->name);
+    add_text_column(report, TEXT_MODULE, "Module", width, 0);
+}
+
+/* Rows are written as they are walked, so the hotspots are walked once before, for the widths. */
+static void choose_text_columns(struct text_report *report, struct tree *tree, const struct query *query)
+{
+    const struct key_columns keys = key_columns_choose(query_sort_keys(query));
+    report->name_title = keys.name_title;
+    for (const struct key_column *key = keys.items; key < keys.items + keys.count; key++)
+        add_text_column(report, TEXT_KEY, key->title, key->width, key->value);
+    if (shape_traits(&query->shape)->is_of_my_lines) {
+        add_text_column(report, TEXT_LINE, "Line", 0, 0);
+        add_text_column(report, TEXT_FUNCTION, "Function", 0, 0);
+        report->name_title = "Source, and where its self goes";
+    }
+    struct report_style closed = *report->style;
+    closed.opens_hotspots = false;
+    if (report->text_count)
+        report_walk(tree, query, &closed,
+                    (struct walk){.is_bare = !closed.short_names, .emit = measure_row, .data = report});
+    if (columns_have_module(tree->selection->snapshot, query_sort_keys(query)))
+        add_module_column(report, tree->selection->snapshot);
+    for (int i = 0; i < report->columns.count; i++)
+        report->name_start += report->columns.items[i].width + 2;
+    for (uint32_t i = 0; i < report->text_count; i++)
+        report->name_start += report->texts[i].width + 2;
+}
+
+static void write_text(const struct text_report *report, const struct text_column *column, const char *text)
 {
     g_autofree char *printable = report->style->short_names ? text_printable(text) : NULL;
-    g_autofree char *shortened = printable ? text_elide(printable, width, report->guides->ellipsis) : NULL;
-    print_padded(report->out, shortened ? shortened : text, width);
-    fputs("  ", report->out);
+    g_autofree char *shortened = !printable ? NULL
+                                            : (column->kind == TEXT_FUNCTION ? name_fit : text_elide)(
+                                                  printable, column->width, report->guides->ellipsis);
+    print_padded(report->out, shortened ? shortened : text, column->width);
 }
 
 /* Without a row, the titles. */
-static void write_text_columns(const struct text_report *report, const struct row *row)
+static void write_columns(const struct text_report *report, const struct row *row)
 {
-    for (uint32_t i = 0; i < report->keys.count; i++) {
-        const struct key_column *column = &report->keys.items[i];
-        const char *text = !row ? column->title : !row->values ? "" : row->values[column->value].text;
-        write_cell(report, text ? text : "-", column->width);
+    for (int i = 0; i < report->columns.count; i++) {
+        print_number(report->out, &report->columns, &report->columns.items[i], row);
+        fputs("  ", report->out);
     }
-    if (report->module_width)
-        write_cell(report, !row ? "Module" : row->module ? row->module : "", report->module_width);
+    for (const struct text_column *column = report->texts; column < report->texts + report->text_count;
+         column++) {
+        write_text(report, column, row ? text_in(report, column, row) : column->title);
+        fputs("  ", report->out);
+    }
 }
 
 static void append_guides(struct text_report *report, const struct row *row)
@@ -103,48 +153,70 @@ static char *describe_marks(const struct row *row)
                        row->branches ? " (" : NULL, row->branches ? row->branches->text : NULL, ")", NULL);
 }
 
-static char *shorten_chain(const struct chain *chain)
+/* What is left of the terminal's width for a name. */
+static int room_beside(const struct text_report *report, const char *marks)
 {
-    GString *joined = g_string_new(NULL);
-    for (uint32_t i = 0; i < chain->length; i++) {
-        g_autofree char *frame = name_short(chain->frames[i]);
-        g_string_append_printf(joined, "%s%s", i ? ";" : "", g_strdelimit(frame, ";", ':'));
-    }
-    return g_string_free(joined, FALSE);
+    if (!report->style->width || !report->style->short_names)
+        return G_MAXINT;
+    const int taken = report->name_start + text_width(report->line->str) + text_printable_width(marks);
+    return MAX(report->style->width - taken, NARROWEST_NAME);
 }
 
-/* `taken` is the width of all else on the line. */
-static char *choose_title(const struct text_report *report, const struct row *row, int taken)
+static char *choose_title(const struct text_report *report, const struct row *row, const char *marks)
 {
-    if (report->style->short_names && row->kind == ROW_CHAIN && !row->is_open)
-        return shorten_chain(&row->chain);
-    if (!report->style->short_names || !row->has_function || row->name != row->function_name ||
-        row->kind == ROW_LINE)
+    const bool is_short = report->style->short_names;
+    if (is_short && row->kind == ROW_CHAIN && !row->is_open)
+        return g_strdup(row->short_name);
+    if (!is_short || !row->is_named_by_function || row->kind == ROW_LINE)
         return row_title(row, report->guides);
-    g_autofree char *short_name = name_short(row->name);
-    g_autofree char *printable = text_printable(short_name);
-    const int room = report->style->width ? MAX(report->style->width - taken, NARROWEST_NAME) : G_MAXINT;
-    return name_fit(printable, room, report->guides->ellipsis);
+    g_autofree char *printable = text_printable(row->short_name);
+    return name_fit(printable, room_beside(report, marks), report->guides->ellipsis);
+}
+
+static void append_name(struct text_report *report, const struct row *row)
+{
+    if (shape_traits(&report->columns.shape)->roots == ROOTS_AROUND && row->depth == 0)
+        g_string_append(report->line, row->direction == TOWARD_CALLERS ? "callers of " : "callees of ");
+    g_autofree char *marks = describe_marks(row);
+    g_autofree char *title = choose_title(report, row, marks);
+    g_string_append(g_string_append(report->line, title), marks);
+}
+
+static void end_line(struct text_report *report)
+{
+    print_text(report->out, report->line->str);
+    putc('\n', report->out);
+    g_string_truncate(report->line, 0);
+}
+
+/* Where the cost goes follows the source, or has a line of its own if the terminal is too narrow for both. */
+static void append_source(struct text_report *report, const struct row *row)
+{
+    const char *source = report_source_line(report->style, row);
+    const int room = room_beside(report, "");
+    g_autofree char *fitted = text_elide(source ? source : "", room, report->guides->ellipsis);
+    g_autofree char *spent = line_costs_describe(row->line, WIDEST_SHORT_COLUMN, report->guides->ellipsis);
+    const int source_width = text_width(fitted);
+    const int gap = MAX(report->source_width - source_width, 0) + (report->source_width ? 2 : 0);
+    g_string_append(report->line, fitted);
+    if (!spent[0])
+        return;
+    if (!source || source_width + gap + text_width(spent) <= room) {
+        g_string_append_printf(report->line, "%*s%s", gap, "", spent);
+    } else if (report->is_table) {
+        end_line(report);
+        g_string_printf(report->line, "%*s%s", report->name_start + 4, "", spent);
+    }
 }
 
 static bool write_row(void *data, const struct row *row, struct node *node G_GNUC_UNUSED)
 {
     struct text_report *report = data;
-    for (int i = 0; i < report->columns.count; i++)
-        fprintf(report->out, "%*s  ", report->columns.items[i].width,
-                columns_format(&report->columns, report->columns.items[i].kind, row).text);
-    write_text_columns(report, row);
-    GString *line = g_string_truncate(report->line, 0);
+    write_columns(report, row);
     if (!report->is_table)
         append_guides(report, row);
-    if (shape_traits(&report->columns.shape)->roots == ROOTS_AROUND && row->depth == 0)
-        g_string_append(line, row->direction == TOWARD_CALLERS ? "callers of " : "callees of ");
-    g_autofree char *marks = describe_marks(row);
-    const int taken =
-        report->style->width ? report->name_start + text_width(line->str) + text_printable_width(marks) : 0;
-    g_autofree char *title = choose_title(report, row, taken);
-    print_text(report->out, g_string_append(g_string_append(line, title), marks)->str);
-    putc('\n', report->out);
+    (row->line ? append_source : append_name)(report, row);
+    end_line(report);
     return !ferror(report->out);
 }
 
@@ -153,15 +225,6 @@ static void write_heading(FILE *out, const struct tree *tree)
     g_auto(GStrv) lines = heading_lines(tree->selection, &tree->scale);
     for (char **line = lines; *line; line++)
         fprintf(out, "# %s\n", *line);
-}
-
-static void write_titles(const struct text_report *report)
-{
-    for (int i = 0; i < report->columns.count; i++)
-        fprintf(report->out, "%*s  ", report->columns.items[i].width, report->columns.items[i].title);
-    write_text_columns(report, NULL);
-    print_text(report->out, report->keys.name_title);
-    putc('\n', report->out);
 }
 
 static void write_left_out(FILE *out, const struct scale *scale, const struct report_counts *counts)
@@ -185,17 +248,21 @@ struct report_counts report_write_text(FILE *out, struct tree *tree, const struc
         style,
         columns_choose(&tree->scale, &query->shape,
                        (struct column_choices){style->values, is_table, style->shows_samples}),
-        key_columns_choose(sort),
-        guide_style(style->unicode),
+        .guides = guide_style(style->unicode),
         .is_table = is_table,
         .goes_on = goes_on,
         .line = line};
-    measure_columns(&report, tree, query);
+    choose_text_columns(&report, tree, query);
     write_heading(out, tree);
-    write_titles(&report);
-    const struct report_counts counts = report_walk(
-        tree, query, style,
-        (struct walk){.opens_chains = query->shape.mode == GRAPH_FLAT, .emit = write_row, .data = &report});
+    write_columns(&report, NULL);
+    print_text(out, report.name_title);
+    putc('\n', out);
+    const struct report_counts counts =
+        report_walk(tree, query, style,
+                    (struct walk){.opens_chains = query->shape.mode == GRAPH_FLAT,
+                                  .is_bare = !style->short_names,
+                                  .emit = write_row,
+                                  .data = &report});
     if (counts.hotspots_left_out)
         write_left_out(out, &tree->scale, &counts);
     return counts;

@@ -46,13 +46,13 @@ class CommandsTest(ProgramTest):
             self.assertIn("shop.txt is not a directory", self.failure(option, self.shop, self.shop))
 
     def test_row_fields(self):
-        self.assertEqual(set(self.rows()[0]), COUNTS | {"dso", "symbol", "percent"})
+        self.assertEqual(set(self.rows()[0]), COUNTS | {"dso", "symbol", "short_symbol", "percent"})
         tree = self.rows("--view", "top-down", "-g", "graph,5")
-        self.assertEqual(set(tree[0]), COUNTS | {"depth", "dso", "symbol", "percent", "inlined", "inferred"})
+        self.assertEqual(set(tree[0]), COUNTS | {"depth", "dso", "symbol", "short_symbol", "percent", "inlined", "inferred"})
         self.assertEqual((tree[-1]["hidden"], tree[-1]["total_weight"], "symbol" in tree[-1]), (1, 1, False))
         for mode in ("flat", "folded"):
             self.assertEqual(self.rows("-g", mode)[1]["frames"], ["leaf", "a", "main"])
-        for key in ("symbol", "dso", "comm", "pid", "tid", "cpu", "srcline", "srcfile"):
+        for key in ("category", "dso", "comm", "pid", "tid", "cpu", "srcline", "srcfile"):
             self.assertEqual(set(self.rows("-s", key)[0]), COUNTS | {key, "percent"})
 
     def test_spellings(self):

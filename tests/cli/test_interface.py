@@ -13,7 +13,8 @@ OPTIONS = """-e0 --event=0 --view=hotspots --view=top-down --view=bottom-up --in
     --tid=1 --cpu=0 --dsos=app --time=0%-100% --focus=a --ignore=z --hide=z --fold-recursion --base=perf.data
     --normalize --symfs=. --debug-dir=. --kallsyms=kallsyms --vmlinux=kallsyms --source-map=/old=/new
     --full-source-path --no-demangle --addr2line=libdw --addr2line=libbfd --addr2line=addr2line
-    --infer --no-infer"""
+    --infer --no-infer --trust-binaries --short-names --no-short-names --also=all --also=0 --sort=category
+    --sort=label:a --label=a= --category=compute --my-code --my-paths=/src --mine=app --not-mine=/src --view=lines"""
 GRAPH_WORDS = """fractal graph-rel graph graph-abs flat folded none 2.5 callee caller function srcline address
     percent period count"""
 
@@ -54,7 +55,8 @@ class Names(ReaderTest):
 
     def test_every_command_has_help_with_its_own_options(self):
         recording = ("-e", "-F", "-a", "-p", "--call-graph")
-        for command, options in {"report": ["--json"], "annotate": ["--json", "--asm"], "info": ["--json"],
+        for command, options in {"summary": ["--json", "--my-paths"], "report": ["--json"],
+                                 "annotate": ["--json", "--asm"], "info": ["--json"],
                                  "export": ["--format", "-o"], "diff": ["--normalize"], "resolve": ["--json"],
                                  "record": [*recording, "-o"], "top": recording}.items():
             text = self.output(command, "--help")
@@ -129,7 +131,7 @@ class Fields(ReaderTest):
 
     def test_info(self):
         info = self.ask("info", self.put(two_processes()))
-        self.assertEqual(list(info), ["inputs", "events", "threads", "modules", "notes"])
+        self.assertEqual(list(info), ["inputs", "events", "threads", "labels", "modules", "my_code", "notes"])
         self.assertEqual(info["inputs"], [{"name": "input", "format": "perf.data", "base": False, "seconds": 10,
                                            "header": {"host": "testhost"}}])
         self.assertEqual(info["events"], [{"name": "cycles", "unit": "count", "samples": 11, "weight": 2047,
@@ -143,8 +145,9 @@ class Fields(ReaderTest):
         self.assertEqual((list(note), note["kind"]), (["kind", "message"], "missing-binary"))
 
     def test_hotspot(self):
-        self.assertEqual(self.rows("-s", "symbol")[:2], [{"symbol": "pay", "percent": 74, **counts(2, 74, 2, 74)},
-                                                         {"symbol": "buy", "percent": 25, **counts(1, 25, 2, 85)}])
+        self.assertEqual(self.rows("-s", "symbol")[:2], [
+            {"symbol": "pay", "short_symbol": "pay", "percent": 74, **counts(2, 74, 2, 74)},
+            {"symbol": "buy", "short_symbol": "buy", "percent": 25, **counts(1, 25, 2, 85)}])
 
     def test_sort_keys_known_and_unknown(self):
         row = self.ask("report", "-s", "comm,pid,tid,cpu,dso", self.put(two_processes()))["rows"][0]
@@ -155,7 +158,7 @@ class Fields(ReaderTest):
     def test_tree_and_hidden(self):
         def frame(depth, symbol, percent, *numbers):
             return {"depth": depth, "symbol": symbol, "dso": "[unknown]", "inlined": False, "inferred": False,
-                    "percent": percent, **counts(*numbers)}
+                    "short_symbol": symbol, "percent": percent, **counts(*numbers)}
 
         self.assertEqual(self.rows("--view", "top-down", "-g", "graph,20"), [
             frame(0, "main", 100, 0, 0, 4, 100), frame(1, "buy", 85, 1, 25, 2, 85), frame(2, "pay", 60, 1, 60, 1, 60),
@@ -168,7 +171,7 @@ class Fields(ReaderTest):
 
     def test_base(self):
         self.assertEqual(self.rows("-s", "symbol", "--base", self.write("old", "main;buy 7\nmain;buy;pay 3\n"))[0], {
-            "symbol": "pay", "percent": 74, **counts(2, 74, 2, 74),
+            "symbol": "pay", "short_symbol": "pay", "percent": 74, **counts(2, 74, 2, 74),
             **{f"base_{name}": number for name, number in counts(1, 3, 1, 3).items()}})
 
     def test_unlike_events_are_refused_by_name(self):

@@ -1,6 +1,5 @@
 #include "output/svg/flame_boxes.h"
 
-#include "analysis/names/short_name.h"
 #include "analysis/rows/walk.h"
 #include "base/compare.h"
 #include "base/text.h"
@@ -71,13 +70,14 @@ static bool collect_row(void *data, const struct row *row, struct node *node)
 {
     struct collector *collector = data;
     const uint32_t parent = row->parent == NO_INDEX ? 0 : row->parent + 1;
-    g_autofree char *short_name = name_short(row->name);
     struct candidate candidate = {
         .box = {.depth = row->depth,
                 .name = keep_name(collector, row->name, row->place),
-                .short_name = keep_name(collector, short_name, row->place),
+                .short_name = keep_name(collector, row->short_name, row->place),
                 .module = keep_name(collector, row->module, NULL),
-                .owner = row->is_kernel ? OWNER_KERNEL : OWNER_USER,
+                .owner = row->is_mine     ? OWNER_USER
+                         : row->is_kernel ? OWNER_KERNEL
+                                          : OWNER_LIBRARY,
                 .is_inlined = row->is_inlined,
                 .is_inferred = row->is_inferred,
                 /* Rounding can make an only child a little wider than its parent. */
