@@ -1,5 +1,6 @@
 #include "cli/record/recorder.h"
 
+#include "cli/commands.h"
 #include "cli/record/process_tree.h"
 
 #include <errno.h>
@@ -146,6 +147,8 @@ bool recorder_start(struct recorder *recorder, const sigset_t *signal_mask, GErr
         if (!gave_up || !forget_ended_children(&recorder->job))
             return true;
         recorder_finish(recorder);
+        if (recorder->job.output)
+            complain("a child ended before perf could attach to it; trying again");
     }
     return false;
 }
