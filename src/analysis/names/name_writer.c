@@ -19,6 +19,7 @@ struct writer {
     int argument_depth; /* of lists of template arguments */
 };
 
+/* NOLINTBEGIN(misc-no-recursion): types nest, and DEEPEST_NESTING bounds the depth. */
 static void write_types(struct writer *writer, struct text_span span);
 
 static void write_span(struct writer *writer, struct text_span span)
@@ -361,6 +362,8 @@ static void write_types(struct writer *writer, struct text_span span)
     }
     writer->nesting--;
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 /* The whole name */
 

@@ -8,13 +8,16 @@
 #include "import/import.h"
 #include "profile/module_name.h"
 
+#include <linux/fs.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 struct keeper {
     const struct held_files *held;
     struct timespec started;
     struct kept_store store;
-    GPtrArray *roots; /* prefixes under which a recorded path may be: "" and then each container's */
+    GPtrArray *roots;     /* prefixes under which a recorded path may be: "" and then each container's */
+    GPtrArray *ambiguous; /* paths of copies that would stand for two files */
     GError *error;
 };
 
@@ -52,6 +55,14 @@ static bool was_overwritten(const struct held_file *file)
     struct stat now;
     return fstat(file->descriptor, &now) != 0 || now.st_size != file->status.st_size ||
            is_before(file->status.st_mtim, now.st_mtim) || is_before(now.st_mtim, file->status.st_mtim);
+}
+
+/* A file that is deleted passes its inode number on, often to its next build. */
+static bool is_other_generation(const struct held_file *file, const struct code_source *module)
+{
+    long generation = 0;
+    return module->file.generation && ioctl(file->descriptor, FS_IOC_GETVERSION, &generation) == 0 &&
+           (uint32_t)generation != module->file.generation;
 }
 
 /* Under chroot the recorded path lacks the folders above the root, so only base names are compared. */
@@ -128,6 +139,10 @@ static void keep_file(struct keeper *keeper, const struct code_source *module)
         module->build_id.size ? kept_path_of_build(&module->build_id, "")
                               : kept_path_of_inode(keeper->held->recording_id, module->file.inode, path);
     const struct held_file *file = find_held(keeper, module, path);
+    if (file && is_other_generation(file, module)) {
+        g_ptr_array_add(keeper->ambiguous, g_steal_pointer(&kept_path));
+        return;
+    }
     const bool is_kept = kept_store_touch(kept_path);
     /* A stripped file has the id of the full one, which is the better to have. */
     if (file && (!is_kept || size_of(kept_path) < file->status.st_size))
@@ -207,10 +222,13 @@ bool keep_copies(const struct held_files *held, const char *recording, struct ti
     g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
     g_ptr_array_add(roots, g_strdup(""));
     g_hash_table_foreach(held->roots, add_root, roots);
-    struct keeper keeper = {.held = held, .started = started, .roots = roots};
+    g_autoptr(GPtrArray) ambiguous = g_ptr_array_new_with_free_func(g_free);
+    struct keeper keeper = {.held = held, .started = started, .roots = roots, .ambiguous = ambiguous};
     kept_store_init(&keeper.store, limit);
     g_hash_table_foreach(held->jit_files, keep_jit_file, &keeper);
     keep_modules(&keeper, recording);
+    for (guint i = 0; i < ambiguous->len; i++)
+        unlink(g_ptr_array_index(ambiguous, i));
     kept_store_deinit(&keeper.store);
     if (keeper.error)
         g_propagate_error(error, keeper.error);

@@ -63,8 +63,10 @@ static void note_time_span(const struct recorder *recorder)
 {
     const struct perf_job *job = &recorder->job;
     const struct perf_state *state = &recorder->state;
-    if (perf_job_attaches(job) && state->first_time && !record_options_pass(job->options, 'D', "delay") &&
-        !record_options_pass(job->options, 'k', "clockid"))
+    const bool has_other_times = record_options_pass(job->options, 'D', "delay") ||
+                                 record_options_pass(job->options, 'k', "clockid") ||
+                                 record_options_pass(job->options, '\0', "control");
+    if (perf_job_attaches(job) && state->first_time && !has_other_times)
         perf_data_set_time_span(job->output, state->first_time, MAX(state->first_time, state->last_time),
                                 NULL);
 }

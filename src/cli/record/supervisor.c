@@ -60,7 +60,21 @@ static void close_channel(int *descriptor)
     *descriptor = -1;
 }
 
+static void report_state(const struct supervisor *supervisor)
+{
+    send(supervisor->lifeline, &supervisor->state, sizeof supervisor->state, MSG_NOSIGNAL);
+}
+
 /* Starting perf */
+
+static void note_start(struct supervisor *supervisor)
+{
+    const int64_t now = g_get_monotonic_time();
+    const double duration = supervisor->job->options->duration;
+    supervisor->state.first_time = (uint64_t)now * 1000;
+    supervisor->stop_time = duration > 0 ? now + (int64_t)(duration * G_USEC_PER_SEC) : 0;
+    report_state(supervisor);
+}
 
 G_NORETURN static void become_perf(const struct perf_job *job, struct supervisor_channels channels,
                                    int control, const sigset_t *signal_mask)
@@ -94,7 +108,11 @@ static void start_perf(struct supervisor *supervisor, struct supervisor_channels
     const struct perf_job *job = supervisor->job;
     int control[2] = {-1, -1};
     /* The command inherits the socket too, so there is one only where it is needed. */
-    if (perf_job_attaches(job) || job->options->duration > 0 || (is_live(supervisor) && job->options->wall))
+    const bool must_ask =
+        perf_job_attaches(job) || job->options->duration > 0 || (is_live(supervisor) && job->options->wall);
+    if (must_ask && record_options_pass(job->options, '\0', "control"))
+        note_start(supervisor); /* perf will answer the user, and not us */
+    else if (must_ask)
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, control);
     clock_gettime(CLOCK_REALTIME_COARSE, &supervisor->launched); /* the clock of files */
     supervisor->perf = fork();
@@ -160,11 +178,6 @@ static void save_files(struct supervisor *supervisor)
 
 /* Events */
 
-static void report_state(const struct supervisor *supervisor)
-{
-    send(supervisor->lifeline, &supervisor->state, sizeof supervisor->state, MSG_NOSIGNAL);
-}
-
 static void note_last_time(struct perf_state *state)
 {
     if (state->first_time && !state->last_time)
@@ -196,11 +209,7 @@ static void take_answer(struct supervisor *supervisor)
     if (read(supervisor->control, answers, sizeof answers) <= 0) {
         close_channel(&supervisor->control);
     } else if (!supervisor->state.first_time && !supervisor->state.has_ended) {
-        const int64_t now = g_get_monotonic_time();
-        const double duration = supervisor->job->options->duration;
-        supervisor->state.first_time = (uint64_t)now * 1000;
-        supervisor->stop_time = duration > 0 ? now + (int64_t)(duration * G_USEC_PER_SEC) : 0;
-        report_state(supervisor);
+        note_start(supervisor);
     }
 }
 
