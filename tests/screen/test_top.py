@@ -1,6 +1,5 @@
 """callgrove top: a live recording, and what it leaves behind."""
 import os
-import re
 import select
 import signal
 import subprocess
@@ -27,6 +26,10 @@ class Top(ScreenTest):
         self.start("top", "-e", "cpu-clock:u", *words)
         self.see(r"\d%.*harvest")
 
+    def number_in(self, name):
+        path = self.folder / name
+        return int(self.wait_until(lambda: path.exists() and path.read_text(), f"the file {name}"))
+
     def watch_descendants(self):
         endings = [os.pidfd_open(pid) for pid in descendants(self.pid())]
         for ending in endings:
@@ -43,14 +46,18 @@ class Top(ScreenTest):
         self.assertNotIn("NOISE", self.screen())
 
     def test_pause_decay_and_zero(self):
-        self.start_top("--", self.program, "forever")
+        """The test decides when one program gives way to the next, so each awaited screen lasts."""
+        second = self.build("orchard.c", "-Dharvest=glean", output="second")
+        self.start_top("--", "sh", "-c", f"{self.program} forever & echo $! > first; wait; exec {second} forever")
         self.press("p")
         self.see("paused")
         self.press("p", "R")
         self.see("live, no decay")
-        self.wait_until(lambda: re.search(r" \d,\d{3} samples", self.screen()), "a thousand samples")
+        self.see(r"\d%.*harvest")
+        os.kill(self.number_in("first"), signal.SIGKILL)
+        self.see(r"(?s)\A(?=.*harvest).*glean")
         self.press("Z")
-        self.see(r" \d{1,3} samples")
+        self.see(r"(?s)\A(?!.*harvest).*glean")
 
     def test_quitting_ends_all_that_was_started_even_a_daemon(self):
         self.start_top("--", "sh", "-c", f"(trap '' TERM; setsid {self.program} forever &); exec {self.program} forever")
@@ -84,3 +91,31 @@ class Top(ScreenTest):
     def test_a_failure_of_perf_is_passed_on(self):
         self.start("top", "-e", "no-such-event", "--", self.program)
         self.see(r"(?s)callgrove: perf said:.*exit 1, modes restored")
+
+    def test_a_failed_command_is_named_on_the_screen_and_after_it(self):
+        self.start_top("--", "sh", "-c", f"{self.program}; exit 7")
+        self.see("sh failed with exit status 7")
+        self.quit()
+        self.see("callgrove: sh failed with exit status 7")
+
+    def test_so_is_the_death_of_perf(self):
+        self.start_top("--", "sh", "-c", f"echo $PPID > perf; exec {self.program} forever")
+        os.kill(self.number_in("perf"), signal.SIGKILL)
+        self.see("perf died of signal 9")
+        self.press("q")
+        self.see(r"(?s)callgrove: .*perf died of signal 9.*exit 1, modes restored")
+
+    def test_a_deleted_program_is_named_and_nothing_is_left_in_the_cache(self):
+        with subprocess.Popen([self.program, "forever"], cwd=self.folder) as watched:
+            try:
+                os.unlink(self.folder / self.program)
+                self.start_top("-p", watched.pid)
+                self.quit()
+            finally:
+                watched.kill()
+        self.assertEqual(os.listdir(self.folder / ".cache/callgrove/kept"), [])
+
+    def test_wall_shows_a_wait_that_has_not_ended(self):
+        os.mkfifo(self.folder / "never")
+        self.start("top", "--wall", "-g", "--", "sh", "-c", "read line < never")
+        self.see(r"\d%.*\[waiting")
