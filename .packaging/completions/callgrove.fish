@@ -7,7 +7,7 @@ function __callgrove_add_options --argument-names condition
         test $parts[2] != ' '; and set -a flags -s $parts[2]
         if test -n "$parts[4]"; and string match -qr -- '^[a-z-]+((,| or) [a-z-]+)+$' $parts[5]
             set -a flags -x -a (string replace -ar -- ',| or\b' '' $parts[5])
-        else if contains -- $parts[4] FILE DIR
+        else if string match -qr -- '^(FILE|DIR)' $parts[4]
             set -a flags -r
         else if string match -qr -- '^[A-Z]' $parts[4]
             set -a flags -x

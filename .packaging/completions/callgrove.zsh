@@ -20,7 +20,7 @@ for line in ${(f)"$($program $command --help 2>/dev/null)"}; do
     else
         case $value in
         FILE) action=_files ;;
-        DIR) action='_files -/' ;;
+        DIR*) action='_files -/' ;;
         PID*) action=_pids ;;
         *) action=' ' ;;
         esac

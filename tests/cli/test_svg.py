@@ -19,7 +19,7 @@ class FlameGraph(ProgramTest):
         self.text = self.output("export", "--format", "svg", *words)
         root = minidom.parseString(self.text).documentElement
         boxes, header = (child for child in root.childNodes if child.nodeName == "g")
-        self.header = [text.firstChild.data for text in header.getElementsByTagName("text") if text.firstChild]
+        self.header = [text.firstChild.data for text in header.getElementsByTagName("text")[:-1]]
         return [Box(group) for group in boxes.getElementsByTagName("g")]
 
     def test_a_small_profile_keeps_its_smallest_frame(self):

@@ -19,7 +19,7 @@ static const char style[] =
     "svg{background:#fff} text{font:12px 'DejaVu Sans "
     "Mono',Menlo,Consolas,monospace;fill:#111;white-space:pre} "
     ".title{font-weight:bold} .f,.button{cursor:pointer} .button{fill:#1a4fa0} .f:hover rect{stroke:#000} "
-    ".inlined text{font-style:italic} .inferred rect{stroke:#333;stroke-dasharray:3 2} .merged "
+    ".inlined text{font-style:italic} .inferred.wide rect{stroke:#333;stroke-dasharray:3 2} .merged "
     "text{fill:#555} "
     ".above{opacity:.5} .hit rect{fill:#e58af5}";
 
@@ -106,8 +106,9 @@ static void write_box(const struct svg_writer *writer, const struct flame_box *b
     const unsigned y = writer->top + box->depth * ROW_HEIGHT;
     g_autofree char *merged =
         box->merged ? g_strdup_printf("… %s more", format_count(box->merged).text) : NULL;
-    fprintf(out, "<g class=\"f%s%s%s\" data-x=\"%.10f\" data-w=\"%.10f\"", box->merged ? " merged" : "",
-            box->is_inlined ? " inlined" : "", box->is_inferred ? " inferred" : "", box->start, box->width);
+    fprintf(out, "<g class=\"f%s%s%s%s\" data-x=\"%.10f\" data-w=\"%.10f\"", box->merged ? " merged" : "",
+            box->is_inlined ? " inlined" : "", box->is_inferred ? " inferred" : "",
+            box->is_inferred && width > 8 ? " wide" : "", box->start, box->width);
     if (box->short_name != box->name) {
         fputs(" data-s=\"", out);
         write_escaped(out, box->short_name);
@@ -143,7 +144,7 @@ static double write_swatch(FILE *out, const struct colour_range *range, double x
 }
 
 /* It explains only what the picture has. */
-static double write_legend(const struct svg_writer *writer, const GArray *boxes, double x, unsigned y)
+static void write_legend(const struct svg_writer *writer, const GArray *boxes, double x, unsigned y)
 {
     bool has_owner[OWNER_COUNT] = {0};
     bool has_inlined = false;
@@ -160,7 +161,8 @@ static double write_legend(const struct svg_writer *writer, const GArray *boxes,
     for (size_t i = 0; writer->scale->compares && i < G_N_ELEMENTS(changes); i++)
         x = write_swatch(writer->out, changes[i], x, y);
     x = has_inlined ? write_words(writer->out, "class=\"legend\"", "italic: inlined", x, y) : x;
-    return has_inferred ? write_words(writer->out, "class=\"legend\"", "dashed: inferred", x, y) : x;
+    if (has_inferred)
+        write_words(writer->out, "class=\"legend\"", "dashed: inferred", x, y);
 }
 
 /* It comes after the boxes, to stay in front of them as the page scrolls. */
@@ -176,9 +178,10 @@ static void write_header(const struct svg_writer *writer, char *const *titles, c
     }
     double x = write_words(out, "id=\"reset\" class=\"button\"", "Reset zoom (Esc)", MARGIN, y);
     x = write_words(out, "id=\"search\" class=\"button\"", "Search (/)", x, y);
-    x = write_legend(writer, boxes, x, y);
-    write_words(out, "id=\"matches\" class=\"title\"", "", x, y);
-    write_words(out, "id=\"details\"", "", MARGIN, y + LINE_HEIGHT);
+    write_legend(writer, boxes, x, y);
+    fprintf(out,
+            "<text x=\"%d\" y=\"%u\"><tspan id=\"matches\" class=\"title\"/><tspan id=\"details\"/></text>",
+            MARGIN, y + LINE_HEIGHT);
     fputs("</g>\n", out);
 }
 

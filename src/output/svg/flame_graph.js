@@ -25,13 +25,17 @@ function draw() {
   const span = picture.getBoundingClientRect().width - 2 * margin;
   for (const frame of frames) {
     const left = Math.max(frame.x, zoomed.x), right = Math.min(frame.x + frame.w, zoomed.x + zoomed.w);
-    const isInside = right - left > rounding;
-    frame.group.style.display = isInside ? '' : 'none';
-    if (!isInside)
-      continue;
     const x = margin + (left - zoomed.x) / zoomed.w * span, width = (right - left) / zoomed.w * span;
+    // Most frames of a large profile are too narrow to see, and drawing them takes most of the time.
+    const isSeen = right - left > rounding && width > 0.3;
+    if (isSeen !== frame.isSeen)
+      frame.group.style.display = isSeen ? '' : 'none';
+    frame.isSeen = isSeen;
+    if (!isSeen)
+      continue;
     const room = Math.floor((width - 5) / characterWidth);
     frame.group.classList.toggle('above', frame.y < zoomed.y);
+    frame.group.classList.toggle('wide', width > 8);
     frame.box.setAttribute('x', x);
     frame.box.setAttribute('width', width > 3 ? width - 1 : width);
     frame.label.setAttribute('x', x + 3);
@@ -49,7 +53,7 @@ function search(text) {
   try {
     pattern = text ? new RegExp(text, text === text.toLowerCase() ? 'i' : '') : null;
   } catch (error) {
-    matches.textContent = error.message;
+    matches.textContent = `${error.message}   `;
     return;
   }
   for (const frame of frames) {
@@ -62,7 +66,7 @@ function search(text) {
       end = frame.x + frame.w;
     }
   }
-  matches.textContent = pattern ? `matches: ${mayMiss ? 'at least ' : ''}${(100 * covered).toFixed(1)}%` : '';
+  matches.textContent = pattern ? `matches: ${mayMiss ? 'at least ' : ''}${(100 * covered).toFixed(1)}%   ` : '';
 }
 
 function ask() {
