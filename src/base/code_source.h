@@ -5,7 +5,7 @@
 #include "base/containers/interned_key.h"
 
 /* The kind also says what a "place" in the module is. */
-enum __attribute__((mode(DI))) code_kind {
+enum code_kind {
     CODE_NONE,              /* no file to look for; a place is an address */
     CODE_FILE,              /* an executable or a library; a place is a file offset */
     CODE_VDSO,              /* a place is an offset into the vdso */
@@ -39,10 +39,10 @@ struct recording_origin {
 BEGIN_INTERNED_KEY
 struct code_source {
     enum code_kind kind;
+    uint32_t owner;   /* keeps apart modules that only look the same; profile_add_module sets it */
     const char *name; /* as shown: "libc.so.6", "[ath9k]" */
     const char *path; /* as recorded */
-    uint32_t owner;   /* keeps apart modules that only look the same; profile_add_module sets it */
-    uint32_t places_are_relative; /* a place is an address less that of the file's first segment */
+    uint64_t places_are_relative; /* a place is an address less that of the file's first segment */
     struct build_id build_id;
     struct file_identity file; /* only where there is no build id */
 

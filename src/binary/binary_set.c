@@ -119,12 +119,17 @@ struct binary *binary_set_await(struct binary_set *set, module_id module)
     return binary_set_get(set, module);
 }
 
+/* False past the last module. */
 static bool binary_of_slot(struct binary_set *set, uint32_t index, struct binary **binary)
 {
     HOLD_LOCK(&set->lock);
-    if (index < set->slots.count)
-        *binary = ((const struct module_slot *)column_at(&set->slots, index))->binary;
-    return index < set->slots.count;
+    if (index >= set->slots.count)
+        return false;
+    struct module_slot *slot = column_at(&set->slots, index);
+    if (slot->binary)
+        replace_if_overwritten(set, (module_id){index}, slot);
+    *binary = slot->binary;
+    return true;
 }
 
 void binary_set_refresh(struct binary_set *set)

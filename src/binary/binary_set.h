@@ -20,7 +20,7 @@ struct binary *binary_set_get(struct binary_set *set, module_id module);
 /* The same, but waits if the module's code is being downloaded. For unwinding, which cannot be done later. */
 struct binary *binary_set_await(struct binary_set *set, module_id module);
 
-/* Reads what JIT compilers have added to their maps. */
+/* Reads what JIT compilers have added to their maps, and looks for files that were overwritten. */
 void binary_set_refresh(struct binary_set *set);
 
 /* Changes whenever a binary is replaced or a JIT map changes. */

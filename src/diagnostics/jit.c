@@ -4,7 +4,7 @@
 
 static const struct fault_text missing_text = {
     "missing-jit-map", "have frames in JIT code without names",
-    "Run the program with --perf-prof (Node.js), -X perf (Python), DOTNET_PerfMapEnabled=1 (.NET) or "
+    "Run the program with --perf-basic-prof (Node.js), -X perf (Python), DOTNET_PerfMapEnabled=1 (.NET) or "
     "-XX:+UnlockDiagnosticVMOptions -XX:+DumpPerfMapAtExit (Java); for a JVM that still runs, `jcmd PID "
     "Compiler.perfmap` writes the map now."};
 

@@ -69,7 +69,6 @@ static void find_by_kind(struct binary *binary, struct binary_files *files)
     case CODE_JIT:
     case CODE_JIT_DUMP:
         files->jit = jit_file_new(&binary->settings, source, &binary->names);
-        files->jit_map = files->jit->map;
         break;
     default:
         break;

@@ -1,6 +1,7 @@
 #include "binary/files/host.h"
 
 #include <link.h>
+#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/utsname.h>
 
@@ -15,36 +16,47 @@ static struct build_id read_build_id(const char *notes_path)
     return elf_notes_build_id(cursor_over(notes, size, false));
 }
 
-static bool running_address(const char *kallsyms, const char *name, uint64_t *address)
+/* perf starts the kernel's mapping at one of the first two, and ends it at one of the others. */
+static struct landmark {
+    const char *name;
+    uint64_t address; /* in the running kernel; 0 if that is hidden */
+} landmarks[] = {{.name = "_text"}, {.name = "_stext"}, {.name = "_etext"}, {.name = "_edata"}};
+
+static void read_landmarks(void)
 {
-    g_autofree char *ending = g_strdup_printf(" %s\n", name);
-    const char *line = strstr(kallsyms, ending);
-    while (line && line > kallsyms && line[-1] != '\n')
-        line--;
-    *address = line ? g_ascii_strtoull(line, NULL, 16) : 0;
-    return *address;
+    g_autofree char *kallsyms = NULL;
+    if (!g_file_get_contents("/proc/kallsyms", &kallsyms, NULL, NULL))
+        return;
+    for (size_t i = 0; i < G_N_ELEMENTS(landmarks); i++) {
+        g_autofree char *ending = g_strdup_printf(" %s\n", landmarks[i].name);
+        const char *line = strstr(kallsyms, ending);
+        while (line && line > kallsyms && line[-1] != '\n')
+            line--;
+        landmarks[i].address = line ? g_ascii_strtoull(line, NULL, 16) : 0;
+    }
 }
 
-/* perf ends the kernel's mapping at one of these symbols, whose distance from the start is exact to the byte
- * and differs from build to build. */
+static uint64_t running_address(const char *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_landmarks);
+    for (size_t i = 0; i < G_N_ELEMENTS(landmarks); i++)
+        if (g_str_equal(landmarks[i].name, name))
+            return landmarks[i].address;
+    return 0;
+}
+
+/* The length of the kernel's mapping is exact to the byte, and differs from build to build. */
 static bool has_recorded_extent(const struct code_source *source)
 {
-    static const char *const ENDS[] = {"_etext", "_edata"};
-    g_autofree char *kallsyms = NULL;
-    uint64_t start, end;
-    if (!source->reference_symbol || !source->kernel_end ||
-        !g_file_get_contents("/proc/kallsyms", &kallsyms, NULL, NULL) ||
-        !running_address(kallsyms, source->reference_symbol, &start))
+    const uint64_t start =
+        source->reference_symbol && source->kernel_end ? running_address(source->reference_symbol) : 0;
+    const uint64_t length = source->kernel_end - source->reference_address;
+    if (!start ||
+        (start + length != running_address("_etext") && start + length != running_address("_edata")))
         return false;
-    for (size_t i = 0; i < G_N_ELEMENTS(ENDS); i++) {
-        if (!running_address(kallsyms, ENDS[i], &end) ||
-            end - start != source->kernel_end - source->reference_address)
-            continue;
-        /* Some kernels round their text up to 2 MiB, and then only the same random address tells. */
-        const bool is_rounded = (end - start) % (1 << 20) == 0;
-        return !is_rounded || (start == source->reference_address && start != UNRANDOMIZED_X86_TEXT);
-    }
-    return false;
+    /* Some kernels round their text up to 2 MiB, and then only the same random address tells. */
+    return length % (1 << 20) != 0 || (start == source->reference_address && start != UNRANDOMIZED_X86_TEXT);
 }
 
 bool host_runs_kernel_of(const struct code_source *source)

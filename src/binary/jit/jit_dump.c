@@ -13,7 +13,8 @@ enum record_type { JIT_CODE_LOAD, JIT_CODE_MOVE, JIT_CODE_DEBUG_INFO };
 
 struct jit_function {
     const char *name;
-    const uint8_t *code;
+    size_t code_offset;  /* in the file */
+    const uint8_t *code; /* a copy, once it has been asked for */
     uint32_t size;
     uint32_t first_line;
     uint32_t line_count;
@@ -25,6 +26,8 @@ struct jit_dump {
     bool swap;
     bool is_from_v8;
     uint64_t header_time;
+    const uint8_t *bytes;
+    size_t size;
     size_t size_read;
     GArray *functions;
     GArray *loads;
@@ -116,8 +119,8 @@ static void read_load(struct jit_dump *dump, uint64_t time, struct cursor body)
     const char *name = cursor_string(&body);
     if (body.failed || !size || size > cursor_left(&body))
         return;
-    struct jit_function function = {string_pool_add(&dump->names, name),
-                                    arena_copy(&dump->code, body.at, size), .size = (uint32_t)size};
+    struct jit_function function = {string_pool_add(&dump->names, name), (size_t)(body.at - dump->bytes),
+                                    .size = (uint32_t)size};
     read_lines(dump, &function, address);
     key_map_set(&dump->function_of_index, index, dump->functions->len);
     g_array_append_val(dump->functions, function);
@@ -158,6 +161,8 @@ static void read_record(struct jit_dump *dump, uint32_t type, uint64_t time, str
 bool jit_dump_update(struct jit_dump *dump, const uint8_t *bytes, size_t size)
 {
     HOLD_LOCK(&dump->lock);
+    dump->bytes = bytes;
+    dump->size = size;
     if (!dump->size_read && size >= FILE_HEADER_SIZE && !read_header(dump, bytes, size))
         return false;
     while (dump->size_read && dump->size_read + RECORD_HEADER_SIZE <= size) {
@@ -190,12 +195,12 @@ bool jit_dump_load(struct jit_dump *dump, uint32_t index, struct jit_load *load)
     return index < dump->loads->len;
 }
 
-static const struct jit_function *function_at(const struct jit_dump *dump, uint64_t place)
+static struct jit_function *function_at(const struct jit_dump *dump, uint64_t place)
 {
     const uint64_t index = (place >> PLACE_SHIFT) - 1;
     if (index >= dump->functions->len)
         return NULL;
-    const struct jit_function *function = &g_array_index(dump->functions, struct jit_function, index);
+    struct jit_function *function = &g_array_index(dump->functions, struct jit_function, index);
     return (uint32_t)place < function->size ? function : NULL;
 }
 
@@ -230,7 +235,12 @@ bool jit_dump_line(struct jit_dump *dump, uint64_t place, const char **file, uin
 const uint8_t *jit_dump_code(struct jit_dump *dump, uint64_t place, size_t *size)
 {
     HOLD_LOCK(&dump->lock);
-    const struct jit_function *function = function_at(dump, place);
-    *size = function ? function->size - (uint32_t)place : 0;
-    return *size ? function->code + (uint32_t)place : NULL;
+    struct jit_function *function = function_at(dump, place);
+    *size = 0;
+    if (!function || function->code_offset + function->size > dump->size)
+        return NULL;
+    if (!function->code)
+        function->code = arena_copy(&dump->code, dump->bytes + function->code_offset, function->size);
+    *size = function->size - (uint32_t)place;
+    return function->code + (uint32_t)place;
 }

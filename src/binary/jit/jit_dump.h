@@ -29,8 +29,9 @@ struct jit_dump *jit_dump_new(void);
 /* Takes NULL too. */
 void jit_dump_free(struct jit_dump *dump);
 
-/* Takes the whole file as it is now, and reads the records that are new. Keeps nothing of `bytes`. False if
- * it is no jitdump, or has a record that cannot be stepped over; what came before that stays. */
+/* Takes the whole file as it is now, and reads the records that are new. `bytes` must stay until the next
+ * call. False if it is no jitdump, or has a record that cannot be stepped over; what came before that stays.
+ */
 bool jit_dump_update(struct jit_dump *dump, const uint8_t *bytes, size_t size);
 
 struct jit_dump_header jit_dump_header(struct jit_dump *dump);

@@ -73,7 +73,11 @@ bool jit_file_refresh(struct jit_file *file)
     const bool has_new_names = file->map && jit_map_update(file->map, mapping.bytes, mapping.size);
     if (file->dump)
         file->is_damaged = !jit_dump_update(file->dump, mapping.bytes, mapping.size);
-    mapped_file_close(&mapping);
+    mapped_file_close(&file->mapping);
+    if (file->dump)
+        file->mapping = mapping;
+    else
+        mapped_file_close(&mapping);
     return has_new_names;
 }
 
@@ -112,6 +116,7 @@ void jit_file_free(struct jit_file *file)
         return;
     jit_map_free(file->map);
     jit_dump_free(file->dump);
+    mapped_file_close(&file->mapping);
     g_hash_table_unref(file->levels);
     g_free(file);
 }

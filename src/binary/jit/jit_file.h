@@ -2,13 +2,12 @@
  * and grows. Any thread. */
 #pragma once
 
+#include "base/mapped_file.h"
 #include "binary/addr2line.h"
 #include "binary/files/search_miss.h"
 #include "binary/jit/jit_dump.h"
 #include "binary/jit/jit_map.h"
 #include "binary/state/name_pool.h"
-
-#include <sys/stat.h>
 
 struct jit_file {
     const struct binary_settings *settings;
@@ -17,9 +16,10 @@ struct jit_file {
     struct jit_map *map; /* one of these two */
     struct jit_dump *dump;
 
-    pthread_mutex_t lock; /* for the rest */
-    const char *path;     /* that was last read, or NULL */
-    struct stat status;   /* of that file, then */
+    pthread_mutex_t lock;       /* for the rest */
+    const char *path;           /* that was last read, or NULL */
+    struct stat status;         /* of that file, then */
+    struct mapped_file mapping; /* of a dump, which reads code from it */
     bool is_damaged;
     GHashTable *levels; /* the struct source_level that have been handed out */
 };

@@ -17,7 +17,6 @@ struct binary_files {
     struct elf_file *elf;
     struct foreign_file *foreign;
     struct jit_file *jit;
-    struct jit_map *jit_map;
     struct kernel_symbols kernel;
     uint64_t kernel_shift; /* from run-time addresses to those of `elf` */
     bool is_go;

@@ -188,7 +188,5 @@ void features_declare_events(struct recording *recording)
         read_event_names(&recording->attributes, cursor_over(bytes, size, recording->swap));
         g_clear_pointer(&recording->early_event_names, g_bytes_unref);
     }
-    if (recording->attributes.attributes->len)
-        recording->objects.has_monotonic_times = attribute_at(&recording->attributes, 0)->has_monotonic_times;
     attribute_table_declare(&recording->attributes, recording->builder);
 }

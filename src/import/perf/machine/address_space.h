@@ -17,7 +17,9 @@ struct address_space {
     int32_t pid;                    /* 0 for the kernel; it stays when the space is cleared or copied to */
     struct code_object *executable; /* the first file that the process mapped, or NULL */
     bool is_shared;                 /* since a fork, so it is copied before a change */
-    uint32_t stamp;                 /* for the cache of callers; a change clears it */
+    /* Stands for this state of this space in the cache of callers. A change sets it to 0, and the cache then
+     * gives it a new one, so that old entries no longer match. */
+    uint32_t stamp;
     struct mapping last_found;
 };
 

@@ -12,6 +12,7 @@ void code_objects_init(struct code_objects *objects, struct builder *builder)
         .symbols =
             g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)embedded_symbols_free),
         .jit_dumps = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .active_dumps = g_ptr_array_new(),
     };
     string_pool_init(&objects->paths);
     tuple_table_init(&objects->objects, sizeof(struct code_object_key), sizeof(struct code_object));
@@ -26,6 +27,7 @@ void code_objects_deinit(struct code_objects *objects)
     g_hash_table_unref(objects->build_ids);
     g_hash_table_unref(objects->symbols);
     g_hash_table_unref(objects->jit_dumps);
+    g_ptr_array_unref(objects->active_dumps);
 }
 
 struct code_object *code_objects_get(struct code_objects *objects, struct code_object_key key)

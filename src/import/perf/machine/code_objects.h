@@ -48,12 +48,12 @@ struct code_objects {
     uint64_t reference_address;
     uint64_t kernel_end;
 
-    uint64_t time;            /* of the record in hand; 0 for those that perf made up at the start */
-    bool has_monotonic_times; /* as with `perf record -k mono` */
-    bool may_be_live;         /* it comes through a pipe, so its processes may still be writing files */
-    GHashTable *jit_dumps;    /* by pid, a GPtrArray of struct jit_loads */
-    uint64_t next_jit_time;   /* when a dump next changes what is at an address */
-    uint64_t next_jit_read;   /* when to see whether the dumps have grown */
+    uint64_t time;           /* of the record in hand; 0 for those that perf made up at the start */
+    bool may_be_live;        /* it comes through a pipe, so its processes may still be writing files */
+    GHashTable *jit_dumps;   /* by pid, a GPtrArray of struct jit_loads */
+    GPtrArray *active_dumps; /* those of them that may still change */
+    uint64_t next_jit_time;  /* when a dump next changes what is at an address */
+    uint64_t next_jit_read;  /* when to see whether the dumps have grown */
 };
 
 void code_objects_init(struct code_objects *objects, struct builder *builder);

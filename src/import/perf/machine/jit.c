@@ -57,16 +57,25 @@ void jit_add_dump(struct recording *recording, int32_t pid, struct code_object *
     dump->is_jit_dump = true;
     dump->first_pid = pid;
     const module_id module = code_object_module(objects, dump, pid, NULL);
-    const struct jit_loads loads = {binary_set_get(recording->importer->binaries, module), dump, pid,
-                                    .mapped_at = objects->time};
-    g_ptr_array_add(dumps, g_memdup2(&loads, sizeof loads));
-    objects->next_jit_time = 0;
+    const bool shares_clock =
+        recording->attributes.attributes->len && attribute_at(&recording->attributes, 0)->has_monotonic_times;
+    struct jit_loads *loads = g_new(struct jit_loads, 1);
+    *loads = (struct jit_loads){binary_set_get(recording->importer->binaries, module), dump, pid,
+                                shares_clock, .mapped_at = objects->time};
+    g_ptr_array_add(dumps, loads);
+    g_ptr_array_add(objects->active_dumps, loads);
+    jit_advance(recording);
 }
 
 void jit_forget_process(struct recording *recording, int32_t pid)
 {
-    if (g_hash_table_remove(recording->objects.jit_dumps, GINT_TO_POINTER(pid)))
-        forget_frames(recording, pid);
+    const GPtrArray *dumps = dumps_of(recording, pid);
+    if (!dumps)
+        return;
+    for (guint i = 0; i < dumps->len; i++)
+        g_ptr_array_remove_fast(recording->objects.active_dumps, dumps->pdata[i]);
+    g_hash_table_remove(recording->objects.jit_dumps, GINT_TO_POINTER(pid));
+    forget_frames(recording, pid);
 }
 
 /* Returns when to come back. */
@@ -74,8 +83,6 @@ static uint64_t advance_dump(struct recording *recording, struct jit_loads *load
 {
     if (reads_on)
         binary_refresh_jit(loads->binary);
-    /* The events are settled only at the first sample, which may come after the dump was mapped. */
-    loads->shares_clock = recording->objects.has_monotonic_times;
     const bool had_reuse = loads->has_reuse;
     if (jit_loads_advance(loads, recording->objects.time))
         forget_frames(recording, loads->pid);
@@ -94,13 +101,13 @@ void jit_advance(struct recording *recording)
     if (reads_on)
         objects->next_jit_read = objects->time + LIVE_READ_PERIOD_NANOSECONDS;
     objects->next_jit_time = objects->may_be_live ? objects->next_jit_read : UINT64_MAX;
-    GHashTableIter processes;
-    g_hash_table_iter_init(&processes, objects->jit_dumps);
-    for (GPtrArray *dumps; g_hash_table_iter_next(&processes, NULL, (void **)&dumps);) {
-        for (guint i = 0; i < dumps->len; i++) {
-            const uint64_t next_time = advance_dump(recording, dumps->pdata[i], reads_on);
-            objects->next_jit_time = MIN(objects->next_jit_time, next_time);
-        }
+    for (guint i = objects->active_dumps->len; i-- > 0;) {
+        struct jit_loads *loads = objects->active_dumps->pdata[i];
+        const uint64_t next_time = advance_dump(recording, loads, reads_on);
+        objects->next_jit_time = MIN(objects->next_jit_time, next_time);
+        if (next_time == UINT64_MAX &&
+            !(objects->may_be_live && tasks_process(&recording->tasks, loads->pid)))
+            g_ptr_array_remove_index_fast(objects->active_dumps, i);
     }
 }
 

@@ -23,7 +23,7 @@ frame_id machine_unmapped_frame(struct recording *recording, enum cpu_mode mode,
     if (mode == MODE_KERNEL || mode == MODE_GUEST_KERNEL)
         return code_object_frame(&recording->objects,
                                  mode == MODE_KERNEL ? recording->kernel : recording->guest_kernel, address);
-    /* A broken chain yields new addresses without end. */
+    /* Broken call chains hold ever new addresses, which a live profile has no room to keep apart. */
     return code_object_frame(&recording->objects, recording->nowhere,
                              recording->importer->is_live ? 0 : address);
 }

@@ -41,7 +41,7 @@ struct process *tasks_process(const struct tasks *tasks, int32_t pid);
 /* Adds the thread if it is new. */
 struct thread *tasks_find(struct tasks *tasks, int32_t pid, int32_t tid);
 
-/* A quick guess, which may be another thread or NULL. */
+/* The slot in which the thread would be if it was found lately. It may hold another thread, or NULL. */
 static inline struct thread **tasks_recent(struct tasks *tasks, int32_t tid)
 {
     return &tasks->recent[(uint32_t)tid % RECENT_THREADS];
