@@ -121,6 +121,34 @@ struct time_range thread_track_span(const struct thread_history *history, const 
     return (struct time_range){sample_at(history, track, 0)->time, last->time + last->weight};
 }
 
+static uint64_t ran_until(const struct thread_history *history, const struct thread_track *track)
+{
+    for (uint32_t position = track->count; position-- > 0;) {
+        const struct sample *sample = sample_at(history, track, position);
+        if (store_context(history->store, sample->context)->state == STATE_RUNNING)
+            return sample->time + sample->weight;
+    }
+    return 0;
+}
+
+const struct thread_track *thread_history_last_to_run(const struct thread_history *history, uint64_t *end)
+{
+    const struct thread_track *last = NULL;
+    uint64_t latest = *end = 0;
+    for (uint32_t i = 0; i < history->track_of_tid.count; i++) {
+        const struct thread_track *track = &history->tracks[i];
+        if (!track->count)
+            continue;
+        const uint64_t time = ran_until(history, track);
+        *end = MAX(*end, thread_track_span(history, track).end);
+        if (!last || time > latest) {
+            last = track;
+            latest = time;
+        }
+    }
+    return last;
+}
+
 /* The first `high` samples hold all that start before `time`. The answer is usually near their end. */
 static uint32_t seek_back(const struct thread_history *history, const struct thread_track *track,
                           uint32_t high, uint64_t time)

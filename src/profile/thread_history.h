@@ -45,6 +45,8 @@ void thread_history_free(struct thread_history *history);
 
 /* NULL for a thread without samples. */
 const struct thread_track *thread_history_track(const struct thread_history *history, int32_t tid);
+/* The thread that ran last or, if none ran, any; NULL without samples. `end` is that of all samples. */
+const struct thread_track *thread_history_last_to_run(const struct thread_history *history, uint64_t *end);
 /* The track of the thread that a context's label names, or NULL. */
 const struct thread_track *thread_history_waker(const struct thread_history *history, context_id context);
 

@@ -118,9 +118,11 @@ bool attribute_table_is_ambiguous(const struct attribute_table *table)
 /* Events may differ in layout only if they all put the id in the same place. */
 static uint64_t id_of_record(uint64_t fields, bool is_sample, struct cursor body)
 {
+    if (fields & SAMPLE_IDENTIFIER && cursor_left(&body) >= sizeof(uint64_t))
+        return load_u64(is_sample ? body.at : body.end - sizeof(uint64_t), body.swap);
     const uint64_t before = fields & (SAMPLE_IP | SAMPLE_TID | SAMPLE_TIME | SAMPLE_ADDR);
     const uint64_t after = fields & (SAMPLE_STREAM_ID | SAMPLE_CPU);
-    const size_t distance = fields & SAMPLE_IDENTIFIER ? 0 : size_of_fields(is_sample ? before : after);
+    const size_t distance = size_of_fields(is_sample ? before : after);
     cursor_take(&body, is_sample ? distance : cursor_left(&body) - distance - 8);
     return cursor_u64(&body);
 }

@@ -48,7 +48,8 @@ struct attribute {
     char *name;     /* NULL until the file gives one */
     event_id event; /* once declared, as are the rest */
     enum event_role role;
-    const struct tracepoint *tracepoint; /* its format, or NULL */
+    bool is_raw_system_call;       /* one tracepoint stands for all system calls */
+    struct tracepoint *tracepoint; /* its format, or NULL */
 };
 
 struct attribute_table {

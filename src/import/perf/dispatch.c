@@ -2,6 +2,7 @@
 
 #include "import/perf/features.h"
 #include "import/perf/hybrid.h"
+#include "import/perf/labels/sample_labels.h"
 #include "import/perf/machine/machine.h"
 #include "import/perf/roles.h"
 #include "import/perf/samples/samples.h"
@@ -130,6 +131,9 @@ static bool apply_other_record(struct recording *recording, const struct record 
         return true;
     case RECORD_LOST_SAMPLES:
         recording->lost_samples += record->misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&body);
+        return true;
+    case RECORD_CGROUP:
+        recording->unreadable_records += !sample_labels_add_cgroup(recording->labels, body);
         return true;
     case RECORD_SWITCH:
     case RECORD_SWITCH_CPU_WIDE:

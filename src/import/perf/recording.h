@@ -49,8 +49,10 @@ struct recording {
     frame_id *frames;            /* of the sample in hand */
     GHashTable *deferred;        /* samples that wait for their user stacks, by cookie */
     struct tuple_table counters; /* last values, for group reads */
-    uint32_t longest_chain;      /* in addresses */
-    uint32_t longest_lbr;        /* in calls */
+    struct sample_labels *labels;
+    struct tuple_table *system_calls; /* or NULL */
+    uint32_t longest_chain;           /* in addresses */
+    uint32_t longest_lbr;             /* in calls */
 
     struct waits *waits; /* NULL without switch records */
     struct activity activity;

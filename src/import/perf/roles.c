@@ -42,6 +42,8 @@ void roles_assign(struct recording *recording, uint32_t first)
             attribute->tracepoint = recording->tracepoints
                                         ? g_hash_table_lookup(recording->tracepoints, &attribute->config)
                                         : NULL;
+            attribute->is_raw_system_call =
+                attribute->tracepoint && g_str_has_prefix(attribute->tracepoint->name, "raw_syscalls:");
             attribute->role = role_of_tracepoint(attribute);
         } else if (attribute->type == TYPE_SOFTWARE && attribute->config == SOFTWARE_CONTEXT_SWITCHES) {
             attribute->role = ROLE_SWITCH;

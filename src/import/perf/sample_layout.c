@@ -84,6 +84,18 @@ static void parse_user_state(const struct attribute *attribute, struct cursor *b
     }
 }
 
+/* 0 if it is not there. */
+static uint64_t read_cgroup(const struct attribute *attribute, struct cursor rest)
+{
+    const uint64_t fields = attribute->sample_fields;
+    cursor_take(&rest, fields & (SAMPLE_WEIGHT | SAMPLE_WEIGHT_STRUCT) ? sizeof(uint64_t) : 0);
+    cursor_take(&rest, size_of_fields(fields & (SAMPLE_DATA_SOURCE | SAMPLE_TRANSACTION)));
+    if (fields & SAMPLE_REGS_INTERRUPT && cursor_u64(&rest))
+        cursor_take(&rest, size_of_fields(attribute->interrupt_registers));
+    cursor_take(&rest, size_of_fields(fields & SAMPLE_PHYSICAL_ADDRESS));
+    return cursor_u64(&rest);
+}
+
 bool raw_sample_parse(const struct attribute *attribute, const struct cursor *whole,
                       struct raw_sample *sample)
 {
@@ -120,6 +132,10 @@ bool raw_sample_parse(const struct attribute *attribute, const struct cursor *wh
     sample->registers = NULL;
     sample->stack_is_full = false;
     parse_user_state(attribute, &body, sample);
+    if (G_UNLIKELY(fields & SAMPLE_ADDR))
+        sample->data_address = load_u64(start + at.time + size_of_fields(fields & SAMPLE_TIME), swap);
+    if (G_UNLIKELY(fields & SAMPLE_CGROUP))
+        sample->cgroup = read_cgroup(attribute, body);
     return !body.failed;
 }
 
@@ -134,7 +150,9 @@ bool raw_sample_unpack_off_cpu(struct raw_sample *sample)
     do
         sample->ip = cursor_u64(&first);
     while (sample->ip >= (uint64_t)MARKER_LOWEST);
-    return !payload.failed;
+    const bool is_whole = !payload.failed;
+    sample->cgroup = cursor_u64(&payload);
+    return is_whole;
 }
 
 struct trailer trailer_read(const struct attribute *attribute, struct cursor body)

@@ -13,6 +13,8 @@ struct raw_sample {
     int32_t cpu;
     uint64_t time;
     uint64_t period;
+    uint64_t data_address; /* these two are set only if the event has them */
+    uint64_t cgroup;
     struct cursor counters; /* for raw_sample_next_counter */
     struct cursor chain;    /* 64-bit addresses and markers */
     struct cursor payload;  /* a tracepoint's fields, or what a BPF program wrote */

@@ -12,9 +12,16 @@ static void clear_field(void *field)
     g_free(((struct tracepoint_field *)field)->name);
 }
 
-static void free_tracepoint(void *data)
+struct tracepoint *tracepoint_retain(struct tracepoint *tracepoint)
 {
-    struct tracepoint *tracepoint = data;
+    refcount_retain(&tracepoint->refcount);
+    return tracepoint;
+}
+
+void tracepoint_release(struct tracepoint *tracepoint)
+{
+    if (!refcount_release(&tracepoint->refcount))
+        return;
     g_free(tracepoint->name);
     g_array_unref(tracepoint->fields);
     g_free(tracepoint);
@@ -78,9 +85,11 @@ static void read_format(struct format_reader *reader, const char *system)
         !event)
         return;
     struct tracepoint *tracepoint = g_new(struct tracepoint, 1);
-    *tracepoint =
-        (struct tracepoint){(uint64_t)event->id, g_strconcat(system, ":", event->name, NULL),
-                            reader->data.swap, g_array_new(FALSE, FALSE, sizeof(struct tracepoint_field))};
+    *tracepoint = (struct tracepoint){.id = (uint64_t)event->id,
+                                      g_strconcat(system, ":", event->name, NULL),
+                                      reader->data.swap,
+                                      g_array_new(FALSE, FALSE, sizeof(struct tracepoint_field))};
+    refcount_init(&tracepoint->refcount);
     g_array_set_clear_func(tracepoint->fields, clear_field);
     copy_fields(event->format.common_fields, true, tracepoint->fields);
     copy_fields(event->format.fields, false, tracepoint->fields);
@@ -112,9 +121,9 @@ GHashTable *tracepoints_read(GBytes *tracing_data)
 {
     size_t size;
     const void *bytes = g_bytes_get_data(tracing_data, &size);
-    struct format_reader reader = {
-        cursor_over(bytes, size, false),
-        .tracepoints = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, free_tracepoint)};
+    struct format_reader reader = {cursor_over(bytes, size, false),
+                                   .tracepoints = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
+                                                                        (GDestroyNotify)tracepoint_release)};
     if (!skip_preamble(&reader.data))
         return reader.tracepoints;
     reader.sound_line = g_regex_new("^(name: \\w+|ID: \\d{1,9}|format:||\tfield:\\w+( \\w+| ?\\*|\\[\\])* "

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "base/threads/refcount.h"
 #include "profile/labels.h"
 
 #include <glib.h>
@@ -21,6 +22,7 @@ struct tracepoint_field {
 };
 
 struct tracepoint {
+    struct refcount refcount;
     uint64_t id;
     char *name; /* such as "sched:sched_switch" */
     bool swap;
@@ -29,6 +31,9 @@ struct tracepoint {
 
 /* Returns a table of struct tracepoint by a pointer to its id. What is damaged is left out. */
 GHashTable *tracepoints_read(GBytes *tracing_data);
+
+struct tracepoint *tracepoint_retain(struct tracepoint *tracepoint);
+void tracepoint_release(struct tracepoint *tracepoint);
 
 /* NULL if there is no such field. */
 const struct tracepoint_field *tracepoint_find_field(const struct tracepoint *tracepoint, const char *name);

@@ -1,5 +1,7 @@
 #include "import/perf/samples/samples.h"
 
+#include "import/perf/labels/sample_labels.h"
+#include "import/perf/labels/system_calls.h"
 #include "import/perf/samples/caller_cache.h"
 #include "import/perf/samples/history.h"
 #include "import/perf/waits/waits.h"
@@ -37,6 +39,7 @@ struct sample_in_hand {
 void samples_init(struct recording *recording)
 {
     recording->callers = g_new0(struct caller_cache, 1);
+    recording->labels = sample_labels_new(recording->builder);
     recording->unwinder = unwinder_new();
     recording->frames = g_new(frame_id, MAX_STACK_FRAMES);
     recording->deferred =
@@ -49,6 +52,8 @@ void samples_deinit(struct recording *recording)
     tuple_table_deinit(&recording->counters);
     g_hash_table_unref(recording->deferred);
     g_free(recording->frames);
+    sample_labels_free(recording->labels);
+    system_calls_deinit(recording);
     unwinder_free(recording->unwinder);
     g_free(recording->callers);
 }
@@ -149,6 +154,23 @@ static inline bool parse_sample(const struct recording *recording, const struct 
     return raw_sample_unpack_off_cpu(&held->raw);
 }
 
+/* All system calls hit raw_syscalls at one address, so each gets a leaf of its own to make it a row. */
+static void add_labels(struct recording *recording, struct sample_in_hand *held, struct process *process)
+{
+    struct stack *stack = &held->stack;
+    const struct system_call call =
+        held->attribute->is_raw_system_call && stack->depth
+            ? system_calls_find(recording, held->attribute, &held->raw, process, stack->frames[0])
+            : (struct system_call){0};
+    if (call.name) {
+        memmove(stack->frames + 1, stack->frames, stack->depth * sizeof *stack->frames);
+        stack->frames[0] = call.frame;
+        held->sample.depth = ++stack->depth;
+    }
+    held->sample.context.labels =
+        sample_labels_find(recording->labels, held->attribute, &held->raw, process, call.name);
+}
+
 /* The schedule cannot wait for the user half of a deferred chain, so it gets such a stack as cut. */
 static void show_to_waits(struct recording *recording, struct sample_in_hand *held)
 {
@@ -186,6 +208,8 @@ bool samples_add(struct recording *recording, const struct record *record, GErro
         .depth = held.stack.depth,
     };
     held.has_stack_id = false;
+    if (G_UNLIKELY(attribute_has_labels(held.attribute)))
+        add_labels(recording, &held, thread->process);
     recording->has_idle_samples |= held.raw.tid == 0;
     if (held.attribute->role == ROLE_CLOCK && held.sample.time)
         activity_add_sample(&recording->activity, held.sample.time,

@@ -18,41 +18,16 @@ static bool add_part(void *data, const struct sample *sample, struct time_range 
     return !writer->samples->error;
 }
 
-struct last_activity {
-    int32_t tid; /* of the thread that ran last */
-    uint64_t ran_until;
-    uint64_t end; /* of all samples */
-};
-
-static struct last_activity find_last_activity(const struct history_source *source)
-{
-    struct last_activity last = {0};
-    for (uint32_t i = source->first_sample; i < source->sample_count; i++) {
-        const struct sample *sample = store_sample(source->store, i);
-        const uint64_t end = sample->time + sample->weight;
-        if (end <= last.ran_until)
-            continue;
-        const struct context *context = store_context(source->store, sample->context);
-        if (context->event.index != source->wall_time.index)
-            continue;
-        if (context->state == STATE_RUNNING)
-            last = (struct last_activity){context->tid, end, last.end};
-        last.tid = last.tid ? last.tid : context->tid;
-        last.end = MAX(last.end, end);
-    }
-    return last;
-}
-
 /* A command's run ends with its main thread, unless that left early. Any other recording has no end that
  * anyone waited for, so its path starts in the thread that ran last. */
 static const struct thread_track *find_last_thread(const struct critical_path *path,
-                                                   const struct thread_history *history,
-                                                   struct last_activity last)
+                                                   const struct thread_history *history)
 {
-    const struct thread_track *main = thread_history_track(history, path->main_tid);
-    if (main && last.end - thread_track_span(history, main).end <= LONGEST_TEARDOWN_NANOSECONDS)
-        return main;
-    return thread_history_track(history, last.tid);
+    uint64_t end;
+    const struct thread_track *last = thread_history_last_to_run(history, &end);
+    const struct thread_track *first = thread_history_track(history, path->main_tid);
+    return first && end - thread_track_span(history, first).end <= LONGEST_TEARDOWN_NANOSECONDS ? first
+                                                                                                : last;
 }
 
 void critical_path_extend(struct critical_path *path, struct wall_samples *samples)
@@ -64,9 +39,8 @@ void critical_path_extend(struct critical_path *path, struct wall_samples *sampl
                                           tuple_table_count(&samples->store->contexts),
                                           samples->wall_time,
                                           builder_input_index(samples->builder)};
-    const struct last_activity last = find_last_activity(&source);
     struct thread_history *history = thread_history_new(&source, NULL);
-    const struct thread_track *track = find_last_thread(path, history, last);
+    const struct thread_track *track = find_last_thread(path, history);
     if (track) {
         const struct time_range range = {path->start, thread_track_span(history, track).end};
         thread_history_walk_back(history, track, range, add_part,
