@@ -52,6 +52,10 @@ class WallTime(WaitTest):
         story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text(mark)
         self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 935 * MS)
 
+    def test_a_time_range_takes_its_part_of_a_wait(self):
+        self.assertEqual(self.times(lock_story(), "wait-time", "--time", "5.25,5.28"),
+                         {"main;nap;do_nanosleep;[waiting: sleep]": 30, "idle;futex_wait;[waiting: lock]": 30})
+
     def test_a_wait_says_why(self):
         story = Schedule().begins()
         functions = {"io_schedule": "disk", "sk_wait_data": "network", "do_wait": "child", "ep_poll": "poll",
@@ -139,6 +143,14 @@ class CriticalPath(WaitTest):
     def test_a_thread_that_is_killed_at_the_end_is_not_what_the_run_waited_for(self):
         story = Schedule().begins().starts(0, 101).enters(0, 101).runs(0, 110, 101, "idle").runs(0, 100, PID, "main;work")
         self.assertEqual(self.times(story.ends(100, PID).ends(110, 101), "critical-path"), {"main;work": 100})
+
+    def test_a_chosen_thread_is_followed_through_its_life(self):
+        story = lock_story()
+        self.assertEqual(self.times(story, "critical-path", "--tid", 102), {"[waiting: cpu]": 5, "hold": 90})
+        self.assertEqual(self.times(story, "critical-path", "--tid", 101), {"idle;futex_wait;[waiting: lock]": 420})
+        self.assertEqual(self.times(story, "critical-path", "--tid", PID), self.times(story, "critical-path"))
+        self.assertEqual(self.times(story, "critical-path", "--tid", PID, "--time", "5.29,5.35"),
+                         {"main;nap;do_nanosleep;[waiting: sleep]": 10, "[waiting: cpu]": 5, "hold": 45})
 
     def test_totals_hold_for_any_schedule(self):
         for seed in range(12):

@@ -30,6 +30,7 @@ static const struct filter_type {
     [FILTER_MY_PATHS] = {"my-paths", NAMES, DECIDES_MY_CODE, NULL, true},
     [FILTER_MINE] = {"mine", NAMES, DECIDES_MY_CODE, NULL, false},
     [FILTER_NOT_MINE] = {"not-mine", NAMES, DECIDES_MY_CODE, NULL, false},
+    [FILTER_WAKERS] = {"wakers", NO_VALUE, FOLLOWS_WAKERS, NULL, false},
 };
 
 bool filter_kind_replaces(enum filter_kind kind)
@@ -127,7 +128,7 @@ struct filter *filter_parse(const char *name, const char *value, GError **error)
     }
     error_set_usage(error,
                     "no filter is named %s; try focus, ignore, hide, comms, pid, tid, cpu, label, category, "
-                    "time, dsos, mine or not-mine",
+                    "time, dsos, mine, not-mine or wakers",
                     name);
     return NULL;
 }

@@ -26,6 +26,7 @@ enum filter_kind {
     FILTER_MY_PATHS,
     FILTER_MINE,
     FILTER_NOT_MINE,
+    FILTER_WAKERS,
 };
 
 enum filter_effect {
@@ -37,6 +38,7 @@ enum filter_effect {
     HIDES_FUNCTIONS,   /* their cost goes to their callers */
     HIDES_OTHERS_CODE, /* the same for every function that is not the user's */
     DECIDES_MY_CODE,   /* names folders or modules, and narrows nothing by itself */
+    FOLLOWS_WAKERS,    /* replaces the waits that earlier filters keep by what their wakers did meanwhile */
 };
 
 struct filter {

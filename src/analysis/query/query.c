@@ -58,8 +58,12 @@ const struct filter *scope_find_filter(const struct scope *scope, enum filter_ki
 
 void scope_remove_filters(struct scope *scope, enum filter_kind kind)
 {
+    /* A thread that was chosen before a step to the wakers says whose wakers they are, and so it stays. */
+    const bool chooses_threads = kind == FILTER_COMMS || kind == FILTER_PIDS || kind == FILTER_TIDS;
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < scope->filter_count; i++)
+    for (uint32_t i = 0; i < scope->filter_count && chooses_threads; i++)
+        kept = scope->filters[i]->kind == FILTER_WAKERS ? i : kept;
+    for (uint32_t i = kept; i < scope->filter_count; i++)
         if (scope->filters[i]->kind != kind)
             scope->filters[kept++] = scope->filters[i];
     scope->filter_count = kept;

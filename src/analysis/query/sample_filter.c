@@ -11,22 +11,27 @@ static bool filter_keeps_sample(const struct filter *filter, struct sample_facts
 }
 
 /* Several filters on one key, such as two values of a label, are alternatives. */
-static bool key_keeps_sample(const struct scope *scope, const char *key_name, struct sample_facts facts)
+static bool key_keeps_sample(const struct selection *selection, const char *key_name,
+                             struct sample_facts facts)
 {
+    const struct scope *scope = &selection->scope;
     for (uint32_t i = 0; i < scope->filter_count; i++)
-        if (scope->filters[i]->key.name == key_name && filter_keeps_sample(scope->filters[i], facts))
+        if (selection_applies_filter(selection, i) && scope->filters[i]->key.name == key_name &&
+            filter_keeps_sample(scope->filters[i], facts))
             return true;
     return false;
 }
 
-static bool scope_keeps_sample(const struct scope *scope, struct sample_facts facts)
+static bool scope_keeps_sample(const struct selection *selection, struct sample_facts facts)
 {
+    const struct scope *scope = &selection->scope;
     for (uint32_t i = 0; i < scope->filter_count; i++) {
         const struct filter *filter = scope->filters[i];
-        if (filter->effect != KEEPS_BY_KEY || !filter->key.descriptor->of_sample)
+        if (filter->effect != KEEPS_BY_KEY || !filter->key.descriptor->of_sample ||
+            !selection_applies_filter(selection, i))
             continue;
         if (filter_kind_replaces(filter->kind) ? !filter_keeps_sample(filter, facts)
-                                               : !key_keeps_sample(scope, filter->key.name, facts))
+                                               : !key_keeps_sample(selection, filter->key.name, facts))
             return false;
     }
     return true;
@@ -36,8 +41,8 @@ static bool counts_for(const struct selection *selection, const struct context *
 {
     const struct scale *scale = &selection->scale;
     const bool is_of_base_input = scale->compares && series == SIDE_BASE && !scale_base_is_event(scale);
-    return summary_event_includes(&selection->snapshot->summary, scale->series[series].event,
-                                  context->event) &&
+    const event_id event = selection->followed ? selection->followed_event : scale->series[series].event;
+    return summary_event_includes(&selection->snapshot->summary, event, context->event) &&
            is_of_base_input == ((context->flags & CONTEXT_BASE) != 0) &&
            selection->is_history == ((context->flags & CONTEXT_HISTORY) != 0);
 }
@@ -53,9 +58,8 @@ static struct context_use use_of(const struct selection *selection, const struct
             use.series[use.series_count++] = series;
         }
     }
-    if (use.series_count &&
-        !scope_keeps_sample(&selection->scope,
-                            (struct sample_facts){selection->snapshot, context, selection->symbols}))
+    if (use.series_count && !scope_keeps_sample(selection, (struct sample_facts){selection->snapshot, context,
+                                                                                 selection->symbols}))
         use.series_count = 0;
     return use;
 }

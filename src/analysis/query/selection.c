@@ -6,6 +6,7 @@
 #include "analysis/query/inferred_stacks.h"
 #include "analysis/query/stack_filter.h"
 #include "analysis/query/stack_sums.h"
+#include "analysis/query/wakers.h"
 #include "base/containers/bulk.h"
 
 #include <string.h>
@@ -14,7 +15,11 @@ static void set_scale(struct selection *selection)
 {
     const struct summary *summary = &selection->snapshot->summary;
     const struct scale *scale = &selection->scale;
-    selection->scale = scope_scale(&selection->scope, summary, selection->event);
+    struct scope scope = selection->scope;
+    /* Other events have no samples that were reached the same way. */
+    if (selection->followed)
+        scope_drop_further_events(&scope);
+    selection->scale = scope_scale(&scope, summary, selection->event);
     for (uint32_t side = 0; side < scale_sides(scale); side++) {
         const struct event *event = summary_event(summary, scale->series[side].event);
         selection->unfiltered[side] = event->totals[scale_base_is_event(scale) ? SIDE_NEW : side];
@@ -77,6 +82,7 @@ struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols 
         selection->inferred = inferred_stacks_retain(symbols->inferred, snapshot->store);
     selection->my_code = my_code_new(&selection->scope, symbols);
     key_value_table_init(&selection->groups, &selection->group_keys);
+    selection_follow_wake_ups(selection, cancel);
     set_scale(selection);
     sum_by_context(selection, cancel);
     selection_filter_stacks(selection, cancel);
@@ -102,6 +108,7 @@ void selection_free(struct selection *selection)
     tuple_table_deinit(&selection->groups);
     g_clear_pointer(&selection->hidden, g_byte_array_unref);
     g_clear_pointer(&selection->not_mine, g_byte_array_unref);
+    g_clear_pointer(&selection->followed, g_array_unref);
     my_code_free(selection->my_code);
     bulk_free(selection->stacks);
     g_free(selection);
@@ -112,13 +119,13 @@ bool selection_each_sample(const struct selection *selection,
                            const atomic_bool *cancel)
 {
     const struct snapshot *snapshot = selection->snapshot;
-    const struct filter *times = scope_find_filter(&selection->scope, FILTER_TIME);
+    const struct filter *times = selection_time_filter(selection);
     g_autofree struct context_use *uses = context_uses_new(selection, cancel);
     g_autofree uint32_t *index_plus_one = g_new0(uint32_t, (size_t)snapshot->stack_count + 1);
     for (uint32_t i = 0; i < selection->stack_count; i++)
         index_plus_one[selection->stacks[i].id.index] = i + 1;
-    for (uint32_t i = 0; i < snapshot->sample_count && !is_cancelled_at(cancel, i); i++) {
-        const struct sample *sample = store_sample(snapshot->store, i);
+    for (uint32_t i = 0; i < selection_source_count(selection) && !is_cancelled_at(cancel, i); i++) {
+        const struct sample *sample = selection_source_sample(selection, i);
         const struct context_use *use = &uses[sample->context.index];
         uint64_t weight = sample->weight;
         if (!use->series_count || use->series[0] != SIDE_NEW || !index_plus_one[sample->stack.index] ||

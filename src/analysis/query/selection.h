@@ -18,6 +18,12 @@ struct weighted_stack {
     stack_id id;
 };
 
+/* A part of a stored sample, reached by following wake-ups. */
+struct followed_sample {
+    struct sample sample; /* its weight is its length times the waiters */
+    uint32_t waiters;
+};
+
 struct selection {
     struct snapshot *snapshot;
     struct frame_symbols *symbols;
@@ -28,6 +34,12 @@ struct selection {
     struct scale scale;
     struct tally unfiltered[SIDES];
     struct parallelism parallelism; /* for loops over its stacks */
+
+    /* If the scope follows wake-ups, these are summed in place of the snapshot's samples; see wakers.h. */
+    GArray *followed;        /* struct followed_sample; or NULL */
+    event_id followed_event; /* that of their contexts */
+    uint32_t
+        spent_filters; /* a bit for each filter of the scope that chose them, and so is not applied to them */
 
     struct weighted_stack *stacks;
     uint32_t stack_count;
@@ -75,4 +87,28 @@ bool selection_each_sample(const struct selection *selection,
 static inline struct tally stack_tally(const struct weighted_stack *stack)
 {
     return (struct tally){stack->samples, stack->weight};
+}
+
+/* The samples that the selection chooses from. */
+static inline uint32_t selection_source_count(const struct selection *selection)
+{
+    return selection->followed ? selection->followed->len : selection->snapshot->sample_count;
+}
+
+static inline const struct sample *selection_source_sample(const struct selection *selection, uint32_t index)
+{
+    return G_UNLIKELY(selection->followed)
+               ? &g_array_index(selection->followed, struct followed_sample, index).sample
+               : store_sample(selection->snapshot->store, index);
+}
+
+static inline bool selection_applies_filter(const struct selection *selection, uint32_t index)
+{
+    return !(selection->spent_filters >> index & 1);
+}
+
+/* NULL also for followed samples, which have been cut to the time already. */
+static inline const struct filter *selection_time_filter(const struct selection *selection)
+{
+    return selection->followed ? NULL : scope_find_filter(&selection->scope, FILTER_TIME);
 }

@@ -56,6 +56,8 @@ void selection_filter_stacks(struct selection *selection, const atomic_bool *can
 {
     for (uint32_t i = 0; i < selection->scope.filter_count && !is_cancelled(cancel); i++) {
         const struct filter *filter = selection->scope.filters[i];
+        if (!selection_applies_filter(selection, i))
+            continue;
         if (filter->effect == KEEPS_BY_LEAF || filter->effect == KEEPS_BY_FUNCTION ||
             filter->effect == DROPS_BY_FUNCTION)
             filter_by_function(selection, filter, cancel);

@@ -86,12 +86,12 @@ static void sum_span(void *data, unsigned part, struct span ids)
     enum { BATCH = 64 };
     struct summing *summing = data;
     struct selection *selection = summing->selection;
-    const struct snapshot *snapshot = selection->snapshot;
-    for (uint32_t next = 0; next < snapshot->sample_count && !is_cancelled(summing->cancel);) {
+    const uint32_t sample_count = selection_source_count(selection);
+    for (uint32_t next = 0; next < sample_count && !is_cancelled(summing->cancel);) {
         const struct sample *batch[BATCH];
         uint32_t count = 0;
-        for (; count < BATCH && next < snapshot->sample_count; next++) {
-            batch[count] = store_sample(snapshot->store, next);
+        for (; count < BATCH && next < sample_count; next++) {
+            batch[count] = selection_source_sample(selection, next);
             count += batch[count]->stack.index - ids.start < ids.end - ids.start;
         }
         for (uint32_t i = 0; i < count; i++)
@@ -113,7 +113,7 @@ void selection_sum_samples(struct selection *selection, const struct context_use
                            const atomic_bool *cancel)
 {
     const uint32_t id_count = selection->snapshot->stack_count;
-    struct summing summing = {selection, uses, scope_find_filter(&selection->scope, FILTER_TIME), cancel,
+    struct summing summing = {selection, uses, selection_time_filter(selection), cancel,
                               .capacity = (size_t)id_count + 1};
     selection->stacks = BULK_NEW(struct weighted_stack, summing.capacity);
     struct parallelism parallelism = selection->parallelism;

@@ -176,6 +176,9 @@ void attribute_table_declare(struct attribute_table *table, struct builder *buil
                               (attribute->type == TYPE_SOFTWARE && attribute->config <= SOFTWARE_TASK_CLOCK);
         attribute->event =
             builder_declare_event(builder, attribute->name, is_clock ? "nanoseconds" : "count");
+        if (attribute->type != TYPE_SOFTWARE && attribute->type != TYPE_TRACEPOINT)
+            summary_event(&builder->summary, attribute->event)->sample_interval =
+                attribute_clock_period(attribute, 0);
         summary_event(&builder->summary, attribute->event)->has_branches |=
             (attribute->sample_fields & SAMPLE_BRANCH_STACK) != 0;
     }

@@ -181,6 +181,9 @@ bool dispatch_finish(struct recording *recording, GError **error)
     if (!samples_release_deferred(recording, error) || (recording->waits && !waits_finish(recording, error)))
         return false;
     note_waiting(recording);
+    if (!recording->importer->is_live)
+        summary_input(&recording->builder->summary, builder_input_index(recording->builder))->busy_time =
+            recording->activity.processor_time;
     note_losses(recording);
     if (recording->unreadable_records)
         builder_set_fault(recording->builder, "unreadable-records",

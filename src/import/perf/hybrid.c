@@ -52,6 +52,8 @@ static void declare_sum(const struct event_set *set, const struct attribute *fir
     const event_id sum = builder_declare_sum_event(builder, set->name, parts, set->count);
     summary_event(&builder->summary, sum)->has_branches |=
         summary_event(&builder->summary, parts[0])->has_branches;
+    summary_event(&builder->summary, sum)->sample_interval =
+        summary_event(&builder->summary, parts[0])->sample_interval;
     if (set->parts[0] == first)
         builder_set_default_event(builder, sum);
 }

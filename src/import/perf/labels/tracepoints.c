@@ -192,11 +192,11 @@ static void append_numbers(GString *text, const struct tracepoint_field *field, 
         const int64_t number = read_element(&value, size, field->form == FIELD_SIGNED);
         if (text->len)
             g_string_append_c(text, ' ');
-        g_string_append_printf(text,
-                               field->form == FIELD_SIGNED    ? "%" PRId64
-                               : field->form == FIELD_POINTER ? "%#" PRIx64
-                                                              : "%" PRIu64,
-                               number);
+        /* An unsigned number this large is an address in the kernel, or a mask. */
+        if (field->form == FIELD_POINTER || (field->form == FIELD_UNSIGNED && number < 0))
+            g_string_append_printf(text, "%#" PRIx64, (uint64_t)number);
+        else
+            g_string_append_printf(text, "%" PRId64, number);
     }
 }
 
@@ -215,7 +215,8 @@ bool tracepoint_visit_fields(const struct tracepoint *tracepoint, struct cursor 
                                 (gssize)strnlen((const char *)value.at, cursor_left(&value)));
         else
             append_numbers(text, field, value);
-        const bool is_number = field->form <= FIELD_SIGNED && cursor_left(&value) == field->element_size;
+        const bool is_number = field->form <= FIELD_SIGNED && cursor_left(&value) == field->element_size &&
+                               !strchr(text->str, 'x');
         if (!visit(data, &(struct label){field->name, text->str, is_number}))
             return false;
     }

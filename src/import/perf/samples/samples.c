@@ -211,7 +211,7 @@ bool samples_add(struct recording *recording, const struct record *record, GErro
     if (G_UNLIKELY(attribute_has_labels(held.attribute)))
         add_labels(recording, &held, thread->process);
     recording->has_idle_samples |= held.raw.tid == 0;
-    if (held.attribute->role == ROLE_CLOCK && held.sample.time)
+    if (held.attribute->role == ROLE_CLOCK && held.sample.time && held.raw.tid)
         activity_add_sample(&recording->activity, held.sample.time,
                             attribute_clock_period(held.attribute, held.raw.period));
     if (G_UNLIKELY(recording->waits) && held.attribute->role != ROLE_NONE)

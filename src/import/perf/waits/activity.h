@@ -10,8 +10,9 @@ struct activity {
     uint64_t start; /* of the recording, as far as its records show */
     uint64_t end;
     uint64_t last_sample;
-    uint64_t busy;      /* nanoseconds in which some thread ran */
-    uint64_t long_gaps; /* and those in gaps too long to come from a busy machine */
+    uint64_t processor_time; /* of all threads together */
+    uint64_t busy;           /* nanoseconds in which some thread ran */
+    uint64_t long_gaps;      /* and those in gaps too long to come from a busy machine */
 };
 
 enum { LONG_GAP_NANOSECONDS = 100 * 1000 * 1000 };
@@ -28,6 +29,7 @@ static inline void activity_add_sample(struct activity *activity, uint64_t time,
 {
     activity_reach_time(activity, time);
     const uint64_t gap = activity->end - activity->last_sample;
+    activity->processor_time += period;
     activity->busy += MIN(gap, period);
     activity->long_gaps += gap > period && gap - period >= LONG_GAP_NANOSECONDS ? gap - period : 0;
     activity->last_sample = activity->end;
