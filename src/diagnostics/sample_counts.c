@@ -13,30 +13,43 @@ void sample_counts_deinit(struct sample_counts *counts)
     *counts = (struct sample_counts){0};
 }
 
+static void add_count(struct sample_count *sum, struct sample_count part)
+{
+    sum->samples += part.samples;
+    sum->walked += part.walked;
+}
+
+/* What one sample of each context counts for. Branch histories and derived events only repeat the recorded
+ * samples. */
+static struct sample_count *count_of_contexts(const struct snapshot *snapshot)
+{
+    struct sample_count *of_context = g_new0(struct sample_count, snapshot->context_count);
+    for (context_id id = {0}; id.index < snapshot->context_count; id.index++) {
+        const struct context *context = store_context(snapshot->store, id);
+        if (context->flags & CONTEXT_HISTORY || summary_event(&snapshot->summary, context->event)->is_derived)
+            continue;
+        const uint64_t count = context_sample_count(context);
+        of_context[id.index] =
+            (struct sample_count){count, context->flags & CONTEXT_FRAME_POINTERS ? count : 0};
+    }
+    return of_context;
+}
+
 static void count_by_stack(struct sample_counts *counts, const struct snapshot *snapshot)
 {
     const uint32_t sample_count = snapshot->sample_count;
     const struct sample_store *store = counts->store;
     struct sample_count *of_stack = counts->of_stack;
+    g_autofree struct sample_count *of_context = count_of_contexts(snapshot);
     for (uint32_t i = counts->counted; i < sample_count; i++) {
+        const struct sample *sample = store_sample(store, i);
+        if (!of_context[sample->context.index].samples)
+            continue;
         if (i + PREFETCH_DISTANCE < sample_count)
             prefetch(&of_stack[store_sample(store, i + PREFETCH_DISTANCE)->stack.index]);
-        const struct sample *sample = store_sample(store, i);
-        const struct context *context = store_context(store, sample->context);
-        /* Branch histories and derived events repeat the recorded samples. */
-        if (context->flags & CONTEXT_HISTORY || summary_event(&snapshot->summary, context->event)->is_derived)
-            continue;
-        const uint64_t count = context_sample_count(context);
-        of_stack[sample->stack.index].samples += count;
-        of_stack[sample->stack.index].walked += context->flags & CONTEXT_FRAME_POINTERS ? count : 0;
+        add_count(&of_stack[sample->stack.index], of_context[sample->context.index]);
     }
     counts->counted = sample_count;
-}
-
-static void add_count(struct sample_count *sum, struct sample_count part)
-{
-    sum->samples += part.samples;
-    sum->walked += part.walked;
 }
 
 static void count_by_leaf(struct sample_counts *counts, uint32_t frame_count)
