@@ -16,7 +16,7 @@ enum { EXIT_USAGE = 2 };
 #define COMPARING (OPTIONS_BASE | OPTIONS_NORMALIZE)
 #define READING (OPTIONS_INPUT | OPTIONS_EVENT | COMPARING | SAMPLES)
 #define ROWS (OPTIONS_VIEW | OPTIONS_ROWS | OPTIONS_ALSO | OPTIONS_SOURCES)
-#define BROWSING (SAMPLES | ROWS | OPTIONS_DISASSEMBLY | OPTIONS_KEYS)
+#define BROWSING (ROWS | OPTIONS_DISASSEMBLY | OPTIONS_KEYS)
 #define PRINTING (OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_STDIO)
 
 #define OF_FILES (OPTIONS_SHARED | OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_AROUND | OPTIONS_HABIT)
@@ -47,12 +47,14 @@ static const struct command commands[] = {
     {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools", command_export,
      READING | OPTIONS_VIEW | OPTIONS_EXPORT, OF_FILES},
     {"diff", "OLD NEW", "compare two profiles", command_diff,
-     BROWSING | PRINTING | OPTIONS_EVENT | OPTIONS_NORMALIZE | OPTIONS_AROUND | OPTIONS_JSON, OF_FILES},
+     SAMPLES | BROWSING | PRINTING | OPTIONS_EVENT | OPTIONS_NORMALIZE | OPTIONS_AROUND | OPTIONS_JSON,
+     OF_FILES},
     {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses", command_resolve,
      OPTIONS_FILES | OPTIONS_JSON, OPTIONS_SOURCES},
     {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", command_record,
-     OPTIONS_RECORD | OPTIONS_RECORD_ONLY | BROWSING | PRINTING | COMPARING, OF_RECORDING},
-    {"top", "[-p PID] [-- COMMAND]", "browse live", command_top, OPTIONS_RECORD | BROWSING, OF_RECORDING},
+     OPTIONS_RECORD | OPTIONS_RECORD_ONLY | SAMPLES | BROWSING | PRINTING | COMPARING, OF_RECORDING},
+    {"top", "[-p PID] [-- COMMAND]", "browse live", command_top, OPTIONS_RECORD | SAMPLES | BROWSING,
+     OF_RECORDING},
 };
 
 static const struct command *find_command(const char *word)

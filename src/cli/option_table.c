@@ -175,6 +175,7 @@ const struct option_spec common_option_specs[] = {
      0},
     {"category", 0, OPTIONS_FILTER, "NAME,...", "only time spent on these, such as allocation", add_filter,
      0},
+    {"wakers", 0, OPTIONS_FILTER, NULL, "what those who ended the kept waits were doing", add_filter, 0},
     {"dsos", 'd', OPTIONS_FILTER, "MODULE,...", "only samples that end in these modules", add_filter, 0},
     {"user-only", 0, OPTIONS_FILTER, NULL, "only samples that end outside the kernel", add_filter, 0},
     {"focus", 0, OPTIONS_FILTER, "REGEX", "only samples that pass through a match", add_filter, 0},
