@@ -51,72 +51,6 @@ int text_printable_width(const char *text)
     return text_width(printable);
 }
 
-/* Replaces what is nested `depth` angle brackets deep. NULL if they do not pair up, as in `operator<`. */
-static char *elide_arguments(const char *text, int depth, const char *ellipsis)
-{
-    GString *result = g_string_new(NULL);
-    int open = 0;
-    for (const char *at = text; *at && open >= 0; at++) {
-        if (*at == '>' && (at == text || at[-1] != '-'))
-            open--;
-        if (open < depth)
-            g_string_append_c(result, *at);
-        if (*at == '<' && ++open == depth)
-            g_string_append(result, ellipsis);
-    }
-    return g_string_free(result, open != 0);
-}
-
-/* Replaces the parameter list that ends a signature. NULL if there is none. */
-static char *elide_parameters(const char *text, const char *ellipsis)
-{
-    const char *close = strrchr(text, ')');
-    if (!close || (close[1] && close[1] != ' '))
-        return NULL;
-    int open = 0;
-    for (const char *at = close; at > text; at--) {
-        open += (*at == ')') - (*at == '(');
-        if (open == 0)
-            return at + 1 < close ? g_strdup_printf("%.*s%s%s", (int)(at + 1 - text), text, ellipsis, close)
-                                  : NULL;
-    }
-    return NULL;
-}
-
-/* The function's own name, after its namespaces and types. */
-static const char *last_part(const char *text)
-{
-    const char *part = text;
-    int open = 0;
-    for (const char *at = text; *at; at++) {
-        open += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
-        if (open == 0 && (*at == '.' || *at == ':' || *at == '/'))
-            part = at + 1;
-    }
-    return part;
-}
-
-static char *elide_middle(const char *text, int width, const char *ellipsis)
-{
-    const int room = width - text_width(ellipsis);
-    if (room <= 0)
-        return g_strdup(room == 0 ? ellipsis : "");
-    const char *head = text;
-    int used = 0;
-    const int head_room = MIN(room * 2 / 5, room - MIN(text_width(last_part(text)), room * 9 / 10));
-    for (; used + text_character_width(g_utf8_get_char(head)) <= head_room; head = g_utf8_next_char(head))
-        used += text_character_width(g_utf8_get_char(head));
-    const char *tail = text + strlen(text);
-    while (tail > head) {
-        const char *before = g_utf8_prev_char(tail);
-        used += text_character_width(g_utf8_get_char(before));
-        if (used > room)
-            break;
-        tail = before;
-    }
-    return g_strdup_printf("%.*s%s%s", (int)(head - text), text, ellipsis, tail);
-}
-
 char *text_elide(const char *text, int width, const char *ellipsis)
 {
     if (text_width(text) <= width)
@@ -133,29 +67,6 @@ char *text_elide(const char *text, int width, const char *ellipsis)
     while ((used += text_character_width(g_utf8_get_char(g_utf8_prev_char(tail)))) <= room)
         tail = g_utf8_prev_char(tail);
     return g_strdup_printf("%.*s%s%s", (int)(head_end - text), text, ellipsis, tail);
-}
-
-char *text_shorten(const char *text, int width, const char *ellipsis)
-{
-    char *shortest = g_strdup(text);
-    /* Rust's `<Type as Trait>::method` keeps its outer brackets. */
-    const int shallowest = text[0] == '<' ? 2 : 1;
-    for (int depth = 3; depth >= shallowest && text_width(shortest) > width; depth--) {
-        char *elided = elide_arguments(text, depth, ellipsis);
-        if (!elided)
-            break;
-        g_free(shortest);
-        shortest = elided;
-    }
-    char *bare = text_width(shortest) > width ? elide_parameters(shortest, ellipsis) : NULL;
-    if (bare) {
-        g_free(shortest);
-        shortest = bare;
-    }
-    if (text_width(shortest) <= width)
-        return shortest;
-    g_autofree char *too_wide = shortest;
-    return elide_middle(too_wide, width, ellipsis);
 }
 
 const char *text_base_name(const char *path)

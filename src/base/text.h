@@ -13,11 +13,7 @@ int text_width(const char *text);
 /* The width that any text has once it is made printable. */
 int text_printable_width(const char *text);
 
-/* Fits a function name into `width`: template arguments go first, then parameters, then the middle. The
- * caller frees it. */
-char *text_shorten(const char *text, int width, const char *ellipsis);
-
-/* Fits any other text into `width` by leaving out its middle. The caller frees it. */
+/* Fits text into `width` by leaving out its middle; function names have name_fit. The caller frees it. */
 char *text_elide(const char *text, int width, const char *ellipsis);
 
 /* What follows the last slash, in place. */

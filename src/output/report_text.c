@@ -39,6 +39,7 @@ struct text_report {
     bool is_table;
     GByteArray *goes_on;
     GString *line;
+    size_t guides_length; /* the start of the line, which is printable as it is */
 };
 
 static const char *text_in(const struct text_report *report, const struct text_column *column,
@@ -144,6 +145,7 @@ static void append_guides(struct text_report *report, const struct row *row)
     if (first)
         g_string_append_printf(report->line, "[%u] ", first);
     guides_append(report->line, report->guides, row, (const bool *)report->goes_on->data, first);
+    report->guides_length = report->line->len;
 }
 
 static char *describe_marks(const struct row *row)
@@ -184,7 +186,8 @@ static void append_name(struct text_report *report, const struct row *row)
 
 static void end_line(struct text_report *report)
 {
-    print_text(report->out, report->line->str);
+    fwrite(report->line->str, 1, report->guides_length, report->out);
+    print_text(report->out, report->line->str + report->guides_length);
     putc('\n', report->out);
     g_string_truncate(report->line, 0);
 }

@@ -19,31 +19,6 @@ UNIT_TEST(width_is_in_columns)
     assert_int_equal(text_width("a関e\u0301"), 4);
 }
 
-UNIT_TEST(template_arguments_go_before_the_name)
-{
-    const char *name = "std::map<int, std::vector<long>>::find";
-    assert_text(text_shorten(name, 80, "…"), name);
-    assert_text(text_shorten(name, 36, "…"), "std::map<int, std::vector<…>>::find");
-    assert_text(text_shorten(name, 20, "…"), "std::map<…>::find");
-    assert_text(text_shorten("<Vec<u8> as Write>::flush", 24, "…"), "<Vec<…> as Write>::flush");
-    assert_text(text_shorten("stream::operator<<", 11, "…"), "s…perator<<");
-    const char *overload = "acme::storage::Index<int>::add_document(std::string const&, int) const";
-    assert_text(text_shorten(overload, 50, "…"), "acme::storage::Index<…>::add_document(…) const");
-    assert_text(text_shorten(overload, 26, "…"), "acme…add_document(…) const");
-}
-
-UNIT_TEST(a_shortened_name_fits_any_width)
-{
-    static const char *const names[] = {"関数<関数<関>>::数", "a->b<c>", "e\u0301e\u0301e\u0301", "<", ""};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        for (int width = 0; width < 20; width++) {
-            g_autofree char *shortened = text_shorten(names[i], width, "...");
-            assert_true(g_utf8_validate(shortened, -1, NULL));
-            assert_in_range(text_width(shortened), 0, width);
-        }
-    }
-}
-
 UNIT_TEST(elided_text_keeps_both_ends_and_fits)
 {
     assert_text(text_elide("libstdc++.so.6", 14, "…"), "libstdc++.so.6");
@@ -71,8 +46,6 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(printable_text_cannot_drive_a_terminal),
         cmocka_unit_test(width_is_in_columns),
-        cmocka_unit_test(template_arguments_go_before_the_name),
-        cmocka_unit_test(a_shortened_name_fits_any_width),
         cmocka_unit_test(elided_text_keeps_both_ends_and_fits),
         cmocka_unit_test(base_names_and_distances),
     };
