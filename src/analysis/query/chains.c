@@ -30,13 +30,6 @@ bool chains_try_init(struct chains *chains, const struct selection *selection,
     return !is_cancelled(cancel);
 }
 
-void chains_init(struct chains *chains, const struct selection *selection,
-                 const struct stack_view *stack_view, enum direction direction,
-                 const struct stack_cursor *cursors, uint32_t count)
-{
-    chains_try_init(chains, selection, stack_view, direction, cursors, count, NULL);
-}
-
 void chains_deinit(struct chains *chains)
 {
     sequence_table_deinit(&chains->keys);

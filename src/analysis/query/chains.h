@@ -12,15 +12,12 @@ struct chains {
     site_id *site_of_key; /* an example, to describe the key by */
 };
 
-/* Each chain starts at its cursor's position. */
-void chains_init(struct chains *chains, const struct selection *selection,
-                 const struct stack_view *stack_view, enum direction direction,
-                 const struct stack_cursor *cursors, uint32_t count);
-void chains_deinit(struct chains *chains);
-/* The same as chains_init, but it stops early and returns false if `cancel` is set. Deinit it even then. */
+/* Each chain starts at its cursor's position. It stops early and returns false if `cancel` is set; deinit it
+ * even then. */
 bool chains_try_init(struct chains *chains, const struct selection *selection,
                      const struct stack_view *stack_view, enum direction direction,
                      const struct stack_cursor *cursors, uint32_t count, const atomic_bool *cancel);
+void chains_deinit(struct chains *chains);
 
 /* A tally for each of the selection's series. */
 static inline const struct tally *chains_weights(const struct chains *chains, uint32_t chain)

@@ -120,7 +120,7 @@ bool shape_equal(const struct shape *left, const struct shape *right)
            left->inverted == right->inverted && left->by_total == right->by_total &&
            left->by_change == right->by_change && left->normalize == right->normalize &&
            left->order_series == right->order_series && left->order_ratio == right->order_ratio &&
-           left->around.index == right->around.index;
+           (shape_traits(left)->roots != ROOTS_AROUND || left->around.index == right->around.index);
 }
 
 bool query_needs_details(const struct query *query)

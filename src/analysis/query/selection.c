@@ -154,8 +154,3 @@ const struct filter *selection_seek_emptying_filter(const struct selection *sele
     }
     return NULL;
 }
-
-const struct filter *selection_find_emptying_filter(const struct selection *selection)
-{
-    return selection_seek_emptying_filter(selection, NULL);
-}

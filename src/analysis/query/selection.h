@@ -66,7 +66,7 @@ void selection_free(struct selection *selection);
 void selection_follow_symbols(struct selection *selection);
 
 /* For an empty selection: the first filter after which nothing is left; or NULL, also if it is cancelled. */
-const struct filter *selection_find_emptying_filter(const struct selection *selection);
+
 const struct filter *selection_seek_emptying_filter(const struct selection *selection,
                                                     const atomic_bool *cancel);
 

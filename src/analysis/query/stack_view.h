@@ -112,11 +112,16 @@ static ALWAYS_INLINE bool position_take(struct stack_position *position, struct 
     return found.is_found;
 }
 
+/* Moves on to the first position that is shown. Only folding recursion is rare enough for a call. */
 static ALWAYS_INLINE bool stack_view_settle(const struct stack_view *view, const struct weighted_stack *stack,
                                             enum direction direction, struct stack_position *position)
 {
-    return G_LIKELY(!view->hidden && !view->fold_recursion) ||
-           position_take(position, stack_view_find_shown(*view, stack, direction, *position));
+    if (G_UNLIKELY(view->fold_recursion))
+        return position_take(position, stack_view_find_shown(*view, stack, direction, *position));
+    while (view->hidden && view->hidden->data[stack_view_function(view, stack, *position).index])
+        if (!stack_view_move(view, stack, direction, position))
+            return false;
+    return true;
 }
 
 /* On false, these leave `position` undefined. */

@@ -72,7 +72,8 @@ const struct tally *row_measure(const struct row *row, const struct shape *shape
     return row->kind == ROW_HOTSPOT && !shape->by_total ? row->cost.self : row->cost.total;
 }
 
-struct number_text columns_format(const struct columns *columns, enum column_kind kind, const struct row *row)
+static struct number_text format_chosen_event(const struct columns *columns, enum column_kind kind,
+                                              const struct row *row)
 {
     const struct tally *measure = row_measure(row, &columns->shape);
     switch (kind) {
@@ -113,7 +114,7 @@ struct number_text column_format(const struct columns *columns, const struct num
     if (column->kind == COLUMN_RATIO)
         return format_ratio(columns, &columns->ratios.items[column->index], measure);
     if (column->kind != COLUMN_EVENT)
-        return columns_format(columns, column->kind, row);
+        return format_chosen_event(columns, column->kind, row);
     const struct scale own = scale_of_series(&columns->scale, column->index);
     return format_value(&own, columns->style, &measure[column->index], SIDE_NEW);
 }

@@ -42,10 +42,7 @@ struct column_choices {
 
 struct columns columns_choose(const struct scale *scale, const struct shape *shape,
                               struct column_choices choices);
-struct number_text columns_format(const struct columns *columns, enum column_kind kind,
-                                  const struct row *row);
-
-/* The same for any column. Those of further events and ratios go by what the row is ordered by: a hotspot's
+/* The columns of further events and ratios go by what the row is ordered by: a hotspot's
  * self, or else its total. */
 struct number_text column_format(const struct columns *columns, const struct number_column *column,
                                  const struct row *row);

@@ -233,6 +233,24 @@ static void search_hotspots(struct search *search, uint32_t row_count, const GRe
     }
 }
 
+static void recall_or_search_stacks(struct search *search, function_id function)
+{
+    struct tree *tree = search->tree;
+    if (tree->sought_matches && tree->sought_function.index == function.index) {
+        g_array_append_vals(search->matches, tree->sought_matches->data, tree->sought_matches->len);
+        memcpy(search->matched, tree->sought_weight, sizeof search->matched);
+        return;
+    }
+    search_stacks(search);
+    sum_marked_stacks(search);
+    if (is_cancelled(tree->cancel))
+        return;
+    g_clear_pointer(&tree->sought_matches, g_array_unref);
+    tree->sought_function = function;
+    tree->sought_matches = g_array_copy(search->matches);
+    memcpy(tree->sought_weight, search->matched, sizeof search->matched);
+}
+
 struct search *search_new(struct tree *tree, const struct folds *folds, const struct row *rows,
                           uint32_t row_count, struct search_target target)
 {
@@ -249,6 +267,8 @@ struct search *search_new(struct tree *tree, const struct folds *folds, const st
         search_hotspots(search, row_count, target.pattern);
     } else if (search_is_of_rows(search)) {
         search_rows(search, row_count, target.pattern);
+    } else if (!target.pattern && !folds->has_expansions) {
+        recall_or_search_stacks(search, target.function);
     } else {
         search_stacks(search);
         sum_marked_stacks(search);

@@ -107,9 +107,12 @@ static struct ranked_child rank_child(const struct tree *tree, const struct node
     return (struct ranked_child){scale_weigh(scale, first), scale_weigh(scale, second), child};
 }
 
-static void hand_out_cursors(const struct tree *tree, struct node *node, const struct children *children,
+static void hand_out_cursors(struct tree *tree, struct node *node, const struct children *children,
                              uint32_t cursor_count)
 {
+    tree->bytes +=
+        cursor_count * sizeof(struct stack_cursor) +
+        children->count * (sizeof(struct node) + cost_length(children->series_count) * sizeof(struct tally));
     node->child_cursors = BULK_NEW(struct stack_cursor, (size_t)cursor_count + 1);
     struct stack_cursor *next = node->child_cursors;
     for (uint32_t i = 0; i < children->count; i++) {

@@ -33,6 +33,7 @@ struct tree *tree_new(const struct selection *selection, const struct shape *sha
         .root = {.rule = {NODE_GROUP, shape_direction(shape), 0}},
         .ratios = ratios_of(&selection->scale),
         .cancel = cancel,
+        .bytes = selection->stack_count * (sizeof(struct routed_cursor) + sizeof(struct stack_cursor)),
         .routed = BULK_NEW(struct routed_cursor, (size_t)selection->stack_count + 1),
     };
     const struct tally *whole = selection->scale.whole;
@@ -52,6 +53,7 @@ void tree_free(struct tree *tree)
 {
     node_unsplit(&tree->root);
     g_clear_pointer(&tree->hotspots, hotspots_free);
+    g_clear_pointer(&tree->sought_matches, g_array_unref);
     g_free(tree->lines);
     bulk_free(tree->root.cursors);
     for (unsigned part = 0; part < MOST_THREADS; part++)

@@ -24,6 +24,13 @@ struct tree {
     struct hotspots *hotspots; /* in that view */
     struct line_costs *lines;  /* in the lines view, by hotspot number */
 
+    size_t bytes; /* about how much memory it has taken */
+
+    /* The last search of its stacks for one function. The cursor asks for that at every change of view. */
+    function_id sought_function;
+    GArray *sought_matches; /* or NULL */
+    struct tally sought_weight[MOST_SERIES];
+
     /* Scratch space for splitting. */
     GArray *child_of_slot[MOST_THREADS];
     struct routed_cursor *routed;

@@ -166,7 +166,7 @@ UNIT_TEST(an_empty_selection_knows_which_filter_emptied_it)
     text_stacks_filter(stacks, "ignore", "main");
     text_stacks_filter(stacks, "hide", "b");
     assert_string_equal(text_stacks_tree(stacks), "");
-    assert_string_equal(selection_find_emptying_filter(stacks->selection)->label, "ignore main");
+    assert_string_equal(selection_seek_emptying_filter(stacks->selection, NULL)->label, "ignore main");
 }
 
 int main(void)
