@@ -19,6 +19,8 @@ bool command_export(struct invocation *invocation, GError **error)
         return error_set_usage(error, "%s is binary; give -o FILE, or redirect the output", format->name);
     output_file_watch_signals();
     struct query query = options->query;
+    /* The lines view is no shape for stacks, and would bring inline frames with it. */
+    query.shape.view = shape_traits(&query.shape)->is_of_my_lines ? VIEW_TOP_DOWN : query.shape.view;
     scope_drop_further_events(&query.scope);
     query.threshold = options->has_threshold ? query.threshold : 0;
     if (!invocation_load(invocation, 0, format->needs_details || query_needs_details(&query), error))

@@ -34,8 +34,10 @@ struct text_report {
     uint32_t text_count;
     const struct guide_style *guides;
     const char *name_title;
-    int name_start;   /* the width of all the columns */
-    int source_width; /* in the lines view */
+    int numbers_width;
+    int name_start;             /* the width of all the columns */
+    int source_width;           /* in the lines view */
+    bool lacks_function_column; /* the lines view gives its room to the source */
     bool is_table;
     GByteArray *goes_on;
     GString *line;
@@ -105,12 +107,23 @@ static void choose_text_columns(struct text_report *report, struct tree *tree, c
     if (report->text_count)
         report_walk(tree, query, &closed,
                     (struct walk){.is_bare = !closed.short_names, .emit = measure_row, .data = report});
-    if (columns_have_module(tree->selection->snapshot, query_sort_keys(query)))
+    if (!shape_traits(&query->shape)->is_of_my_lines &&
+        columns_have_module(tree->selection->snapshot, query_sort_keys(query)))
         add_module_column(report, tree->selection->snapshot);
+}
+
+static void find_name_start(struct text_report *report)
+{
     for (int i = 0; i < report->columns.count; i++)
-        report->name_start += report->columns.items[i].width + 2;
+        report->numbers_width += report->columns.items[i].width + 2;
+    report->name_start = report->numbers_width;
     for (uint32_t i = 0; i < report->text_count; i++)
         report->name_start += report->texts[i].width + 2;
+    const struct report_style *style = report->style;
+    report->lacks_function_column = report->source_width && style->short_names && style->width &&
+                                    report->name_start + report->source_width > style->width;
+    if (report->lacks_function_column)
+        report->name_start -= report->texts[--report->text_count].width + 2;
 }
 
 static void write_text(const struct text_report *report, const struct text_column *column, const char *text)
@@ -192,23 +205,38 @@ static void end_line(struct text_report *report)
     g_string_truncate(report->line, 0);
 }
 
-/* Where the cost goes follows the source, or has a line of its own if the terminal is too narrow for both. */
+/* What is said of a source line besides its text. */
+static char *describe_source(const struct text_report *report, const struct row *row)
+{
+    const char *ellipsis = report->guides->ellipsis;
+    g_autofree char *spent = line_costs_describe(row->line, WIDEST_SHORT_COLUMN, ellipsis);
+    if (!report->lacks_function_column)
+        return g_steal_pointer(&spent);
+    g_autofree char *printable = text_printable(row->short_name);
+    g_autofree char *function = name_fit(printable, WIDEST_SHORT_COLUMN, ellipsis);
+    return g_strconcat("in ", function, spent[0] ? ": " : "", spent, NULL);
+}
+
+/* The description follows the source, or has a line of its own if the terminal is too narrow for both. */
 static void append_source(struct text_report *report, const struct row *row)
 {
     const char *source = report_source_line(report->style, row);
     const int room = room_beside(report, "");
     g_autofree char *fitted = text_elide(source ? source : "", room, report->guides->ellipsis);
-    g_autofree char *spent = line_costs_describe(row->line, WIDEST_SHORT_COLUMN, report->guides->ellipsis);
-    const int source_width = text_width(fitted);
-    const int gap = MAX(report->source_width - source_width, 0) + (report->source_width ? 2 : 0);
+    g_autofree char *description = describe_source(report, row);
+    const int start = MAX(report->source_width, text_width(fitted)) + (report->source_width ? 2 : 0);
     g_string_append(report->line, fitted);
-    if (!spent[0])
+    if (!description[0])
         return;
-    if (!source || source_width + gap + text_width(spent) <= room) {
-        g_string_append_printf(report->line, "%*s%s", gap, "", spent);
+    if (start + text_width(description) <= room) {
+        g_string_append_printf(report->line, "%*s%s", start - text_width(fitted), "", description);
+    } else if (!source) {
+        g_string_append(report->line, description);
     } else if (report->is_table) {
         end_line(report);
-        g_string_printf(report->line, "%*s%s", report->name_start + 4, "", spent);
+        g_autofree char *indented = g_strdup_printf("%*s%s", report->numbers_width + 4, "", description);
+        g_autofree char *own_line = text_elide(indented, report->style->width, report->guides->ellipsis);
+        g_string_assign(report->line, own_line);
     }
 }
 
@@ -256,6 +284,7 @@ struct report_counts report_write_text(FILE *out, struct tree *tree, const struc
         .goes_on = goes_on,
         .line = line};
     choose_text_columns(&report, tree, query);
+    find_name_start(&report);
     write_heading(out, tree);
     write_columns(&report, NULL);
     print_text(out, report.name_title);

@@ -35,6 +35,11 @@ class Manual(ProgramTest):
                      for keys, text, action in re.findall(r"^\.It Ic (.*)\n(.*) \((\S+)\)$", MANUAL, re.MULTILINE)]
         self.assertEqual(described, self.keys())
 
+    def test_it_names_everything_that_can_be_coloured(self):
+        styles = re.findall(r'\[STYLE_\w+\] = \{"([\w-]+)"', (ROOT / "ui" / "terminal" / "theme.c").read_text())
+        described = re.split(r",\s|\sand\s", re.search(r"The things to colour are ([^.]*)", MANUAL)[1])
+        self.assertEqual(described, styles)
+
     def test_released_keys_still_do_their_actions(self):
         bound = {(action, key) for _, action, keys in self.keys() for key in keys.split()}
         released = {(action, key) for entry in re.split(r"[|\n]", RELEASED_KEYS)

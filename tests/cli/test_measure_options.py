@@ -1,6 +1,8 @@
 """The command line of further events and labels, with their JSON fields."""
 from tests.support.harness import CALLGROVE, ProgramTest
+from tests.support.perf_writer import PID
 from tests.support.pprof_writer import Profile
+from tests.support.schedule_writer import Schedule
 
 
 def counts(samples, weight):
@@ -61,6 +63,14 @@ class Measures(ProgramTest):
             {"key": "tenant", "value_count": 2,
              "values": [{"value": "big", "samples": 40}, {"value": "small", "samples": 1}]}])
         self.assertRegex(self.output("info"), r"\n +40  tenant=big\n")
+
+    def test_info_counts_only_recorded_samples_for_threads_and_modules(self):
+        story = Schedule().begins().runs(0, 100, PID, "main").leaves(100, PID, "main").enters(300, PID).ends(310, PID)
+        info = self.ask("info", self.write("waits", story.file()))
+        recorded, derived = (sum(event["samples"] for event in info["events"] if event["derived"] == is_derived)
+                             for is_derived in (False, True))
+        self.assertGreater(derived, 0)
+        self.assertEqual([sum(item["samples"] for item in info[part]) for part in ("threads", "modules")], [recorded] * 2)
 
     def test_a_label_or_a_module_that_does_not_exist_is_said(self):
         for words in (("--sort", "label:nope"), ("--label", "nope=1"), ("--hide-dsos", "nope")):

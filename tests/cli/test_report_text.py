@@ -8,6 +8,7 @@ import termios
 
 from tests.support.harness import CALLGROVE, ProgramTest
 from tests.support.perf_writer import Event, Recording
+from tests.support.pprof_writer import Profile
 
 CLONE = "<alloc::string::String as core::clone::Clone>::clone"
 
@@ -76,6 +77,18 @@ class ReportText(ProgramTest):
     def test_a_name_is_fitted_to_the_terminal(self):
         self.write("long", "start_" + "x" * 300 + " 1\n")
         self.assertEqual(len(self.on_terminal("long", columns=70)[-1]), 70)
+
+    def test_a_narrow_terminal_gives_its_room_to_the_source_line(self):
+        text = "totals[item.name] += keep(malloc(item.count));"
+        profile = Profile()
+        mine = profile.location(("add_up_all_the_items", str(self.folder / self.write("app.c", text + "\n")), 1))
+        malloc = profile.location("malloc", mapping=profile.mapping("/usr/lib/libc.so.6"))
+        self.write("perf.data", profile.sample([malloc, mine], 1).encode())
+        [wide] = self.on_terminal("--view", "lines", columns=200)[2:]
+        self.assertIn(f"add_up_all_the_items  {text}  malloc 100%", wide)
+        first, second = self.on_terminal("--view", "lines", columns=80)[2:]
+        self.assertTrue(first.endswith(f"app.c:1  {text}") and len(second) <= 80)
+        self.assertEqual(second.strip(), "in add_up_all_the_items: malloc 100%, allocation 100%")
 
     def test_a_long_module_name_keeps_the_columns(self):
         long = "libboost_program_options_and_much_more.so.1.74.0"
