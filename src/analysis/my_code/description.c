@@ -58,17 +58,20 @@ const char *my_code_describe(struct my_code *mine)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(g_free);
+    bool has_any = false;
     my_code_count_votes(mine);
     for (function_id id = {0}; id.index < mine->function_count; id.index++) {
         if (!my_code_has(mine, id))
             continue;
         const char *module = frame_symbols_function(mine->symbols, id)->identity.module;
-        add_once(modules, g_str_equal(module, "[unknown]") ? "the profile" : module);
+        has_any = true;
+        if (!g_str_equal(module, "[unknown]"))
+            add_once(modules, module);
         if (mine->votes[id.index].file)
             add_folder(folders, mine->votes[id.index].file);
     }
     g_autoptr(GString) text = g_string_new(NULL);
-    if (!modules->len) {
+    if (!has_any) {
         g_string_append(
             text, mine->has_paths
                       ? "No sampled function has its source under --my-paths."
@@ -78,7 +81,9 @@ const char *my_code_describe(struct my_code *mine)
         append_list(text, ", built into ", modules);
         g_string_append_c(text, '.');
     } else {
-        append_list(text, "Your code is taken to be ", modules);
+        g_string_append(text,
+                        modules->len ? "Your code is taken to be" : "Your code is taken to be all functions");
+        append_list(text, " ", modules);
         g_string_append(
             text, folders->len ? ", less the libraries built into it."
                                : ", less the functions that a standard library's name gives away. No source "

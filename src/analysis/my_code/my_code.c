@@ -95,7 +95,8 @@ static bool qualifies_by_executable(const struct my_code *mine, function_id id)
     if (!votes->file)
         return !name_is_of_runtime(function->brief);
     /* Go's own tools have their source in its tree, so there only the package tells. */
-    if (file_is_of_go(votes->file) && g_str_has_prefix(function->brief, "cmd/"))
+    if (file_is_of_go(votes->file) &&
+        (g_str_has_prefix(function->brief, "cmd/") || g_str_has_prefix(function->brief, "main.")))
         return true;
     return votes->for_user + votes->for_distribution >= votes->for_library && !is_go_library(function, votes);
 }
