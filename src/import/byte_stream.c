@@ -115,7 +115,7 @@ void byte_stream_start_inflating(struct byte_stream *stream)
     stream->ended = false;
 }
 
-/* One byte beyond the capacity lets a reader terminate the last line. */
+/* The buffer is one byte longer than its capacity, so that a reader can put a NUL after the last line. */
 static void make_room(struct byte_stream *stream)
 {
     if (stream->start) {

@@ -76,10 +76,10 @@ static const struct foreign_format foreign_formats[] = {
     {STARTS("gmon\1\0"), NULL, "is gprof's gmon.out, which has callers but no whole stacks" RECORD_INSTEAD},
     {STARTS("Flat profile:"), NULL,
      "is gprof's report, which has callers but no whole stacks" RECORD_INSTEAD},
-    {STARTS("v "), "\nx ",
+    {STARTS("v 10"), "\nx ",
      "is heaptrack's raw data; record without --raw, and convert that with `heaptrack_print -f FILE -F "
      "out.folded`"},
-    {STARTS("v "), "\nX ", "is from heaptrack; convert it with `heaptrack_print -f FILE -F out.folded`"},
+    {STARTS("v 10"), "\nX ", "is from heaptrack; convert it with `heaptrack_print -f FILE -F out.folded`"},
     {STARTS("Attach"), "\n@", BPFTRACE},
     {STARTS(""), "\n@[\n", BPFTRACE},
     {STARTS("@"), "]: ", BPFTRACE},

@@ -25,7 +25,7 @@ static bool import_open_file(const struct importer *importer, int descriptor, GE
     struct byte_stream stream;
     byte_stream_init(&stream, importer, descriptor);
     bool imported = import_stream(importer, &stream, error);
-    /* A reader takes a failed read for the end of the file, so this is the true cause. */
+    /* To a reader, a failed read looks like the end of the file, so its own error would mislead. */
     if (stream.error) {
         g_clear_error(error);
         imported = error_set(error, "%s", stream.error->message);

@@ -1,5 +1,6 @@
-/* The samples, with their interned stacks and contexts. Shared like the profile's tables, and counted,
- * because a live profile replaces its store each time that it decays. */
+/* The samples, with their interned stacks and contexts. The loader thread appends, and other threads read
+ * what a snapshot counts. A store is reference-counted, because a live profile replaces it each time that it
+ * decays. */
 #pragma once
 
 #include "base/containers/interned_key.h"

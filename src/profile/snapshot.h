@@ -1,4 +1,5 @@
-/* A profile as far as it was loaded at one moment. Immutable, counted, and readable from any thread. */
+/* A profile as far as it was loaded at one moment. Immutable, reference-counted, and readable from any
+ * thread. */
 #pragma once
 
 #include "profile/labels.h"
@@ -50,7 +51,7 @@ struct input {
     uint64_t busy_time; /* an estimate of the processor time that it covers, in nanoseconds; 0 if unknown */
 };
 
-/* A line of an input's header, or something that kept it from being read in full. */
+/* Either a fact from an input's header, or a fault that kept it from being read in full. */
 struct remark {
     uint32_t input;
     const char *label; /* of a fault: its note kind */

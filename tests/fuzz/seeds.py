@@ -1,10 +1,13 @@
 """Writes the inputs that the fuzzers start from: python3 -m tests.fuzz.seeds FOLDER"""
 import json
+import random
+import struct
 import sys
 from pathlib import Path
 
 from tests.support import json_profiles
 from tests.support import perf_writer as perf
+from tests.support.jit_writer import V8_PADDING, JitDump
 from tests.support.perf_writer import Branch, Event, Recording
 from tests.support.pprof_writer import Profile
 
@@ -36,6 +39,25 @@ def expressions():
 def jit_maps():
     return [b"1000 20 LazyCompile:*run app.js:1\n0x1010 0x8 Lcom/example/Loop;::spin\r\n",
             b"7f0000001000 100 old\n7f0000001080 100 new\nffffffffffffff00 200 wraps\nrubbish\n20 0 empty"]
+
+
+def jit_dumps():
+    plain = JitDump(big_endian=True).lines(0x1000, (0x1000, 3, b"a.c"), (0x1008, 4, b"b.c")).load("f", 0x1000)
+    garbled = JitDump(padding=V8_PADDING).lines(0x1000, (0x1040, 3, b"\x81\0\0\2a"), (0x1048, 9, b"node:util"))
+    return [plain.move(1, 0x1000, 0x2000, 2000).content, garbled.load("JS:*f /w.js:1:1", 0x1000).content]
+
+
+def go_tables():
+    """In the formats of Go 1.18 and 1.20: one function of 16 bytes, whose second half is an inlined call."""
+    for magic, is_new in ((0xFFFFFFF0, False), (0xFFFFFFF1, True)):
+        tree = struct.pack("<4I", 0, 7, 0, 1) if is_new else struct.pack("<5I", 0, 0, 0, 7, 0)
+        values = bytes([0, 2, 16, 0, 8, 8, 4, 8, 0, 0, 8, 2, 8, 0, 0, 0])  # files, lines and inlined calls
+        header_size = 72
+        record = struct.pack("<9I", 0, 0, 0, 0, 0, 1, 4, 3, 0) + bytes(4 * is_new) + bytes([0, 0, 0, 4])
+        record += struct.pack("<7I", 0, 0, 9, 0, 0, 0, header_size)
+        parts = [tree, b"main.f\0main.g\0\0\0", bytes(4), b"/a.go\0\0\0", values, struct.pack("<3I", 0, 12, 16) + record]
+        offsets = [header_size + sum(map(len, parts[:i])) for i in range(1, len(parts))]
+        yield struct.pack("<IH2B8Q", magic, 0, 1, 8, 1, 1, 0x1000, *offsets) + b"".join(parts)
 
 
 def kallsyms():
@@ -111,7 +133,9 @@ def pprofs():
 
 
 def as_json(*documents):
-    return [json.dumps(document, separators=(",", ":")).encode() for document in documents]
+    chance = random.Random(1)
+    changed = [json_profiles.with_changed_values(document, chance) for document in documents for _ in range(500)]
+    return [json.dumps(document, separators=(",", ":")).encode() for document in (*documents, *changed)]
 
 
 def cpuprofiles():
@@ -138,7 +162,8 @@ def firefox_profiles():
 
 SEEDS = {"perf_data": recordings, "script": scripts, "folded": folded, "pprof": pprofs,
          "cpuprofile": cpuprofiles, "speedscope": speedscopes, "firefox": firefox_profiles,
-         "jit_map": jit_maps, "kallsyms": kallsyms, "expression": expressions}
+         "jit_map": jit_maps,
+         "jit_dump": jit_dumps, "pclntab": go_tables, "kallsyms": kallsyms, "expression": expressions}
 
 if __name__ == "__main__":
     for target, write in SEEDS.items():

@@ -1,5 +1,6 @@
 """Builds V8's, speedscope's and the Firefox Profiler's documents."""
 import collections
+import json
 
 
 def cpuprofile(calls, samples, start=1000, end=None):
@@ -79,3 +80,23 @@ def firefox(*threads, libs=(), shared=False):
                                                 for row, prefix in enumerate(tables["stackTable"].pop("prefix"))]
         profile["shared"] = tables
     return profile
+
+
+def with_changed_values(document, chance):
+    """A copy in which a few values are gone or are something else. Changed bytes would mostly break the syntax."""
+    document = json.loads(json.dumps(document))
+    places = []
+
+    def collect(value):
+        for key in (value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()):
+            places.append((value, key))
+            collect(value[key])
+
+    collect(document)
+    odd = (None, True, "", "0x", "file:///%", [], {}, [[]], [0], -1, 0, 1, 2, 3, 0.5, 2**31, 2**32, 2**63, 1e300, 1e-300)
+    for container, key in chance.sample(places, chance.randint(1, 3)):
+        if isinstance(container, dict) and chance.random() < 0.2:
+            del container[key]
+        else:
+            container[key] = chance.choice(odd)
+    return document

@@ -105,7 +105,7 @@ void sequence_queue_add(struct sequence_queue *queue, struct sequence_table *tab
         batch->capacity = 2 * (batch->used + length) + 1;
         batch->values = g_renew(uint32_t, batch->values, batch->capacity);
     }
-    /* The other thread read these lines last. */
+    /* These cache lines were last read by the interning thread, so writing them would stall without this. */
     prefetch_for_writing((char *)(batch->values + batch->used) + PREFETCH_LEAD);
     prefetch_for_writing((char *)(batch->values + batch->used) + PREFETCH_LEAD + CACHE_LINE_SIZE);
     prefetch_for_writing((char *)&batch->requests[batch->count] + PREFETCH_LEAD);

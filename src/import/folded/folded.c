@@ -11,14 +11,15 @@ struct folded_reader {
     event_id events[2];
     struct string_pool names;
     GArray *frame_of_name; /* frame_id, by the name's number */
-    frame_id *frames;      /* a stack fills it from the end */
+    frame_id *frames;      /* filled from the end, as a line has the root first and a sample the leaf */
     bool rounded;
 };
 
 bool folded_line_is_ignored(const struct text_line *line)
 {
     const char *start = line->text + strspn(line->text, " \t");
-    /* A thread or a function may be named "#1", but a stack has no space after the sign. */
+    /* A thread or a function may be named "#1". So a line is a stack if no blank follows its #, and it has a
+     * second frame and a weight. */
     if (start[0] == '#')
         return g_ascii_isspace(start[1]) || !strchr(start, ';') || !folded_line_count_weights(line);
     return line->length == 0;

@@ -27,7 +27,8 @@ struct pprof_reader {
 
 bool pprof_recognize(const uint8_t *start, size_t size)
 {
-    /* Text can pass for fields, but lacks these: the tag of a nested first field, or the empty string. */
+    /* Plain text can parse as fields by chance. But it has neither the byte 8, which starts most nested
+     * messages, nor the byte 0, which is the length of the first string. */
     if (!memchr(start, 0x08, size) && !memchr(start, 0, size))
         return false;
     struct cursor cursor = cursor_over(start, size, false);
@@ -121,7 +122,7 @@ static const struct sample_type *choose_default(const struct pprof_reader *reade
     return last;
 }
 
-/* Its net sum is still worth listing. */
+/* Such a type gets no samples, but `info` still lists its net sum. */
 static void set_type_aside(struct builder *builder, const struct sample_type *type)
 {
     builder_set_unusable(builder, type->event, "it has negative values, as in a change between two profiles");

@@ -6,7 +6,7 @@
 
 enum sample_state {
     BETWEEN_SAMPLES,
-    AFTER_NAME, /* a header with no other field, if frames follow */
+    AFTER_NAME, /* after a bare name, which was a header only if frames follow */
     AFTER_HEADER,
     AFTER_BLANK, /* the sample goes on if frames follow, as in double-spaced text */
     IN_FRAMES,
@@ -23,7 +23,7 @@ struct script_reader {
     uint64_t header_line;
     bool has_own_frame; /* from the header line; frame lines replace it */
     bool has_headers;
-    bool has_telling_headers; /* with a time or an event, which a thread's name alone cannot pass for */
+    bool has_telling_headers; /* headers have had a time or an event, so a bare name is no header */
     bool has_tabs;
 };
 

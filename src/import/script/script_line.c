@@ -80,7 +80,8 @@ static bool parse_thread(const struct word *word, struct script_header *header)
     return true;
 }
 
-/* At the start of a line no blank separates, and a thread's name may be padded too. */
+/* A period is told by its padded width. The first word has no separating blank before it, and if it fills the
+ * width of a thread's name it is one. */
 static bool is_period(const struct word *word, bool is_first)
 {
     return is_made_of(word, digits) && word->width + is_first >= PERIOD_WIDTH &&
@@ -115,7 +116,8 @@ static bool parse_leading_fields(const struct word *words, size_t count, struct 
     return count < all;
 }
 
-/* The last address in what follows the header's fields. A physical address after it has no symbol. */
+/* The sample's frame starts at the last address on the line. But an address that ends the line after another
+ * is the physical one, which has no symbol. */
 static const char *find_frame(const char *at)
 {
     const char *module = g_str_has_suffix(at, ")") ? g_strrstr(at, " (") : NULL;
@@ -154,7 +156,8 @@ static void parse_after_time(const char *at, struct script_header *header)
     header->frame = find_frame(at);
 }
 
-/* perf prints six or nine decimals. A shorter time counts only if no such one is near. */
+/* perf prints a time with six or nine decimals. A word with fewer may be part of the thread's name, so it is
+ * taken only if no better one follows within the length of a name. */
 static size_t find_time(const struct word *words, size_t count)
 {
     size_t found = count;
@@ -183,7 +186,8 @@ static size_t find_event(const struct word *words, size_t count)
     return found;
 }
 
-/* Where a thread's name could still be going on, only what follows an event shows that it is one. */
+/* A word with a colon in the first 16 columns may be part of the thread's name. It is surely an event only if
+ * it ends the line, comes just before the frame, or is a tracepoint. */
 static bool may_be_in_name(const struct word *words, size_t event, size_t count, const char *frame)
 {
     const struct word *word = &words[event];

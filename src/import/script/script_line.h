@@ -1,5 +1,5 @@
 /* The grammar of single lines of `perf script` text. Every field is optional there, and a thread's name can
- * look like any of them, so a header is read outwards from its most telling field. Any thread. */
+ * look like any of them, so a header is read outwards from its time, or else from its event. Any thread. */
 #pragma once
 
 #include "profile/samples.h"

@@ -68,7 +68,7 @@ static bool take_line(struct line_reader *reader, struct text_line *line)
     while (length && g_ascii_isspace(text[length - 1]))
         length--;
     text[length] = '\0';
-    /* On any line, since files get joined with cat. */
+    /* A byte order mark is dropped from any line, because files get joined with cat. */
     const size_t mark = text[0] == byte_order_mark[0] && g_str_has_prefix(text, byte_order_mark) ? 3 : 0;
     line->text = text + mark;
     line->length = length - mark;

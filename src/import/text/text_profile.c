@@ -31,7 +31,7 @@ static bool is_only_numbers(const struct text_line *line)
            strpbrk(line->text + strspn(line->text, " \t"), " \t");
 }
 
-/* Reads no further than it must, since a pipe may stall. */
+/* Stops at the first line that settles the format, so that a pipe that stalls still shows what has come. */
 static enum text_format recognize(struct line_reader *reader)
 {
     struct evidence seen = {0};
