@@ -72,6 +72,7 @@ void app_act(struct app *app, const struct queued_key *key)
     struct model *model = &app->model;
     g_clear_pointer(&model->message, g_free);
     model->when_answered = NULL;
+    model->request.wants_all_lines = false;
     const bool is_arrow = key->action && key->action->traits & MOVES && key->input.key < 0;
     if (model->prompt.kind && !(is_arrow && overlay_is_open(&model->overlay))) {
         prompt_take_key(&model->prompt, model, key->input.key);

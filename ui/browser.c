@@ -1,6 +1,7 @@
 #include "ui/browser.h"
 
 #include "ui/actions/navigation.h"
+#include "ui/actions/news.h"
 #include "ui/actions/search.h"
 #include "ui/actions/sharing.h"
 #include "ui/app.h"
@@ -59,31 +60,10 @@ static void read_keys(struct app *app)
     }
 }
 
-static void say_how_recording_ended(struct model *model)
-{
-    const struct browser_settings *settings = model->settings;
-    g_autofree char *ending =
-        settings->is_live && settings->describe_end ? settings->describe_end(settings->end_context) : NULL;
-    if (ending)
-        model_say(model, "%s", ending);
-}
-
-static void warn_of_news(struct model *model, const struct result *result)
-{
-    const char *option = model->settings->comparison_option;
-    const bool has_just_loaded = result->is_loaded && !(model->result && model->result->is_loaded);
-    if (has_just_loaded)
-        say_how_recording_ended(model);
-    if (has_just_loaded && option && result->listing && !result->listing->scale.compares)
-        model_say(model, "--%s has no effect without a comparison; give --base", option);
-    if (result->listing && result->listing != model_listing(model) && result->listing->hit_limit)
-        model_say(model, "too many rows to open them all; raise the threshold or narrow the profile");
-}
-
 static void take_result(struct app *app, struct result *result)
 {
     struct model *model = &app->model;
-    warn_of_news(model, result);
+    news_announce(model, result);
     const struct arrival arrival = request_tracker_receive(&app->tracker, model, result);
     screen_follow(&app->screen, model, arrival);
     if (!arrival.has_current_rows)

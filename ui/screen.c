@@ -93,9 +93,9 @@ static struct layout lay_out(const struct model *model, struct rect whole)
     struct layout layout = {.footer = rect_take_bottom(&whole, whole.height > 1)};
     layout.title = rect_take_top(&whole, whole.height > 2);
     layout.tabs = rect_take_top(&whole, whole.height > 4);
-    layout.filters = rect_take_top(&whole, whole.height > 4 && model->request.query.scope.filter_count);
+    layout.filters = rect_take_top(&whole, whole.height > 4 && model_count_filters(model));
     layout.body = layout.view = whole;
-    if (model->request.pane.is_open)
+    if (model->request.pane.is_open && model_traits(model)->layout != LAYOUT_FINDINGS)
         lay_out_pane(model, &layout);
     return layout;
 }
@@ -124,11 +124,15 @@ static char *explain_emptiness(const struct model *model)
 {
     const struct listing *listing = model_listing(model);
     const bool is_waiting = !model->result || !model->result->is_loaded;
+    if (listing && listing->failure)
+        return g_strdup_printf("%s. Esc undoes it.", listing->failure);
     if (listing && (listing->rows->len || !listing_has_nodes(listing)))
         return NULL;
     if (listing && listing->emptying_filter)
         return g_strdup_printf("No sample is left after the filter: %s. Esc undoes it.",
                                listing->emptying_filter->label);
+    if (listing && model->result->awaits_rows)
+        return g_strdup("Reading debug information.");
     if (listing && model->views[listing->query.shape.view]->when_empty)
         return g_strdup(model->views[listing->query.shape.view]->when_empty);
     if (listing && (listing->scale.whole[SIDE_NEW].samples ||
@@ -148,8 +152,9 @@ static void draw_body(const struct screen *screen, const struct model *model)
     const struct layout *layout = &screen->layout;
     g_autofree char *emptiness = explain_emptiness(model);
     if (emptiness) {
-        struct pen pen = pen_at(&model->canvas, layout->view, layout->view.height > 2);
-        pen_printf(&pen, STYLE_PLAIN, "  %s", emptiness);
+        struct rect area = layout->view;
+        rect_take_top(&area, area.height > 2);
+        canvas_put_wrapped(&model->canvas, rect_take_right(&area, area.width - 1), STYLE_PLAIN, emptiness);
     } else {
         draw(shown_view(screen, model), model, layout->view);
     }

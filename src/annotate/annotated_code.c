@@ -89,6 +89,33 @@ static void choose_landing(struct annotated_code *code, const char *file, uint32
     }
 }
 
+/* Lists the instructions, if they were asked for or must stand in for the source. */
+static void list_instructions_if_due(struct code_builder *builder)
+{
+    struct annotated_code *code = builder->code;
+    struct annotation_options *options = &code->options;
+    code->lacks_file =
+        code->file && !source_cache_get(builder->sources, code->file, builder->heaviest_site)->path;
+    if (options->shows_instructions) {
+        options->shows_instructions = annotated_code_add_instructions(builder);
+    } else if (options->never_lacks_text && !options->shows_whole_file && (code->lacks_file || !code->file)) {
+        options->shows_instructions = annotated_code_add_instructions(builder);
+        /* The user asked for the source, so the message says why that is missing. */
+        code->message =
+            !options->shows_instructions ? NULL
+            : code->file
+                ? source_cache_get(builder->sources, code->file, builder->heaviest_site)->problem
+                : arena_printf(&code->storage, "%s has no line information for it", code->annotation->module);
+    }
+}
+
+static struct tally *sum_whole(struct annotated_code *code)
+{
+    g_autofree uint32_t *one_bucket = g_new0(uint32_t, code->annotation->sites->len + 1);
+    struct tally *costs = annotation_sum(code->annotation, one_bucket, SELF_OF_CODE, &code->storage, 1);
+    return cost_at(costs, code->annotation->scale.series_count, 0).total;
+}
+
 struct annotated_code *annotated_code_new(struct annotation *annotation, struct annotation_options options,
                                           const char *file, uint32_t line, struct source_cache *sources,
                                           bool keep_mangled)
@@ -102,6 +129,7 @@ struct annotated_code *annotated_code_new(struct annotation *annotation, struct 
     g_autoptr(GArray) copies = g_array_new(FALSE, FALSE, sizeof(struct code_copy));
     g_array_set_clear_func(copies, clear_copy);
     struct code_builder builder = {code, sources, keep_mangled, .copies = copies};
+    code->whole = sum_whole(code);
     find_copies(&builder);
     if (!builder.heaviest_site) {
         code->message = "no sample passes through it here";
@@ -110,8 +138,7 @@ struct annotated_code *annotated_code_new(struct annotation *annotation, struct 
     const char *declared_in =
         copies->len ? g_array_index(copies, struct code_copy, 0).outline.declaration.file : NULL;
     code->file = declared_in ? declared_in : builder.heaviest_site->file;
-    code->options.shows_instructions =
-        options.shows_instructions && annotated_code_add_instructions(&builder);
+    list_instructions_if_due(&builder);
     if (!code->options.shows_instructions)
         annotated_code_add_source(&builder);
     add_costs(&builder, code->options.shows_instructions ? SELF_OF_CODE : SELF_OF_FUNCTION);
@@ -139,9 +166,13 @@ void annotated_code_release(struct annotated_code *code)
 struct number_text annotated_line_prologue(const struct annotated_code *code,
                                            const struct annotated_line *line)
 {
+    return annotated_line_prologue_in(line, code->annotation->scale.whole[SIDE_NEW]);
+}
+
+struct number_text annotated_line_prologue_in(const struct annotated_line *line, struct tally whole)
+{
     struct number_text number = {""};
-    const double share =
-        percent_of((double)line->prologue_weight, (double)code->annotation->scale.whole[SIDE_NEW].weight);
+    const double share = percent_of((double)line->prologue_weight, (double)whole.weight);
     if (line->prologue_weight && line->prologue_weight >= line->cost.total[SIDE_NEW].weight)
         g_strlcpy(number.text, "prologue", sizeof number.text);
     else if (line->prologue_weight)

@@ -39,6 +39,7 @@ struct annotation_options {
     bool shows_instructions;
     bool shows_whole_file;
     enum assembly_syntax syntax;
+    bool never_lacks_text; /* where there is no source, it shows the instructions */
 };
 
 struct annotated_code {
@@ -50,8 +51,10 @@ struct annotated_code {
     const char *message; /* what is missing or doubtful, or NULL */
     GArray *lines;       /* struct annotated_line */
     uint32_t *line_of_site;
-    uint32_t landing;  /* where to look first */
-    uint64_t heaviest; /* total of any line */
+    bool lacks_file;     /* the main one could not be read */
+    struct tally *whole; /* of each series: the samples that pass through the function here */
+    uint32_t landing;    /* where to look first */
+    uint64_t heaviest;   /* total of any line */
     struct arena storage;
 };
 
@@ -73,6 +76,8 @@ static inline struct annotated_line *annotated_code_line(const struct annotated_
 
 /* The arrows left of an instruction, JUMP_LANES + 1 columns wide. The caller frees it. */
 char *annotated_line_arrows(const struct annotated_line *line, bool unicode);
-/* "prologue", or its share where the line has other cost too, or "". */
+/* "prologue", or its share of the profile where the line has other cost too, or "". */
 struct number_text annotated_line_prologue(const struct annotated_code *code,
                                            const struct annotated_line *line);
+/* The same, as a share of `whole`. */
+struct number_text annotated_line_prologue_in(const struct annotated_line *line, struct tally whole);

@@ -146,13 +146,6 @@ struct annotation *annotation_of_stacks(const struct selection *selection, struc
     return annotation_of_cursors(selection, query, (const struct stack_cursor *)cursors->data, cursors->len);
 }
 
-struct annotation *annotation_of_function(const struct selection *selection, function_id function,
-                                          bool inlined_too, uint32_t group, bool normalize)
-{
-    return annotation_of_stacks(selection, (struct annotation_query){function, normalize, NULL}, inlined_too,
-                                group);
-}
-
 void annotation_free(struct annotation *annotation)
 {
     g_array_unref(annotation->sites);

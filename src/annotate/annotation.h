@@ -58,8 +58,6 @@ struct annotation *annotation_of_cursors(const struct selection *selection, stru
 /* In every stack of `group`, or of all with NO_INDEX. */
 struct annotation *annotation_of_stacks(const struct selection *selection, struct annotation_query query,
                                         bool inlined_too, uint32_t group);
-struct annotation *annotation_of_function(const struct selection *selection, function_id function,
-                                          bool inlined_too, uint32_t group, bool normalize);
 void annotation_free(struct annotation *annotation);
 
 static inline const struct annotated_site *annotation_site(const struct annotation *annotation,

@@ -6,14 +6,15 @@ struct source_cache {
     const struct binary_settings *settings;
     struct binary_set *binaries;
     pthread_mutex_t lock;
-    GHashTable *files; /* by module and path, since a warning depends on the build */
+    GHashTable *files; /* by maps, module and path, since a warning depends on the build */
+    _Atomic(const char *) maps;
 };
 
 struct source_cache *source_cache_new(const struct binary_settings *settings, struct binary_set *binaries)
 {
     const struct source_cache cache = {
         settings, binaries, PTHREAD_MUTEX_INITIALIZER,
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)source_file_free)};
+        .files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)source_file_free)};
     return g_memdup2(&cache, sizeof cache);
 }
 
@@ -28,14 +29,34 @@ struct binary *source_cache_binary(struct source_cache *cache, const struct anno
     return site->has_binary ? binary_set_get(cache->binaries, site->module) : NULL;
 }
 
+void source_cache_set_maps(struct source_cache *cache, const char *maps)
+{
+    atomic_store(&cache->maps, maps);
+}
+
+static struct source_file *load(struct source_cache *cache, const char *added_maps, const char *path,
+                                const struct annotated_site *site)
+{
+    g_auto(GStrv) added = g_strsplit(added_maps ? added_maps : "", "\n", -1);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)added);
+    for (const char *const *map = cache->settings->source_maps; map && *map; map++)
+        g_strv_builder_add(builder, *map);
+    g_auto(GStrv) maps = g_strv_builder_end(builder);
+    struct binary_settings settings = *cache->settings;
+    settings.source_maps = (const char *const *)maps;
+    return source_file_load(&settings, path, source_cache_binary(cache, site), site->address);
+}
+
 const struct source_file *source_cache_get(struct source_cache *cache, const char *path,
                                            const struct annotated_site *site)
 {
-    g_autofree char *key = g_strdup_printf("%u %s", site->module.index, path);
+    const char *maps = atomic_load(&cache->maps);
+    g_autofree char *key = g_strdup_printf("%p %u %s", (const void *)maps, site->module.index, path);
     HOLD_LOCK(&cache->lock);
     struct source_file *file = g_hash_table_lookup(cache->files, key);
     if (!file) {
-        file = source_file_load(cache->settings, path, source_cache_binary(cache, site), site->address);
+        file = load(cache, maps, path, site);
         g_hash_table_insert(cache->files, g_steal_pointer(&key), file);
     }
     return file;

@@ -11,6 +11,10 @@ struct source_cache;
 struct source_cache *source_cache_new(const struct binary_settings *settings, struct binary_set *binaries);
 void source_cache_free(struct source_cache *cache);
 
+/* "OLD=NEW" lines to try before those of the settings, as a string that lasts. It does not wait for a file
+ * that is being read. */
+void source_cache_set_maps(struct source_cache *cache, const char *maps);
+
 /* The binary that a site is in, or NULL. */
 struct binary *source_cache_binary(struct source_cache *cache, const struct annotated_site *site);
 /* `site` is some code that was compiled from the file. The result lives as long as the cache. */

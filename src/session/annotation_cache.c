@@ -89,7 +89,10 @@ static void start_code(struct annotation_cache *cache, uint32_t index, struct pa
         has_site ? annotate_row(views, index, request.covers_whole_profile) : NULL;
     if (!annotation)
         return;
-    if (!request.landing_file) {
+    if (!request.landing_file && row->line) {
+        request.landing_file = row->line->source.file;
+        request.landing_line = row->line->source.line;
+    } else if (!request.landing_file) {
         const struct code_line *line =
             frame_symbols_line(views->tree->symbols, views->tree->symbols->sites[site.index].line);
         request.landing_file = line->file;
@@ -125,6 +128,7 @@ static uint64_t hash_code_request(const struct view_cache *views, const struct r
                               request->options.shows_instructions,
                               request->options.shows_whole_file,
                               request->options.syntax,
+                              request->options.never_lacks_text,
                               (uintptr_t)request->landing_file,
                               request->landing_line};
     return hash_bytes(parts, sizeof parts);
@@ -140,7 +144,7 @@ void annotation_cache_update(struct annotation_cache *cache, const struct reques
         views->listing && index < views->listing->rows->len ? listing_row(views->listing, index) : NULL;
     if (!request->is_open || !row || !row->has_function)
         return;
-    cache->code_wanted = hash_code_request(views, row, request);
+    cache->code_wanted = hash_step(hash_code_request(views, row, request), (uintptr_t)whole->source_maps);
     cache->side_list_wanted = hash_step(hash_step(cache->code_wanted, request->side_list),
                                         request->side_list == SIDE_LIST_INSTANCES ? 0 : request->line);
     if (!cache->is_making_code && cache->code_started != cache->code_wanted)

@@ -12,7 +12,8 @@ static enum arrival go_to_match(struct view_cache *views, struct request *reques
         return CANCELLED;
     const int64_t count = search_count(search);
     const int64_t rank = pattern && count ? (position->cursor.rank % count + count) % count : 0;
-    *outcome = (struct search_outcome){(uint32_t)count, (uint32_t)rank, search_percent(search)};
+    *outcome = (struct search_outcome){(uint32_t)count, (uint32_t)rank, search_percent(search),
+                                       .failure = search_failure(search)};
     if (!count)
         return NOTHING_FOUND;
     search_node_path(search, outcome->rank, path);
@@ -31,14 +32,56 @@ static enum arrival go_to_function(struct view_cache *views, struct request *req
     return go_to_match(views, request, NULL, &unused, cancel);
 }
 
+/* With inline frames off, the tree has no rows for these functions. */
+static bool matches_inlined_function(struct frame_symbols *symbols, const char *pattern,
+                                     const atomic_bool *cancel)
+{
+    g_autoptr(GRegex) compiled = search_compile(pattern, NULL);
+    g_autofree bool *is_tried = g_new0(bool, tuple_table_count(&symbols->functions));
+    enum pattern_outcome outcome = PATTERN_NO_MATCH;
+    for (uint32_t i = 0; i < symbols->site_count && outcome == PATTERN_NO_MATCH && !is_cancelled(cancel);
+         i++) {
+        const function_id function = symbols->sites[i].function;
+        if (!symbols->sites[i].level || is_tried[function.index])
+            continue;
+        is_tried[function.index] = true;
+        outcome = pattern_match(compiled, frame_symbols_function(symbols, function)->name);
+        if (outcome == PATTERN_NO_MATCH)
+            outcome = pattern_match(compiled, frame_symbols_short_name(symbols, function));
+    }
+    return outcome == PATTERN_MATCH;
+}
+
+static enum arrival go_to_pattern(struct view_cache *views, struct request *request,
+                                  struct search_outcome *outcome, const atomic_bool *cancel)
+{
+    const enum arrival arrival =
+        request->pattern ? go_to_match(views, request, request->pattern, outcome, cancel) : NOTHING_FOUND;
+    if (arrival == NOTHING_FOUND && request->pattern && request->wants_all_lines && !outcome->failure &&
+        !view_cache_awaits_rows(views))
+        outcome->has_inlined_match =
+            matches_inlined_function(&views->workspace->symbols, request->pattern, cancel);
+    return is_cancelled(cancel) ? CANCELLED : arrival;
+}
+
+/* Past a row that costs more itself than any child does, the path is no longer the hottest. */
+static bool leads_on(const struct listing *listing, uint32_t index, bool is_start)
+{
+    const struct row *row = listing_row(listing, index);
+    const struct row *child =
+        row->is_open && index + 1 < listing->rows->len ? listing_row(listing, index + 1) : NULL;
+    return child && child->kind != ROW_MORE &&
+           (is_start ||
+            scale_weigh(&listing->scale, row->cost.self) <= scale_weigh(&listing->scale, child->cost.total));
+}
+
 static enum arrival go_to_hottest_leaf(const struct listing *listing, struct row_cursor *cursor)
 {
     if (!row_cursor_locate(cursor, listing) || !listing->rows->len ||
         listing_row(listing, cursor->row)->is_pending)
         return NOTHING_FOUND;
     uint32_t end = cursor->row;
-    while (listing_row(listing, end)->is_open && end + 1 < listing->rows->len &&
-           listing_row(listing, end + 1)->kind != ROW_MORE)
+    while (leads_on(listing, end, end == cursor->row))
         end++;
     row_cursor_select(cursor, listing, end);
     return ARRIVED;
@@ -70,8 +113,7 @@ static enum arrival go(struct view_cache *views, struct request *request, struct
     case CURSOR_TO_FUNCTION:
         return go_to_function(views, request, cancel);
     case CURSOR_TO_MATCH:
-        return request->pattern ? go_to_match(views, request, request->pattern, outcome, cancel)
-                                : NOTHING_FOUND;
+        return go_to_pattern(views, request, outcome, cancel);
     case CURSOR_TO_HOTTEST_LEAF:
         return go_to_hottest_leaf(views->listing, cursor);
     case CURSOR_TO_ROW:
@@ -91,7 +133,7 @@ bool jump_resolve(struct view_cache *views, struct request *request, struct sear
         return false;
     /* While debug information is being read, what the cursor wants may still come. */
     const bool is_final = !view_cache_awaits_rows(views);
-    if (row_cursor_is_jumping(cursor) && (is_final || cursor->state == CURSOR_TO_MATCH))
+    if (row_cursor_is_jumping(cursor) && (is_final || outcome->failure))
         cursor->state = cursor->path.length ? CURSOR_ON_NODE : CURSOR_AT_TOP;
     if (!row_cursor_locate(cursor, views->listing) && is_final && views->listing->rows->len)
         row_cursor_select(cursor, views->listing, cursor->row);

@@ -34,7 +34,7 @@ static inline const struct row *listing_row(const struct listing *listing, uint3
 /* Whether its rows are nodes of a tree, which jumps and searches can go to. */
 static inline bool view_has_nodes(enum view view)
 {
-    return view_traits(view)->layout != LAYOUT_TIMELINE;
+    return view_traits(view)->layout == LAYOUT_ROWS || view_traits(view)->layout == LAYOUT_FLAME;
 }
 
 static inline bool listing_has_nodes(const struct listing *listing)

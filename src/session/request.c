@@ -52,17 +52,24 @@ enum request_change request_compare(const struct request *before, const struct r
     const bool has_new_pattern = g_strcmp0(before->pattern, after->pattern) != 0;
     const bool has_moved = !row_cursor_equal(&from->cursor, &to->cursor) ||
                            (to->cursor.state == CURSOR_TO_MATCH && has_new_pattern);
-    if (!query_equal(&before->query, &after->query) || !folds_equal(&from->folds, &to->folds) ||
-        !node_path_equal(&from->zoom, &to->zoom) ||
+    if (after->wants_all_lines > before->wants_all_lines || !query_equal(&before->query, &after->query) ||
+        !folds_equal(&from->folds, &to->folds) || !node_path_equal(&from->zoom, &to->zoom) ||
         !timeline_position_equal(&from->timeline, &to->timeline) ||
         before->viewport.timeline_buckets != after->viewport.timeline_buckets ||
         (has_moved && !is_on_shown_row(&to->cursor, shown)))
         return CHANGE_ROWS;
-    const bool is_same = !has_moved && !has_new_pattern && before->is_paused == after->is_paused &&
-                         before->sought_name == after->sought_name &&
-                         viewport_equal(&before->viewport, &after->viewport) &&
-                         pane_equal(&before->pane, &after->pane);
+    const bool is_same =
+        !has_moved && !has_new_pattern && before->is_paused == after->is_paused &&
+        before->sought_name == after->sought_name && before->source_maps == after->source_maps &&
+        before->wants_all_lines == after->wants_all_lines &&
+        viewport_equal(&before->viewport, &after->viewport) && pane_equal(&before->pane, &after->pane);
     return is_same ? CHANGE_NONE : CHANGE_DETAILS;
+}
+
+void query_choose_event(struct query *query, uint32_t event_index)
+{
+    query->scope.event_index = event_index;
+    query->shape.order_series = query->shape.order_ratio = 0;
 }
 
 GRegex *search_compile(const char *pattern, GError **error)

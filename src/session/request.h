@@ -32,6 +32,8 @@ struct request {
     struct pane_request pane;
     char *pattern;           /* that is searched for among the rows, or NULL */
     const char *sought_name; /* of a function to look up once all names are known, or NULL; not copied */
+    const char *source_maps; /* "OLD=NEW" lines that the user has added, as an interned string; or NULL */
+    bool wants_all_lines;    /* of every frame, although the rows may not need them */
     bool is_paused;
 };
 
@@ -48,6 +50,9 @@ void request_deinit(struct request *request);
 /* `shown` is the rows that answered `before`, or NULL. A cursor that moves among them needs no new rows. */
 enum request_change request_compare(const struct request *before, const struct request *after,
                                     const struct listing *shown);
+
+/* Also goes back to the usual order, since the columns of further events shift. */
+void query_choose_event(struct query *query, uint32_t event_index);
 
 /* Smart case: a pattern without capitals ignores case. */
 GRegex *search_compile(const char *pattern, GError **error);

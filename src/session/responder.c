@@ -1,24 +1,30 @@
 #include "session/responder.h"
 
+#include "analysis/my_code/my_code.h"
 #include "analysis/query/function_lookup.h"
 #include "session/jump.h"
+#include "session/row_details.h"
 
 void responder_init(struct responder *responder, struct workspace *workspace, struct mailbox *mailbox)
 {
     *responder = (struct responder){workspace, mailbox, .pane.views = &responder->views,
                                     .tasks = {.workspace = workspace, .mailbox = mailbox}};
     view_cache_init(&responder->views, workspace);
+    line_texts_init(&responder->texts, workspace);
 }
 
 void responder_stop(struct responder *responder)
 {
     task_runner_deinit(&responder->tasks);
+    highlights_deinit(&responder->highlights);
+    findings_release(responder->findings);
     view_cache_deinit(&responder->views);
 }
 
 void responder_deinit(struct responder *responder)
 {
     annotation_cache_deinit(&responder->pane);
+    line_texts_deinit(&responder->texts);
     request_deinit(&responder->request);
 }
 
@@ -28,6 +34,11 @@ void responder_take_request(struct responder *responder)
         return;
     responder->is_answered = false;
     responder->search = (struct search_outcome){0};
+    if (responder->request.source_maps == responder->source_maps)
+        return;
+    responder->source_maps = responder->request.source_maps;
+    source_cache_set_maps(responder->workspace->sources, responder->source_maps);
+    line_texts_forget(&responder->texts);
 }
 
 static void describe_progress(const struct responder *responder, struct result *result)
@@ -59,25 +70,91 @@ static struct lookup_outcome look_up(const struct selection *selection, const ch
                      : (struct lookup_outcome){true, .failure = g_strdup(error->message)};
 }
 
-static struct result *make_result(struct responder *responder, bool with_locations)
+/* Findings from some of the lines would blame the wrong ones, so they wait for all. False if cancelled. */
+static bool update_findings(struct responder *responder, const atomic_bool *cancel)
+{
+    const struct view_cache *views = &responder->views;
+    const struct query query = view_cache_query(views, &responder->request);
+    const bool is_wanted =
+        views->selection && shape_traits(&responder->request.query.shape)->layout == LAYOUT_FINDINGS;
+    if (responder->findings && (!is_wanted || !scope_equal(&responder->findings->query.scope, &query.scope)))
+        g_clear_pointer(&responder->findings, findings_release);
+    if (!is_wanted || view_cache_awaits_rows(views) ||
+        (responder->findings && responder->findings_generation == views->generation))
+        return true;
+    struct findings *findings = findings_new(views->selection, &query, cancel);
+    if (!findings)
+        return false;
+    findings_release(responder->findings);
+    responder->findings = findings;
+    responder->findings_generation = views->generation;
+    return true;
+}
+
+static void add_findings(struct responder *responder, struct result *result)
+{
+    result->findings = findings_retain(responder->findings);
+    for (uint32_t i = 0; result->findings && i < result->findings->count; i++) {
+        const char *text = line_texts_get(&responder->texts, &result->findings->items[i].row.line->source);
+        result->finding_texts[i] = text && text[0] ? text : NULL;
+    }
+}
+
+/* It takes a pass over the stacks of the row, so it is kept while nothing changes. */
+static struct my_nearest_line find_nearest_line(struct responder *responder)
+{
+    struct view_cache *views = &responder->views;
+    const uint32_t row = responder->request.position.cursor.row;
+    if (!views->listing || row >= views->listing->rows->len || !responder->request.viewport.wants_locations)
+        return (struct my_nearest_line){0};
+    const uint64_t parts[] = {views->generation, listing_row(views->listing, row)->path,
+                              responder->workspace->symbols.detail_version};
+    const uint64_t key = hash_bytes(parts, sizeof parts);
+    if (key != responder->nearest_key) {
+        responder->nearest_line = row_details_nearest_line(views, row);
+        responder->nearest_key = is_cancelled(&responder->mailbox->has_request) ? 0 : key;
+    }
+    return responder->nearest_line;
+}
+
+static struct result *make_result(struct responder *responder, bool with_details)
 {
     const struct request *request = &responder->request;
     struct view_cache *views = &responder->views;
     struct result *result = g_new(struct result, 1);
-    *result = (struct result){.serial = request->serial,
-                              .listing = listing_retain(views->listing),
-                              .locations = g_ptr_array_new(),
-                              .search = responder->search};
+    *result = (struct result){
+        .serial = request->serial,
+        .listing = listing_retain(views->listing),
+        .details = g_array_new(FALSE, FALSE, sizeof(struct row_details)),
+        .matches = responder->highlights.matches ? g_bytes_ref(responder->highlights.matches) : NULL,
+        .search = responder->search};
     tree_position_assign(&result->position, &request->position);
     result->timeline = view_cache_timeline(views, request);
-    if (with_locations)
-        view_cache_locate(views, request, result);
+    if (with_details) {
+        row_details_find(views, &responder->texts, request, result);
+        result->nearest_line = find_nearest_line(responder);
+    }
+    add_findings(responder, result);
+    result->source_problem = responder->texts.problem;
     annotation_cache_update(&responder->pane, request, result);
     describe_progress(responder, result);
+    if (views->selection && views->wants_all_lines && !result->awaits_rows)
+        result->my_code = my_code_describe(views->selection->my_code);
     if (request->sought_name && result->is_loaded && !result->awaits_names && !result->awaits_rows &&
         views->selection)
         result->lookup = look_up(views->selection, request->sought_name);
     return result;
+}
+
+static uint64_t hash_details(const GArray *all)
+{
+    uint64_t hash = all->len;
+    for (guint i = 0; i < all->len; i++) {
+        const struct row_details *details = &g_array_index(all, struct row_details, i);
+        hash = hash_step(hash_step(hash_step(hash, (uintptr_t)details->location), (uintptr_t)details->file),
+                         details->is_mine);
+    }
+    return hash;
 }
 
 /* While a file loads, the analysis thread wakes far more often than there is anything new to draw. */
@@ -99,7 +176,10 @@ static void post_if_new(struct responder *responder, struct result *result)
         result->error != NULL,
         result->download ? g_str_hash(result->download) : 0,
         (uint64_t)(result->detail_share * 100),
-        hash_bytes(result->locations->pdata, result->locations->len * sizeof(void *)),
+        responder->texts.version,
+        (uintptr_t)result->findings,
+        (uintptr_t)result->nearest_line.place,
+        hash_details(result->details),
     };
     const uint64_t hash = hash_bytes(parts, sizeof parts);
     if (hash == responder->last_answer)
@@ -120,7 +200,9 @@ static void answer_request(struct responder *responder)
     /* New samples can bring an expanded row frames that lack details. Its inline rows would flicker. */
     if (views->is_pending && !responder->was_pending && responder->is_answered)
         return;
-    if (!jump_resolve(views, request, &responder->search, cancel))
+    if (!jump_resolve(views, request, &responder->search, cancel) || !update_findings(responder, cancel) ||
+        !highlights_update(&responder->highlights, responder->search.failure ? NULL : request->pattern,
+                           views->listing, cancel))
         return;
     responder->was_pending = views->is_pending;
     /* Finding the hottest lines of a new tree takes a pass over its stacks, so its rows go first. */
@@ -139,6 +221,7 @@ void responder_answer(struct responder *responder)
     task_runner_update(&responder->tasks);
     if (responder->request.serial)
         answer_request(responder);
+    line_texts_dispatch(&responder->texts);
     line_resolver_dispatch(&workspace->line_resolver);
 }
 

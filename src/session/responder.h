@@ -3,6 +3,8 @@
 #pragma once
 
 #include "session/annotation_cache.h"
+#include "session/highlights.h"
+#include "session/line_texts.h"
 #include "session/task_runner.h"
 
 struct responder {
@@ -10,7 +12,15 @@ struct responder {
     struct mailbox *mailbox;
     struct view_cache views;
     struct annotation_cache pane;
+    struct line_texts texts;
+    struct highlights highlights;
     struct task_runner tasks;
+
+    struct findings *findings;    /* or NULL */
+    uint64_t findings_generation; /* of the tree that they were made with */
+    struct my_nearest_line nearest_line;
+    uint64_t nearest_key;    /* a hash of all that it depends on */
+    const char *source_maps; /* those of the request that the source cache has */
 
     struct request request; /* its position changes as jumps are carried out */
     struct search_outcome search;

@@ -5,7 +5,9 @@ void result_free(struct result *result)
     snapshot_release(result->snapshot);
     listing_release(result->listing);
     tree_position_deinit(&result->position);
-    g_clear_pointer(&result->locations, g_ptr_array_unref);
+    g_clear_pointer(&result->details, g_array_unref);
+    g_clear_pointer(&result->matches, g_bytes_unref);
+    findings_release(result->findings);
     timeline_release(result->timeline);
     annotated_code_release(result->code);
     side_list_release(result->side_list);

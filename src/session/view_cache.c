@@ -54,7 +54,7 @@ bool view_cache_is_stale(const struct view_cache *views)
 double view_cache_detail_share(const struct view_cache *views)
 {
     const struct frame_symbols *symbols = &views->workspace->symbols;
-    return views->needs_details && symbols->frame_count
+    return views->wants_all_lines && symbols->frame_count
                ? (double)symbols->detailed_count / symbols->frame_count
                : 1;
 }
@@ -102,8 +102,7 @@ static void arrange_again(struct view_cache *views, const struct shape *shape, c
 static bool update_tree(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
 {
     struct workspace *workspace = views->workspace;
-    views->needs_details = query_needs_details(query);
-    if (views->needs_details)
+    if (views->wants_all_lines)
         frame_symbols_want_all(&workspace->symbols);
     if (views->selection)
         selection_follow_symbols(views->selection);
@@ -160,7 +159,8 @@ static bool walk_again(struct view_cache *views, const struct request *request)
         .emit = keep_row,
         .data = views,
     };
-    const struct walk_outcome outcome = walk_tree(views->tree, &walk);
+    const bool has_rows = shape_traits(&request->query.shape)->layout != LAYOUT_FINDINGS;
+    const struct walk_outcome outcome = has_rows ? walk_tree(views->tree, &walk) : (struct walk_outcome){0};
     listing->hit_limit = outcome.hit_limit;
     views->is_pending = outcome.is_pending;
     views->walked_detail_version = views->workspace->symbols.detail_version;
@@ -173,7 +173,9 @@ static bool has_rows_for(const struct view_cache *views, const struct request *r
 {
     const struct request *walked = &views->walked;
     const struct view_traits *traits = shape_traits(&request->query.shape);
-    if (!views->listing || !folds_equal(&walked->position.folds, &request->position.folds) ||
+    if (!views->listing || !shape_equal(&walked->query.shape, &request->query.shape) ||
+        !scope_equal(&walked->query.scope, &request->query.scope) ||
+        !folds_equal(&walked->position.folds, &request->position.folds) ||
         !node_path_equal(&walked->position.zoom, &request->position.zoom) ||
         walked->query.threshold != request->query.threshold ||
         walked->query.percent_limit != request->query.percent_limit ||
@@ -197,9 +199,20 @@ bool view_cache_walk(struct view_cache *views, const struct request *request, co
     return has_rows;
 }
 
+struct query view_cache_query(const struct view_cache *views, const struct request *request)
+{
+    const struct snapshot *snapshot = views->workspace->snapshot;
+    return snapshot && shape_traits(&request->query.shape)->layout == LAYOUT_FINDINGS
+               ? findings_query(&request->query, &snapshot->summary)
+               : request->query;
+}
+
 bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
 {
-    return update_tree(views, &request->query, cancel) && view_cache_walk(views, request, cancel);
+    const struct query query = view_cache_query(views, request);
+    views->needs_details = query_needs_details(&query);
+    views->wants_all_lines = views->needs_details || request->wants_all_lines;
+    return update_tree(views, &query, cancel) && view_cache_walk(views, request, cancel);
 }
 
 struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
@@ -218,31 +231,6 @@ struct search *view_cache_search(struct view_cache *views, const char *pattern, 
     views->search = search_new(views->tree, &views->walked.position.folds, (const struct row *)rows->data,
                                rows->len, (struct search_target){compiled, function});
     return views->search;
-}
-
-static const char *locate_row(struct view_cache *views, uint32_t index)
-{
-    const struct row *row = listing_row(views->listing, index);
-    struct frame_symbols *symbols = &views->workspace->symbols;
-    site_id site;
-    if (row->kind == ROW_LINE || !row->has_function)
-        return "";
-    if (row->place)
-        return row->place;
-    if (!tree_find_hottest_site(views->tree, g_ptr_array_index(views->nodes, index), &site))
-        return NULL;
-    return frame_symbols_describe_line(symbols, symbols->sites[site.index].line);
-}
-
-void view_cache_locate(struct view_cache *views, const struct request *request, struct result *result)
-{
-    if (!views->listing || !request->viewport.wants_locations)
-        return;
-    const uint32_t cursor = request->position.cursor.row;
-    result->first_located = cursor - MIN(cursor, request->viewport.rows_above_cursor);
-    const uint32_t end = MIN(result->first_located + request->viewport.rows, views->listing->rows->len);
-    for (uint32_t i = result->first_located; i < end; i++)
-        g_ptr_array_add(result->locations, (void *)locate_row(views, i));
 }
 
 /* It shows all threads and all times, since that is where they are chosen. */

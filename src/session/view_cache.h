@@ -14,7 +14,8 @@ struct view_cache {
     uint64_t generation; /* changes with the tree */
     uint64_t naming_version;
     uint64_t detail_version;
-    bool needs_details;
+    bool needs_details;   /* the tree does */
+    bool wants_all_lines; /* the tree or the request does */
     int64_t next_refresh;
     int64_t last_refresh;
 
@@ -36,12 +37,14 @@ void view_cache_deinit(struct view_cache *views);
 /* Brings the rows up to the request. New data is taken in only now and then. False if `cancel` was set
  * before there were rows for this request. */
 bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel);
-/* The same for a request that differs from the last only in its position. */
+/* What the rows are made from. For the summary, that is the query of its findings. */
+struct query view_cache_query(const struct view_cache *views, const struct request *request);
+/* As view_cache_update, for a request that differs from the last only in its position. */
 bool view_cache_walk(struct view_cache *views, const struct request *request, const atomic_bool *cancel);
 
 /* Whether there is data that the tree lacks. */
 bool view_cache_is_stale(const struct view_cache *views);
-/* The share of the frames that are resolved, while the rows need all of them; else 1. */
+/* The share of the frames that are resolved, while all are wanted; else 1. */
 double view_cache_detail_share(const struct view_cache *views);
 /* Whether the rows will change when debug information comes. */
 bool view_cache_awaits_rows(const struct view_cache *views);
@@ -50,5 +53,4 @@ bool view_cache_awaits_rows(const struct view_cache *views);
  * change. NULL if cancelled. */
 struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
                                  const atomic_bool *cancel);
-void view_cache_locate(struct view_cache *views, const struct request *request, struct result *result);
 struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request);

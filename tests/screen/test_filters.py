@@ -80,7 +80,7 @@ class Filters(ScreenTest):
 
     def test_events_and_sort_keys(self):
         self.browse(TWO_THREADS)
-        self.press("]")
+        self.press("]", "#")
         self.see_rows("touch", "main")
         self.press("[", "S", "comm", "Enter")
         self.see_rows("cook", "waiter")

@@ -95,14 +95,47 @@ class Source(ScreenTest):
         self.press("Tab", "Tab", "j")
         self.wait_until(lambda: "apple" in self.screen(), "the loop's variable")
 
-    def test_a_missing_file_is_named_and_its_lines_keep_their_costs(self):
+    def test_without_the_file_there_are_instructions_until_its_folder_is_given(self):
         self.prepare()
-        (self.folder / "orchard.c").unlink()
+        (self.folder / "moved/deeper").mkdir(parents=True)
+        (self.folder / "mowed").mkdir()
+        (self.folder / "orchard.c").rename(self.folder / "moved/deeper/orchard.c")
         self.start()
         self.see("harvest")
         self.press("s")
-        self.see(rf"{self.folder}/orchard\.c")
-        self.see(rf"\d% +{line_of('the ladder')} ┃")
+        self.see(rf"{self.folder}/orchard\.c: not found")
+        self.see(r"\d% .*\b(mov|add|cmp|j[a-z]+)q?\b")
+        self.press(".", "m", "Tab")
+        self.see(r"is in: mo +moved/ +mowed/")
+        self.press("v", "Tab", "Enter")
+        self.see(r"orchard\.c is not there")
+        self.press("Tab", "Enter")
+        self.see(rf"\d% +{line_of('the ladder')} ┃.*the ladder")
+
+    def test_shares_are_of_the_function_and_of_the_whole_a_key_away(self):
+        self.browse_orchard()
+        self.find("^carry")
+        self.press("s")
+        self.see(r"% of all its samples, \d\d?\.\d% of the whole")
+        self.see(r"(100\.0|9\d\.\d)% +\d+ ┃.*on the way")
+        self.press("$")
+        self.see(r" [1-4]\d\.\d% +\d+ ┃.*on the way")
+
+    def test_search_finds_an_inlined_function_with_inline_frames_off(self):
+        self.browse_orchard()
+        self.find("pluck")
+        self.see_selected(r"pluck .*inlined")
+        self.press("BSpace")
+        self.see_no("pluck")
+        self.find("no_such_function")
+        self.see("no function matches")
+        self.assertNotIn(" inline ", self.screen())
+
+    def test_inline_frames_take_a_chosen_row_to_where_its_cost_went(self):
+        self.browse_orchard()
+        self.find("^carry")
+        self.press("I")
+        self.see_selected(r"pluck .*inlined")
 
     def test_the_editor_gets_the_path_as_one_argument_and_the_screen_comes_back(self):
         name = "a b;touch $(x).c"

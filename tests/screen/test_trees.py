@@ -86,7 +86,7 @@ class Folding(ScreenTest):
         self.see_rows("stir", "plate", "serve", *HOTSPOTS[2:])
         self.click(40, 5, button=WHEEL_DOWN)
         self.see_selected("cook")
-        self.click(16, 2)
+        self.click(28, 2)
         self.see(r"\[2 Top-down\]")
 
 

@@ -5,17 +5,21 @@
 #include "ui/actions/explaining.h"
 #include "ui/actions/filtering.h"
 #include "ui/actions/folding.h"
+#include "ui/actions/grouping.h"
 #include "ui/actions/help.h"
 #include "ui/actions/live.h"
+#include "ui/actions/my_code.h"
 #include "ui/actions/navigation.h"
 #include "ui/actions/search.h"
 #include "ui/actions/sharing.h"
+#include "ui/actions/source_folder.h"
 #include "ui/actions/source_pane.h"
+#include "ui/actions/wakers.h"
 #include "ui/app.h"
 
 /* Each is a file in ui/views. */
-extern const struct view_class hotspots_view, top_down_view, bottom_up_view, flame_view, timeline_view,
-    lines_view, around_view;
+extern const struct view_class summary_view, hotspots_view, top_down_view, bottom_up_view, flame_view,
+    timeline_view, lines_view, around_view;
 
 /* An action that is a function with its second argument filled in. */
 #define ACTION(name, function, argument)                                                                     \
@@ -51,6 +55,12 @@ MOTION(page_up, MOVE_PAGE_UP)
 MOTION(page_down, MOVE_PAGE_DOWN)
 MOTION(first, MOVE_FIRST)
 MOTION(last, MOVE_LAST)
+
+static void focus(struct model *model)
+{
+    if (!grouping_focus_on_value(model))
+        filtering_focus(model);
+}
 
 static void help(struct app *app)
 {
@@ -99,7 +109,8 @@ const struct action actions[] = {
     {NULL, "details", "=", "the row's whole name and exact numbers", .run = explaining_show_details,
      .applies = context_has_row},
 
-    {"Views", "hotspots", "1", "hotspots: where the time is spent", .view = &hotspots_view},
+    {"Views", "summary", "0", "summary: the lines that matter, in words", .view = &summary_view},
+    {NULL, "hotspots", "1", "hotspots: where the time is spent", .view = &hotspots_view},
     {NULL, "top-down", "2", "top-down: from the roots to callees", .view = &top_down_view},
     {NULL, "bottom-up", "3", "bottom-up: from the leaves to callers", .view = &bottom_up_view},
     {NULL, "flame", "4", "flame graph", .view = &flame_view},
@@ -107,9 +118,13 @@ const struct action actions[] = {
     {NULL, "lines-view", "6", "lines: your own source lines, costliest first", .view = &lines_view},
     {NULL, "around", "c", "callers and callees of this function", .run = navigation_go_around,
      .view = &around_view, .applies = context_has_function},
+    {NULL, "wakers", "b", "who ended these waits, and what they did", .run = wakers_show,
+     .applies = context_has_waits},
     {NULL, "previous-event", "[", "previous event", .run = arranging_previous_event,
      .applies = context_has_events},
     {NULL, "next-event", "]", "next event", .run = arranging_next_event, .applies = context_has_events},
+    {NULL, "more-events", "#", "the other events as columns", .run = arranging_toggle_further_events,
+     .applies = context_has_events},
 
     {"Rows", "inlines", "i", "show what is inlined into this row", .run = folding_toggle_inlines,
      .applies = context_can_show_inlines},
@@ -140,6 +155,10 @@ const struct action actions[] = {
      .applies = context_has_pane},
     {NULL, "pane-samples", "P", "this node's samples, or the whole profile's",
      .run = source_pane_toggle_scope, .applies = context_has_pane},
+    {NULL, "pane-shares", "$", "shares of the function, or of the whole", .run = source_pane_toggle_shares,
+     .applies = context_has_pane},
+    {NULL, "source-folder", ".", "say where a missing source file is", .run = source_folder_ask,
+     .traits = ACTS_ON_PANE | OPENS_PROMPT, .applies = context_lacks_source},
     {NULL, "whole-file", "*", "the whole file", .run = source_pane_toggle_whole_file, .traits = ACTS_ON_PANE,
      .applies = context_has_pane},
     {NULL, "syntax", "A", "AT&T or Intel syntax", .run = source_pane_toggle_syntax,
@@ -149,12 +168,14 @@ const struct action actions[] = {
     {NULL, "grow-pane", ")", "a larger pane", .run = grow_pane, .applies = context_has_pane},
     {NULL, "shrink-pane", "(", "a smaller pane", .run = shrink_pane, .applies = context_has_pane},
 
-    {"Filters", "focus", "f", "only samples through this function", .run = filtering_focus,
-     .applies = context_has_function},
+    {"Filters", "focus", "f", "only samples through this function", .run = focus, .applies = context_has_row},
     {NULL, "ignore", "F", "drop samples through this function", .run = filtering_ignore,
      .applies = context_has_function},
     {NULL, "hide", "x", "hide this function, charging its callers", .run = filtering_hide,
      .applies = context_has_function},
+    {NULL, "my-code", "J", "hide all but your own code", .run = my_code_toggle,
+     .applies = context_has_modules},
+    {NULL, "my-code-rule", "&", "which code is yours; add or drop a folder", .run = my_code_show_rule},
     {NULL, "hide-module", "X", "hide this module, charging its callers", .run = filtering_hide_module,
      .applies = context_has_modules},
     {NULL, "only-module", "d", "only samples that end in this module", .run = filtering_only_module,
@@ -185,6 +206,9 @@ const struct action actions[] = {
     {NULL, "children", "T", "order hotspots by self or total", .run = arranging_toggle_children},
     {NULL, "sort", "S", "what a hotspot is: function, thread, line", .run = arranging_ask_sort,
      .traits = OPENS_PROMPT},
+    {NULL, "group", "@", "group by label, category or thread", .run = grouping_pick_key},
+    {NULL, "order-column", "^", "order the rows by the next column", .run = arranging_next_order,
+     .applies = context_can_fold},
     {NULL, "match-by", "M", "match frames by function, line or address", .run = arranging_next_key},
     {NULL, "branches", "B", "branch history", .run = arranging_toggle_branches,
      .applies = context_has_branches},

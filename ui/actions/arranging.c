@@ -95,7 +95,7 @@ static void step_event(struct model *model, int step)
     for (uint32_t i = 1; i < count; i++) {
         const event_id id = {(model_listing(model)->event.index + (step > 0 ? i : count - i)) % count};
         if (can_show(summary, summary_event(summary, id))) {
-            rearrange(model)->scope.event_index = id.index;
+            query_choose_event(rearrange(model), id.index);
             return;
         }
     }
@@ -112,8 +112,74 @@ void arranging_previous_event(struct model *model)
     step_event(model, -1);
 }
 
+void arranging_toggle_further_events(struct model *model)
+{
+    const struct scale *scale = model_listing(model) ? &model_listing(model)->scale : NULL;
+    if (!scale || model->result->snapshot->summary.events->len < 2) {
+        model_say(model, "this profile has only one event");
+        return;
+    }
+    struct query *query = rearrange(model);
+    query->shape.order_series = query->shape.order_ratio = 0;
+    scope_drop_further_events(&query->scope);
+    if (scale->series_count == scale_sides(scale))
+        query->scope.further_events = FURTHER_ALL;
+    model_say(model, query->scope.further_events == FURTHER_ALL
+                         ? "the other events are columns, as far as there is room"
+                         : "only this event is shown");
+}
+
+bool arranging_is_ordered_by(const struct number_column *column, const struct shape *shape)
+{
+    struct shape ordered = *shape;
+    /* Only hotspots can be ordered by their self. */
+    const bool is_in_tree = shape_traits(shape)->roots != ROOTS_HOTSPOTS;
+    if (!column_set_order(column, &ordered) || (is_in_tree && column->kind == COLUMN_SELF))
+        return false;
+    ordered.by_total = is_in_tree ? shape->by_total : ordered.by_total;
+    return shape_equal(&ordered, shape);
+}
+
+bool arranging_order_by(struct model *model, const struct number_column *column)
+{
+    struct shape shape = model->request.query.shape;
+    const bool is_in_tree = shape_traits(&shape)->roots != ROOTS_HOTSPOTS;
+    if (!column_set_order(column, &shape) || (is_in_tree && column->kind == COLUMN_SELF))
+        return false;
+    shape.by_total = is_in_tree ? model->request.query.shape.by_total : shape.by_total;
+    model->request.query.shape = shape;
+    if (!is_in_tree)
+        row_cursor_to_top(model_cursor(model));
+    model_say(model, "rows are ordered by %s", column->title);
+    return true;
+}
+
+void arranging_next_order(struct model *model)
+{
+    const struct listing *listing = model_listing(model);
+    if (!has_rows_for(model, "order of columns") || !listing)
+        return;
+    const struct shape *shape = &model->request.query.shape;
+    const struct columns columns =
+        columns_choose(&listing->scale, shape, (struct column_choices){.style = model->values});
+    int current = 0;
+    while (current < columns.count && !arranging_is_ordered_by(&columns.items[current], shape))
+        current++;
+    for (int step = 1; step < columns.count; step++) {
+        const struct number_column *column = &columns.items[(current + step) % columns.count];
+        if (arranging_order_by(model, column))
+            return;
+    }
+    model_say(model, "no other column can order these rows");
+}
+
 void arranging_toggle_inline_frames(struct model *model)
 {
+    const struct scope *asked = &model->request.query.scope;
+    if (model_has_inline_frames(model) && !asked->inline_frames) {
+        model_say(model, "inline frames must stay on to tell your code from the libraries inlined into it");
+        return;
+    }
     struct scope *scope = &rearrange(model)->scope;
     scope->inline_frames ^= true;
     const struct row *row = model_row(model);
@@ -127,6 +193,7 @@ void arranging_toggle_children(struct model *model)
     navigation_switch_view(model, VIEW_HOTSPOTS);
     struct shape *shape = &model->request.query.shape;
     shape->by_total ^= true;
+    shape->order_series = shape->order_ratio = 0;
     model_say(model, "hotspots are ordered by %s", shape->by_total ? "total" : "self");
 }
 
@@ -154,7 +221,9 @@ void arranging_toggle_by_change(struct model *model)
 {
     if (!is_comparing(model))
         return;
-    model->request.query.shape.by_change ^= true;
+    struct shape *shape = &model->request.query.shape;
+    shape->by_change ^= true;
+    shape->order_series = shape->order_ratio = 0;
 }
 
 void arranging_toggle_normalize(struct model *model)
@@ -200,7 +269,8 @@ static bool set_sort(struct model *model, const char *text, GError **error)
 void arranging_ask_sort(struct model *model)
 {
     static const struct prompt_kind kind = {
-        "a hotspot is: ", "symbol, dso, comm, pid, tid, cpu, srcline, srcfile; join several with commas",
+        "a hotspot is: ",
+        "symbol, dso, comm, pid, tid, cpu, srcline, srcfile, category, label:KEY; join several with commas",
         .accept = set_sort};
     model_open_prompt(model, &kind);
 }

@@ -1,6 +1,7 @@
 /* The keys that change how the same samples are arranged and written. */
 #pragma once
 
+#include "analysis/rows/columns.h"
 #include "ui/model/model.h"
 
 void arranging_next_mode(struct model *model);
@@ -9,6 +10,7 @@ void arranging_next_units(struct model *model);
 void arranging_next_event(struct model *model);
 void arranging_previous_event(struct model *model);
 
+void arranging_toggle_further_events(struct model *model);
 void arranging_toggle_inline_frames(struct model *model);
 void arranging_toggle_children(struct model *model);
 void arranging_toggle_branches(struct model *model);
@@ -17,3 +19,8 @@ void arranging_toggle_normalize(struct model *model);
 
 void arranging_ask_threshold(struct model *model);
 void arranging_ask_sort(struct model *model);
+
+bool arranging_is_ordered_by(const struct number_column *column, const struct shape *shape);
+/* False if that column cannot order these rows. */
+bool arranging_order_by(struct model *model, const struct number_column *column);
+void arranging_next_order(struct model *model);

@@ -27,12 +27,12 @@ bool context_can_fold(const struct model *model)
 
 bool context_can_show_inlines(const struct model *model)
 {
-    return context_has_code(model) && !model->request.query.scope.inline_frames;
+    return context_has_code(model) && !model_has_inline_frames(model);
 }
 
 bool context_can_undo(const struct model *model)
 {
-    return (model->history && model->history->len) || model->request.query.scope.filter_count ||
+    return (model->history && model->history->len) || model_count_filters(model) ||
            model->request.pane.is_open || model->navigation.is_picking_threads ||
            overlay_is_open(&model->overlay);
 }
@@ -45,7 +45,7 @@ bool context_has_search(const struct model *model)
 
 bool context_has_pane(const struct model *model)
 {
-    return model->request.pane.is_open;
+    return model->request.pane.is_open && model_traits(model)->layout != LAYOUT_FINDINGS;
 }
 
 bool context_is_timeline(const struct model *model)
@@ -63,6 +63,18 @@ bool context_has_events(const struct model *model)
     return snapshot_of(model) && snapshot_of(model)->summary.events->len > 1;
 }
 
+bool context_has_labels(const struct model *model)
+{
+    return snapshot_of(model) && snapshot_of(model)->summary.label_keys->len;
+}
+
+bool context_lacks_source(const struct model *model)
+{
+    return model_code(model)
+               ? model_code(model)->lacks_file
+               : model_traits(model)->is_of_my_lines && model->result && model->result->source_problem;
+}
+
 bool context_has_modules(const struct model *model)
 {
     return snapshot_of(model) && snapshot_of(model)->module_count > 1;
@@ -71,6 +83,12 @@ bool context_has_modules(const struct model *model)
 bool context_has_times(const struct model *model)
 {
     return snapshot_of(model) && summary_duration(&snapshot_of(model)->summary);
+}
+
+bool context_has_waits(const struct model *model)
+{
+    static const char *const events[] = {"wall-time", "wait-time", "critical-path", NULL};
+    return model_event(model) && g_strv_contains(events, model_event(model)->name);
 }
 
 bool context_has_branches(const struct model *model)

@@ -16,8 +16,11 @@ bool context_is_timeline(const struct model *model);
 
 bool context_has_notes(const struct model *model);
 bool context_has_events(const struct model *model);
+bool context_has_labels(const struct model *model);
+bool context_lacks_source(const struct model *model);
 bool context_has_modules(const struct model *model);
 bool context_has_times(const struct model *model);
+bool context_has_waits(const struct model *model);
 bool context_has_branches(const struct model *model);
 bool context_is_comparison(const struct model *model);
 bool context_is_live(const struct model *model);

@@ -26,6 +26,19 @@ void filtering_replace(struct model *model, enum filter_kind kind, struct filter
         add(model, filter);
 }
 
+void filtering_add(struct model *model, struct filter *filter)
+{
+    begin_change(model);
+    add(model, filter);
+}
+
+void filtering_apply(struct model *model, struct filter *filter)
+{
+    if (filter_kind_replaces(filter->kind))
+        scope_remove_filters(&model->request.query.scope, filter->kind);
+    add(model, filter);
+}
+
 static void filter_by_function(struct model *model, enum filter_kind kind)
 {
     const struct row *row = model_function_row(model);
@@ -68,8 +81,7 @@ void filtering_hide_module(struct model *model)
     const char *module = selected_module(model);
     if (!module)
         return;
-    begin_change(model);
-    add(model, filter_new_module(FILTER_HIDE_MODULES, module));
+    filtering_add(model, filter_new_module(FILTER_HIDE_MODULES, module));
 }
 
 void filtering_only_module(struct model *model)
@@ -156,16 +168,16 @@ static bool accept_filter(struct model *model, const char *text, GError **error)
     if (filter && filter_kind_replaces(filter->kind)) {
         filtering_replace(model, filter->kind, filter);
     } else if (filter) {
-        begin_change(model);
-        add(model, filter);
+        filtering_add(model, filter);
     }
     return filter != NULL;
 }
 
 void filtering_prompt(struct model *model)
 {
-    static const struct prompt_kind kind = {
-        "filter: ", "focus REGEX, ignore REGEX, hide REGEX, cpu 0-1, time 10%-50%, comms NAME, pid N",
-        .accept = accept_filter};
+    static const struct prompt_kind kind = {"filter: ",
+                                            "focus REGEX, ignore REGEX, hide REGEX, cpu 0-1, time 10%-50%, "
+                                            "comms NAME, pid N, label KEY=VALUE, category NAME",
+                                            .accept = accept_filter};
     model_open_prompt(model, &kind);
 }

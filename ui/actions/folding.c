@@ -121,7 +121,7 @@ static uint32_t owner_of_row(const struct model *model, unsigned expansion)
 {
     const struct listing *listing = model_listing(model);
     uint32_t index = model_row_index(model);
-    const bool climbs_inlines = expansion == EXPAND_INLINES && !listing->query.scope.inline_frames;
+    const bool climbs_inlines = expansion == EXPAND_INLINES && !model_has_inline_frames(model);
     for (const struct row *row = model_row(model);
          row->parent != NO_INDEX && (row->kind == ROW_LINE || (climbs_inlines && row->is_inlined));)
         row = listing_row(listing, index = row->parent);
@@ -170,7 +170,7 @@ static void toggle_expansion(struct model *model, unsigned expansion)
 
 void folding_toggle_inlines(struct model *model)
 {
-    if (model->request.query.scope.inline_frames)
+    if (model_has_inline_frames(model))
         model_say(model, "inline frames are on everywhere already");
     else
         toggle_expansion(model, EXPAND_INLINES);

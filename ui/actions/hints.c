@@ -19,10 +19,11 @@ GArray *hints_list(const struct model *model, const struct view_instance *focuse
     GArray *hints = g_array_new(FALSE, FALSE, sizeof(struct hint));
     const bool is_main = focused->class == model->views[model_view(model)];
     if (!overlay_is_open(&model->overlay))
-        add(hints, model, "next-match:next-match");
+        add(hints, model, "next-match:next-match source-folder:find-the-source");
     if (is_main) {
         add(hints, model, model->request.is_paused ? "pause:resume" : "pause:pause");
-        add(hints, model, "by-change:by-change branches:branches");
+        add(hints, model, "by-change:by-change branches:branches wakers:who-woke-it");
+        add(hints, model, context_has_labels(model) ? "group:labels" : "");
     }
     if (is_main && context_has_pane(model))
         add(hints, model, "next-pane:to-the-source");
@@ -31,6 +32,8 @@ GArray *hints_list(const struct model *model, const struct view_instance *focuse
     const struct view_operations *operations = focused->class->operations;
     add(hints, model, operations->hints ? operations->hints(focused->state, model) : focused->class->hints);
     if (is_main)
-        add(hints, model, "next-event:next-event notes:notes");
+        add(hints, model,
+            context_has_events(model) ? "next-event:next-event order-column:order notes:notes"
+                                      : "notes:notes");
     return hints;
 }

@@ -80,7 +80,7 @@ void navigation_start_around(struct model *model)
 static bool step_to_child(struct model *model, const struct row *row, const struct destination *destination)
 {
     const struct query *query = &model->request.query;
-    const bool is_expansion = destination->is_inlined && !query->scope.inline_frames;
+    const bool is_expansion = destination->is_inlined && !model_has_inline_frames(model);
     if (row->kind == ROW_LINE || row->expansions & EXPAND_LINES || query->shape.key != KEY_FUNCTION ||
         query->shape.mode > GRAPH_ABSOLUTE || model->request.pane.covers_whole_profile ||
         (row->direction == TOWARD_CALLERS && !is_expansion))

@@ -1,5 +1,6 @@
 #include "ui/actions/search.h"
 
+#include "ui/actions/context.h"
 #include "ui/model/history.h"
 
 static bool is_searching(const struct model *model)
@@ -27,38 +28,58 @@ static bool try_pattern(struct model *model, const char *text, GError **error)
     if (!text[0])
         return true;
     g_autoptr(GError) cause = NULL;
-    model->search.pattern = search_compile(text, &cause);
-    if (!model->search.pattern)
+    g_autoptr(GRegex) pattern = search_compile(text, &cause);
+    if (!pattern)
         return error_set(error, "%s; start with \\Q for plain text", cause->message);
     model->request.pattern = g_strdup(text);
     go_to_match(model, 0);
     return true;
 }
 
-static bool say_if_nothing_matches(struct model *model)
+static bool may_be_inlined(const struct model *model)
 {
-    const char *text = model->request.pattern;
+    return !model_has_inline_frames(model) && (context_has_modules(model) || model->has_seen_location);
+}
+
+static void say_nothing_matches(struct model *model)
+{
+    history_search_has_not_moved(model);
+    if (model->search.outcome.failure)
+        model_say(model, "%s", model->search.outcome.failure);
+    else if (model_traits(model)->roots == ROOTS_AROUND)
+        model_say(model, "nothing among these callers and callees matches %s", model->request.pattern);
+    else
+        model_say(model, "no function matches %s", model->request.pattern);
+}
+
+/* If nothing matches, the search goes on among the inlined functions. That needs all debug information, and
+ * so waits for Enter. */
+static bool conclude(struct model *model)
+{
+    const struct search_outcome *outcome = &model->search.outcome;
     if (is_searching(model))
         return false;
-    if (model->search.outcome.count)
-        return true;
-    history_search_has_not_moved(model);
-    if (model_traits(model)->roots == ROOTS_AROUND)
-        model_say(model, "nothing among these callers and callees matches %s", text);
-    else
-        model_say(
-            model, "no function matches %s%s", text,
-            model->request.query.scope.inline_frames ? "" : "; inlined ones count once inline frames are on");
+    const bool has_tried_inlined = model->request.wants_all_lines;
+    model->request.wants_all_lines =
+        !outcome->count && !outcome->failure && !has_tried_inlined && may_be_inlined(model);
+    if (outcome->has_inlined_match)
+        history_need_inline_frames(model);
+    if (outcome->has_inlined_match || model->request.wants_all_lines) {
+        go_to_match(model, 0);
+        return false;
+    }
+    if (!outcome->count)
+        say_nothing_matches(model);
     return true;
 }
 
 static bool accept_pattern(struct model *model, const char *text, GError **error)
 {
-    if (!model->search.pattern)
+    if (!model->request.pattern)
         return try_pattern(model, text, error);
     history_after_search(model, &model->prompt.origin.position);
-    if (!say_if_nothing_matches(model))
-        model->when_answered = say_if_nothing_matches;
+    if (!conclude(model))
+        model->when_answered = conclude;
     return true;
 }
 
@@ -69,7 +90,7 @@ void search_begin(struct model *model)
                                             "a regular expression; lower case ignores case",
                                             try_pattern,
                                             accept_pattern,
-                                            return_to_origin,
+                                            .cancel = return_to_origin,
                                             .accepts_at_once = true};
     model_clear_row_search(model);
     model_open_prompt(model, &kind);
@@ -98,8 +119,12 @@ void search_take_outcome(struct model *model)
 
 bool search_matches(const struct model *model, const struct row *row)
 {
-    return model->search.pattern && row->kind != ROW_MORE && row->kind != ROW_LINE &&
-           pattern_matches(model->search.pattern, row->name);
+    gsize count = 0;
+    const bool *matches = model->request.pattern && model->result->matches
+                              ? g_bytes_get_data(model->result->matches, &count)
+                              : NULL;
+    const size_t index = (size_t)(row - listing_row(model_listing(model), 0));
+    return index < count && matches[index];
 }
 
 char *search_describe(const struct model *model)
@@ -111,8 +136,12 @@ char *search_describe(const struct model *model)
         return g_strdup("searching");
     if (is_outdated(model) && !model->prompt.kind)
         return g_strdup_printf("/%s", model->request.pattern);
+    if (outcome->failure)
+        return g_strdup("the pattern is too costly");
     if (!outcome->count)
-        return g_strdup("no match");
+        return g_strdup(model->prompt.kind && may_be_inlined(model)
+                            ? "no match; Enter tries inlined functions"
+                            : "no match");
     return g_strdup_printf("match %u of %s, %s of all", outcome->rank + 1, format_count(outcome->count).text,
                            format_percent(outcome->percent).text);
 }

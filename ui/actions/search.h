@@ -9,6 +9,7 @@ void search_continue(struct model *model, int step);
 /* The model's result has answered a jump to a match. */
 void search_take_outcome(struct model *model);
 
+/* The row is one of the model's listing. */
 bool search_matches(const struct model *model, const struct row *row);
 /* "match 2 of 17, 40.1%", or NULL without a search. The caller frees it. */
 char *search_describe(const struct model *model);

@@ -1,6 +1,7 @@
 #include "ui/actions/sharing.h"
 
 #include "base/text.h"
+#include "ui/actions/paths.h"
 #include "ui/terminal/terminal.h"
 
 static void copy(struct model *model, const char *text)
@@ -36,11 +37,6 @@ void sharing_copy_path(struct model *model)
     copy(model, path->str);
 }
 
-static char *expand_home(const char *path)
-{
-    return g_str_has_prefix(path, "~/") ? g_build_filename(g_get_home_dir(), path + 1, NULL) : g_strdup(path);
-}
-
 /* The first Enter on a name that is taken only warns. */
 static bool may_write(struct exports *exports, const char *path, GError **error)
 {
@@ -55,7 +51,8 @@ static bool export_to(struct model *model, const char *text, GError **error)
     if (!text[0])
         return true;
     struct task *task = g_new(struct task, 1);
-    *task = (struct task){.query = model->request.query, .argument = expand_home(text)};
+    *task = (struct task){.query = model->request.query, .argument = path_expand_home(text)};
+    task->query.shape.order_series = task->query.shape.order_ratio = 0;
     if (!model->settings->exporter.prepare(task, error) ||
         !may_write(&model->exports, task->argument, error)) {
         task_free(task);
@@ -71,7 +68,7 @@ void sharing_ask_export(struct model *model)
 {
     static const struct prompt_kind kind = {
         "export to: ", "a name that ends in .svg, .folded, .pb.gz (pprof) or .json (speedscope)",
-        .accept = export_to};
+        .accept = export_to, .complete = path_complete_folder};
     model_open_prompt(model, &kind);
 }
 

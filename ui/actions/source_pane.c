@@ -163,6 +163,12 @@ void source_pane_toggle_scope(struct model *model)
         model->request.pane.covers_whole_profile ^= true;
 }
 
+void source_pane_toggle_shares(struct model *model)
+{
+    if (source_pane_open(model))
+        model->pane.shows_shares_of_whole ^= true;
+}
+
 void source_pane_toggle_whole_file(struct model *model)
 {
     if (!source_pane_open(model))

@@ -19,6 +19,7 @@ void source_pane_toggle_variables(struct model *model);
 void source_pane_toggle_instances(struct model *model);
 void source_pane_toggle_syntax(struct model *model);
 void source_pane_toggle_scope(struct model *model);
+void source_pane_toggle_shares(struct model *model);
 void source_pane_toggle_whole_file(struct model *model);
 void source_pane_toggle_full_screen(struct model *model);
 void source_pane_resize(struct model *model, int step);

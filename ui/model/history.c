@@ -5,6 +5,7 @@ enum { MOST_STEPS = 200 };
 enum step_kind {
     STEP_FILTER, /* undoing it leaves the user in the view where they are */
     STEP_JUMP,
+    STEP_QUESTION, /* a jump that also changed which samples count */
     STEP_SEARCH_JUMP,
     STEP_SEARCH, /* one that moved no row's cursor */
 };
@@ -16,6 +17,7 @@ struct history_step {
     enum focus focus;
     struct scroller lines;
     bool has_turned_inlines_on;
+    bool had_pane;
 };
 
 static void clear_step(void *step)
@@ -30,7 +32,7 @@ static void push(struct model *model, enum step_kind kind, const struct tree_pos
         g_array_set_clear_func(model->history, clear_step);
     }
     struct history_step step = {kind, model->request.query, .focus = MIN(model->focus, FOCUS_SOURCE),
-                                .lines = model->pane.lines};
+                                .lines = model->pane.lines, .had_pane = model->request.pane.is_open};
     tree_position_assign(&step.position, from);
     if (model->history->len == MOST_STEPS)
         g_array_remove_index(model->history, 0);
@@ -45,6 +47,11 @@ void history_before_filter(struct model *model)
 void history_before_jump(struct model *model)
 {
     push(model, STEP_JUMP, &model->request.position);
+}
+
+void history_before_question(struct model *model)
+{
+    push(model, STEP_QUESTION, &model->request.position);
 }
 
 static struct history_step *last_step(const struct model *model)
@@ -76,7 +83,8 @@ void history_search_has_not_moved(struct model *model)
 
 void history_need_inline_frames(struct model *model)
 {
-    if (model->request.query.scope.inline_frames)
+    const struct scope *scope = &model->request.query.scope;
+    if (scope->inline_frames || scope_find_filter(scope, FILTER_MY_CODE))
         return;
     model->request.query.scope.inline_frames = last_step(model)->has_turned_inlines_on = true;
     model_say(model, "inline frames are now on everywhere, since that function is inlined");
@@ -122,10 +130,28 @@ static void undo_step(struct model *model, const struct history_step *step)
         model_clear_row_search(model);
         g_clear_pointer(&model->list_search.pattern, g_regex_unref);
     }
+    if (step->kind == STEP_QUESTION) {
+        query_choose_event(&model->request.query, step->query.scope.event_index);
+        model->request.query.scope = step->query.scope;
+        model->request.pane.is_open &= step->had_pane;
+    }
     if (step->kind == STEP_FILTER)
         undo_filter(model, step);
     else if (step->kind != STEP_SEARCH)
         undo_jump(model, step);
+}
+
+/* One from the command line. Those that only say which code is the user's are settings, and stay. */
+static bool drop_last_filter(struct scope *scope)
+{
+    for (uint32_t i = scope->filter_count; i-- > 0;) {
+        if (scope->filters[i]->effect == DECIDES_MY_CODE)
+            continue;
+        for (scope->filter_count--; i < scope->filter_count; i++)
+            scope->filters[i] = scope->filters[i + 1];
+        return true;
+    }
+    return false;
 }
 
 bool history_undo(struct model *model)
@@ -136,10 +162,7 @@ bool history_undo(struct model *model)
     if (last_step(model)) {
         undo_step(model, last_step(model));
         g_array_set_size(model->history, model->history->len - 1);
-    } else if (scope->filter_count) {
-        scope->filter_count--; /* one from the command line */
-    } else {
-        return false;
+        return true;
     }
-    return true;
+    return drop_last_filter(scope);
 }

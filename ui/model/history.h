@@ -5,6 +5,8 @@
 
 void history_before_filter(struct model *model);
 void history_before_jump(struct model *model);
+/* Before a key that changes the view, the event, the sort keys or the filters together. */
+void history_before_question(struct model *model);
 /* `origin` is where the cursor was before it jumped to a match, or NULL if it did not. */
 void history_after_search(struct model *model, const struct tree_position *origin);
 /* The last search turned out to match nothing, so undoing it must not move the cursor. */

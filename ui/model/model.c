@@ -8,7 +8,7 @@ void model_init(struct model *model, const struct browser_settings *settings)
         .settings = settings,
         .request = {.query = settings->query,
                     .sought_name = settings->around,
-                    .pane.options.syntax = settings->syntax},
+                    .pane.options = {.syntax = settings->syntax, .never_lacks_text = true}},
         .values = settings->values,
         .decays = true,
         .pane.percent = FIRST_PANE_PERCENT,
@@ -94,17 +94,42 @@ const struct row *model_function_row(struct model *model)
     return NULL;
 }
 
-const char *model_location(const struct model *model, uint32_t index)
+const struct row_details *model_details(const struct model *model, uint32_t index)
 {
     const struct result *result = model->result;
-    const uint32_t offset = index - result->first_located;
-    return offset < result->locations->len ? g_ptr_array_index(result->locations, offset) : NULL;
+    const uint32_t offset = index - result->first_detailed;
+    return offset < result->details->len ? &g_array_index(result->details, struct row_details, offset) : NULL;
+}
+
+const char *model_location(const struct model *model, uint32_t index)
+{
+    return model_details(model, index) ? model_details(model, index)->location : NULL;
+}
+
+bool model_row_is_mine(const struct model *model, uint32_t index)
+{
+    const struct row_details *details = model_details(model, index);
+    return details ? details->is_mine : listing_row(model_listing(model), index)->is_mine;
+}
+
+bool model_has_inline_frames(const struct model *model)
+{
+    return query_scope(&model->request.query).inline_frames;
 }
 
 unsigned model_count_notes(const struct model *model)
 {
     return model->settings->mistakes->len +
            (model->result && model->result->notes ? model->result->notes->items->len : 0);
+}
+
+unsigned model_count_filters(const struct model *model)
+{
+    const struct scope *scope = &model->request.query.scope;
+    unsigned count = 0;
+    for (uint32_t i = 0; i < scope->filter_count; i++)
+        count += scope->filters[i]->effect != DECIDES_MY_CODE;
+    return count;
 }
 
 char *model_key_of(const struct model *model, const char *action_name)
@@ -160,6 +185,5 @@ void model_open_prompt(struct model *model, const struct prompt_kind *kind)
 void model_clear_row_search(struct model *model)
 {
     g_clear_pointer(&model->request.pattern, g_free);
-    g_clear_pointer(&model->search.pattern, g_regex_unref);
     model->search.outcome = (struct search_outcome){0};
 }

@@ -23,11 +23,11 @@ struct source_pane {
     bool keeps_line; /* when the next code comes, as after an undo */
     int percent;     /* of the screen's body */
     bool fills_screen;
+    bool shows_shares_of_whole; /* and not of the function that its title names */
 };
 
 /* Of the request's pattern. */
 struct row_search {
-    GRegex *pattern; /* or NULL */
     struct search_outcome outcome;
     struct query counted_in;
 };
@@ -47,6 +47,13 @@ struct exports {
     bool has_failed;
 };
 
+/* What was last said of the results, so that it is said once. */
+struct announced {
+    const char *warning;
+    const char *my_code;
+    const char *source_problem;
+};
+
 struct model {
     const struct browser_settings *settings;
     const struct view_class *views[VIEW_COUNT];
@@ -58,7 +65,8 @@ struct model {
      * result. Any key drops it. */
     bool (*when_answered)(struct model *model);
     const struct action *next_action; /* an action sets it to run another, as if that were the next key */
-    bool has_seen_location;           /* a profile without any gets no column for them */
+    struct announced said;
+    bool has_seen_location; /* a profile without any gets no column for them */
 
     enum focus focus;
     enum value_style values;
@@ -111,8 +119,15 @@ const struct annotated_line *model_code_line(const struct model *model); /* unde
 const struct row *model_function_row(struct model *model);
 /* The row's hottest line: "" if it has none, and NULL while it is being looked up. */
 const char *model_location(const struct model *model, uint32_t index);
+/* NULL for a row that the session has not yet been told is in sight. */
+const struct row_details *model_details(const struct model *model, uint32_t index);
+bool model_row_is_mine(const struct model *model, uint32_t index);
+/* Whether the user has inline frames on, or the view or a filter needs them. */
+bool model_has_inline_frames(const struct model *model);
 /* The recording's notes and the config file's mistakes. */
 unsigned model_count_notes(const struct model *model);
+/* Of the filters, those that narrow or hide anything. */
+unsigned model_count_filters(const struct model *model);
 /* The first key of an action, for a message. The caller frees it. */
 char *model_key_of(const struct model *model, const char *action_name);
 

@@ -18,6 +18,7 @@ void prompt_close(struct prompt *prompt)
     if (prompt->text)
         g_string_free(prompt->text, TRUE);
     g_clear_error(&prompt->error);
+    g_free(prompt->remark);
     request_deinit(&prompt->origin);
     *prompt = (struct prompt){0};
 }
@@ -38,6 +39,7 @@ static bool edit(GString *text, key_code key)
 void prompt_take_key(struct prompt *prompt, struct model *model, key_code key)
 {
     const struct prompt_kind *kind = prompt->kind;
+    g_clear_pointer(&prompt->remark, g_free);
     if (key == KEY_CODE_ESCAPE || (key == -KEY_BACKSPACE && !prompt->text->len)) {
         if (kind->cancel)
             kind->cancel(model);
@@ -46,6 +48,9 @@ void prompt_take_key(struct prompt *prompt, struct model *model, key_code key)
         g_clear_error(&prompt->error);
         if (kind->accept(model, prompt->text->str, &prompt->error))
             prompt_close(prompt);
+    } else if (key == KEY_CODE_TAB && kind->complete) {
+        g_clear_error(&prompt->error);
+        prompt->remark = kind->complete(prompt->text);
     } else if (edit(prompt->text, key)) {
         g_clear_error(&prompt->error);
         if (kind->change)
@@ -60,6 +65,7 @@ const char *prompt_draw(const struct prompt *prompt, struct pen *pen)
     pen_put(pen, STYLE_SELECTED, " ");
     pen_put(pen, STYLE_PLAIN, "  ");
     const char *aside = prompt->error       ? prompt->error->message
+                        : prompt->remark    ? prompt->remark
                         : prompt->text->len ? ""
                                             : prompt->kind->example;
     if (text_printable_width(aside) + 2 > pen_room(pen))

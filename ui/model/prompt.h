@@ -13,6 +13,8 @@ struct prompt_kind {
     bool (*change)(struct model *model, const char *text, GError **error); /* may be NULL */
     bool (*accept)(struct model *model, const char *text, GError **error); /* on failure the prompt stays */
     void (*cancel)(struct model *model);                                   /* may be NULL */
+    /* For Tab. It extends the text, and may return a remark, which the prompt frees. May be NULL. */
+    char *(*complete)(GString *text);
     bool accepts_at_once; /* its Enter need not wait for the answer to what was typed */
 };
 
@@ -20,6 +22,7 @@ struct prompt {
     const struct prompt_kind *kind; /* NULL when closed */
     GString *text;
     GError *error;
+    char *remark;          /* from completing, until the next key */
     struct request origin; /* as it was when the prompt opened, for going back to */
 };
 

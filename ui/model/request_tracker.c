@@ -29,8 +29,8 @@ enum request_change request_tracker_update(struct request_tracker *tracker, cons
 
 static bool has_location(const struct result *result)
 {
-    for (guint i = 0; i < result->locations->len; i++) {
-        const char *location = g_ptr_array_index(result->locations, i);
+    for (guint i = 0; i < result->details->len; i++) {
+        const char *location = g_array_index(result->details, struct row_details, i).location;
         if (location && location[0])
             return true;
     }

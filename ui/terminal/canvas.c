@@ -110,6 +110,16 @@ void pen_put_short(struct pen *pen, enum style style, const char *text, int widt
     put_printable(pen, style, fitted);
 }
 
+void pen_put_cut(struct pen *pen, enum style style, const char *text)
+{
+    const int end = pen->end;
+    if (text_printable_width(text) > pen_room(pen))
+        pen_put_last(pen, STYLE_FAINT, canvas_glyph(pen->canvas, "…", ".."));
+    pen_put(pen, style, text);
+    pen->x = pen->end < end ? end : pen->x;
+    pen->end = end;
+}
+
 void pen_put_name(struct pen *pen, enum style style, const char *name, int width)
 {
     g_autofree char *printable = text_printable(name);

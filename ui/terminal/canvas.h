@@ -61,6 +61,8 @@ void pen_put(struct pen *pen, enum style style, const char *text);
 void pen_printf(struct pen *pen, enum style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Shortens the text in the middle if it is wider than `width`. */
 void pen_put_short(struct pen *pen, enum style style, const char *text, int width);
+/* Ends it with an ellipsis if it does not fit. */
+void pen_put_cut(struct pen *pen, enum style style, const char *text);
 /* Shortens a function's name by its structure, if it is wider than `width`. */
 void pen_put_name(struct pen *pen, enum style style, const char *name, int width);
 /* As pen_put_short, and pads it to that width. */

@@ -114,22 +114,38 @@ enum style heat_style(double percent)
     return percent >= 5 ? STYLE_HOT : percent >= 0.5 ? STYLE_WARM : STYLE_PLAIN;
 }
 
-struct look theme_flame_look(const char *module, const char *function, bool is_kernel, int colours)
+enum {
+    FAMILY_MINE,
+    FIRST_LIBRARY_FAMILY,
+    LIBRARY_FAMILIES = 3,
+    FAMILY_KERNEL = FIRST_LIBRARY_FAMILY + LIBRARY_FAMILIES
+};
+
+static struct look look_in_family(size_t family, const char *function, int colours)
 {
     static const int16_t families[][4] = {{209, 215, 216, 222},
-                                          {221, 228, 186, 179},
                                           {150, 114, 151, 157},
-                                          {217, 210, 181, 224},
+                                          {187, 186, 144, 193},
+                                          {250, 252, 188, 249},
                                           {110, 117, 152, 153}};
-    static const int16_t basic[] = {COLOR_YELLOW, COLOR_WHITE, COLOR_GREEN, COLOR_RED, COLOR_CYAN};
-    const size_t user_families = G_N_ELEMENTS(families) - 1;
-    const size_t family = is_kernel                          ? user_families
-                          : g_str_equal(module, "[unknown]") ? 0
-                                                             : g_str_hash(module) % user_families;
+    static const int16_t basic[] = {COLOR_YELLOW, COLOR_GREEN, COLOR_GREEN, COLOR_WHITE, COLOR_CYAN};
     if (colours >= 256)
         return (struct look){BLACK_256, families[family][g_str_hash(function) % G_N_ELEMENTS(families[0])],
                              0};
-    return colours >= 8 ? (struct look){COLOR_BLACK, basic[family], 0} : (struct look){NONE, NONE, 0};
+    return colours >= 8 ? (struct look){COLOR_BLACK, basic[family], 0}
+                        : (struct look){NONE, NONE, family == FAMILY_MINE ? A_BOLD : 0};
+}
+
+struct look theme_flame_look(const char *module, const char *function, bool is_kernel, int colours)
+{
+    return look_in_family(is_kernel ? FAMILY_KERNEL
+                                    : FIRST_LIBRARY_FAMILY + g_str_hash(module) % LIBRARY_FAMILIES,
+                          function, colours);
+}
+
+struct look theme_my_flame_look(const char *function, int colours)
+{
+    return look_in_family(FAMILY_MINE, function, colours);
 }
 
 struct look theme_change_look(double change, int colours)

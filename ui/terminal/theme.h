@@ -61,5 +61,7 @@ enum style heat_style(double percent);
 
 /* A flame graph's box: of one family for each module, and of one shade for each function. */
 struct look theme_flame_look(const char *module, const char *function, bool is_kernel, int colours);
+/* One of the user's own functions, in a family that no library has. */
+struct look theme_my_flame_look(const char *function, int colours);
 /* `change` runs from -1, vanished, to 1, appeared. */
 struct look theme_change_look(double change, int colours);

@@ -7,13 +7,14 @@
 #include <inttypes.h>
 
 enum { PERCENT_WIDTH = 6, VALUE_WIDTH = 9, MARGIN_WIDTH = 9, WIDEST_TAG = 36 };
+enum { ADDRESS_FROM = 70, EVENT_WIDTH = 12, ROOMY_CODE = 70 };
 
 static const enum style token_styles[] = {
     [TOKEN_PLAIN] = STYLE_PLAIN,     [TOKEN_KEYWORD] = STYLE_KEYWORD, [TOKEN_TYPE] = STYLE_TYPE,
     [TOKEN_LITERAL] = STYLE_LITERAL, [TOKEN_COMMENT] = STYLE_COMMENT, [TOKEN_DIRECTIVE] = STYLE_DIRECTIVE,
 };
 
-int code_line_value_width(const struct model *model)
+static int value_width(const struct model *model)
 {
     return model->values == VALUE_PERCENT ? PERCENT_WIDTH : VALUE_WIDTH;
 }
@@ -25,26 +26,83 @@ enum style code_line_heat(const struct annotated_code *code, struct tally tally)
                                                  : STYLE_PLAIN;
 }
 
-/* The lines of a cool function would all round to nothing. */
-static struct number_text format_line_cost(const struct model *model, const struct annotated_code *code,
-                                           const struct tally *sides)
+struct code_line_painter code_line_painter_of(const struct model *model, const struct annotated_code *code,
+                                              int width, int left)
 {
-    const struct scale *scale = &code->annotation->scale;
-    struct number_text number = format_value(scale, model->values, sides, SIDE_NEW);
-    const double percent = scale_percent(scale, sides);
-    const double hottest = percent_of((double)code->heaviest, (double)scale->whole[SIDE_NEW].weight);
-    if (model->values == VALUE_PERCENT && hottest < 1 && percent >= 0.0005)
+    struct code_line_painter painter = {model, code, left, .shows_addresses = width >= ADDRESS_FROM};
+    if (!code)
+        return painter;
+    painter.scale = code->annotation->scale;
+    if (!model->pane.shows_shares_of_whole)
+        memcpy(painter.scale.whole, code->whole, painter.scale.series_count * sizeof *code->whole);
+    int spare = width - 2 * (value_width(model) + 1) - ROOMY_CODE;
+    painter.ratios = ratios_of(&painter.scale);
+    painter.ratios.count =
+        MIN(painter.ratios.count, (uint32_t)MAX(spare + MARGIN_WIDTH * 2, 0) / (EVENT_WIDTH + 1));
+    spare -= (int)painter.ratios.count * (EVENT_WIDTH + 1);
+    painter.series_count = MIN(painter.scale.series_count, 1 + (uint32_t)MAX(spare, 0) / (EVENT_WIDTH + 1));
+    return painter;
+}
+
+static void put_title(struct pen *pen, const char *title)
+{
+    const int end = pen->x + EVENT_WIDTH + 1;
+    pen_fill_to(pen, STYLE_PLAIN, " ", end - MIN(text_printable_width(title), EVENT_WIDTH));
+    pen_put_short(pen, STYLE_FAINT, title, EVENT_WIDTH);
+}
+
+void code_line_draw_titles(const struct code_line_painter *painter, struct pen *pen)
+{
+    const int width = value_width(painter->model);
+    pen_printf(pen, STYLE_FAINT, "%*s %*s", width, "Self", width, "Total");
+    for (uint32_t i = 0; i < painter->ratios.count; i++)
+        put_title(pen, painter->ratios.items[i].title);
+    for (uint32_t i = 1; i < painter->series_count; i++)
+        put_title(pen, painter->scale.series[i].event_name);
+}
+
+/* As shares of the whole profile, the lines of a cool function would all round to nothing. */
+static struct number_text format_line_cost(const struct code_line_painter *painter,
+                                           const struct tally *series)
+{
+    const struct scale *scale = &painter->scale;
+    const enum value_style style = painter->model->values;
+    struct number_text number = format_value(scale, style, series, SIDE_NEW);
+    const double percent = scale_percent(scale, series);
+    const double hottest = percent_of((double)painter->code->heaviest, (double)scale->whole[SIDE_NEW].weight);
+    if (style == VALUE_PERCENT && hottest < 1 && percent >= 0.0005)
         g_snprintf(number.text, sizeof number.text, "%.3f%%", percent);
     return number;
 }
 
-static void draw_costs(const struct model *model, const struct annotated_code *code,
-                       const struct annotated_line *line, struct pen *pen)
+static void draw_ratio(const struct scale *scale, const struct ratio *ratio, const struct tally *series,
+                       struct pen *pen)
+{
+    const enum style style = ratio_is_uncertain(ratio, series) ? STYLE_FAINT : STYLE_PLAIN;
+    double value;
+    if (!ratio_value(scale, ratio, series, &value))
+        pen_printf(pen, style, " %*s", EVENT_WIDTH, "");
+    else if (ratio->is_percent)
+        pen_printf(pen, style, " %*s", EVENT_WIDTH, format_percent(100 * value).text);
+    else
+        pen_printf(pen, style, " %*.2f", EVENT_WIDTH, MIN(value, 1e8));
+}
+
+/* Further events and ratios go by the line's total. */
+static void draw_costs(const struct code_line_painter *painter, const struct annotated_line *line,
+                       struct pen *pen)
 {
     const struct tally *columns[] = {line->cost.self, line->cost.total};
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
-        pen_printf(pen, code_line_heat(code, columns[i][SIDE_NEW]), " %*s", code_line_value_width(model),
-                   format_line_cost(model, code, columns[i]).text);
+        pen_printf(pen, code_line_heat(painter->code, columns[i][SIDE_NEW]), " %*s",
+                   value_width(painter->model), format_line_cost(painter, columns[i]).text);
+    for (uint32_t i = 0; i < painter->ratios.count; i++)
+        draw_ratio(&painter->scale, &painter->ratios.items[i], line->cost.total, pen);
+    for (uint32_t i = 1; i < painter->series_count; i++) {
+        const struct scale own = scale_of_series(&painter->scale, i);
+        pen_printf(pen, STYLE_PLAIN, " %*s", EVENT_WIDTH,
+                   format_value(&own, painter->model->values, &line->cost.total[i], SIDE_NEW).text);
+    }
 }
 
 static void draw_code(const struct model *model, struct source_line source, int skipped, struct pen *pen)
@@ -98,11 +156,12 @@ static void draw_listing_line(const struct code_line_painter *painter, const str
 }
 
 /* Says why a line's total is more than its self although it calls nothing, where that hides no source. */
-static char *tag_of(const struct model *model, const struct annotated_code *code,
-                    const struct annotated_line *line, int room)
+static char *tag_of(const struct code_line_painter *painter, const struct annotated_line *line, int room)
 {
+    const struct model *model = painter->model;
+    const struct annotated_code *code = painter->code;
     if (line->prologue_weight)
-        return g_strdup_printf(" %s ", annotated_line_prologue(code, line).text);
+        return g_strdup_printf(" %s ", annotated_line_prologue_in(line, painter->scale.whole[SIDE_NEW]).text);
     const char *inlined = line->kind == LINE_SOURCE && line->site != NO_INDEX
                               ? annotation_site(code->annotation, line->site)->inlined.name
                               : NULL;
@@ -121,9 +180,8 @@ void code_line_draw(const struct code_line_painter *painter, const struct annota
                     struct pen *pen)
 {
     const struct model *model = painter->model;
-    const struct annotated_code *code = painter->code;
-    draw_costs(model, code, line, pen);
-    g_autofree char *tag = tag_of(model, code, line, pen_room(pen));
+    draw_costs(painter, line, pen);
+    g_autofree char *tag = tag_of(painter, line, pen_room(pen));
     pen_put_last(pen, line->prologue_weight ? STYLE_FAINT : STYLE_INLINED, tag);
     if (line->kind == LINE_HEADING) {
         pen_printf(pen, STYLE_FAINT, " %5s ", canvas_glyph(&model->canvas, "    ⋮", "..."));

@@ -55,6 +55,8 @@ static struct look look_of(const struct model *model, const struct row *row)
     const struct scale *scale = &model_listing(model)->scale;
     if (search_matches(model, row))
         return theme_look(model->canvas.theme, STYLE_MATCH, model->canvas.colours);
+    if (!scale->compares && row->is_mine)
+        return theme_my_flame_look(row->name, model->canvas.colours);
     if (!scale->compares)
         return theme_flame_look(row->module, row->name, row->is_kernel, model->canvas.colours);
     const bool is_noise = scale_is_noise(scale, row->cost.total);

@@ -139,10 +139,14 @@ static char *tab_text(const struct model *model, const struct action *action, bo
     const bool is_current = class == model->views[model_view(model)];
     if (!class || class->is_hidden_tab)
         return is_current ? g_strdup_printf("[%s]", class->title) : g_strdup("");
-    if (is_current)
-        return g_strdup_printf("[%s %s]", action->keys, class->title);
-    return is_full ? g_strdup_printf(" %s %s ", action->keys, class->title)
-                   : g_strdup_printf(" %s ", action->keys);
+    /* The config may have given the tab's key to another action. */
+    const struct action *owner = keymap_find(model->settings->keymap, action->keys[0]);
+    g_autofree char *key =
+        !owner || owner == action ? g_strdup(action->keys) : model_key_of(model, action->name);
+    g_autofree char *text = is_full || is_current || !key[0]
+                                ? g_strconcat(key, key[0] ? " " : "", class->title, NULL)
+                                : g_strdup(key);
+    return g_strdup_printf(is_current ? "[%s]" : " %s ", text);
 }
 
 static bool has_room_for_titles(const struct model *model, struct rect line, bool with_defaults)
@@ -190,10 +194,12 @@ void header_draw_filters(const struct model *model, struct rect line)
                                         (double)listing->unfiltered[SIDE_NEW].weight);
         pen_printf(&pen, STYLE_STRONG, " %s left:", format_percent(share).text);
     }
-    for (uint32_t i = 0; i < scope->filter_count; i++) {
-        pen_put(&pen, STYLE_FAINT, i ? ", " : " ");
-        pen_put_short(&pen, STYLE_FILTER, scope->filters[i]->label,
-                      pen_room(&pen) / (int)(scope->filter_count - i));
+    const unsigned count = model_count_filters(model);
+    for (uint32_t i = 0, drawn = 0; i < scope->filter_count; i++) {
+        if (scope->filters[i]->effect == DECIDES_MY_CODE)
+            continue;
+        pen_put(&pen, STYLE_FAINT, drawn ? ", " : " ");
+        pen_put_short(&pen, STYLE_FILTER, scope->filters[i]->label, pen_room(&pen) / (int)(count - drawn++));
     }
     pen_put_last(&pen, STYLE_FAINT, "  percentages are of what is left ");
 }

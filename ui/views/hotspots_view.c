@@ -21,7 +21,8 @@ static void describe(const struct shape *shape, GString *text)
 const struct view_class hotspots_view = {
     .operations = &rows_view_operations,
     .actions = (const struct view_action[]){{"order", turn_round}, {0}},
-    .hints = ROWS_VIEW_HINTS,
+    .hints = "open:open summary:summary source:source my-code:my-code search:search undo:back "
+             "inlines:inlines around:callers lines:by-line focus:focus",
     .view = VIEW_HOTSPOTS,
     .title = "Hotspots",
     .describe = describe,

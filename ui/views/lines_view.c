@@ -4,7 +4,9 @@
 const struct view_class lines_view = {
     .operations = &rows_view_operations,
     .actions = (const struct view_action[]){{0}},
-    .hints = ROWS_VIEW_HINTS,
+    .hints = "open:what-it-calls source:source edit:edit my-code-rule:whose-code search:search undo:back "
+             "focus:focus",
     .view = VIEW_LINES,
     .title = "Lines",
+    .when_empty = "No sample that is left is in your code.",
 };

@@ -34,5 +34,11 @@ enum style row_label_style(const struct model *model, const struct row *row)
         return STYLE_MATCH;
     if (row->kind == ROW_MORE || row->kind == ROW_LINE)
         return row->kind == ROW_MORE ? STYLE_FAINT : STYLE_LOCATION;
+    /* Where there is nothing but the user's code, the colour would say nothing. */
+    const struct listing *listing = model_listing(model);
+    if (model->result->snapshot->module_count > 1 &&
+        !scope_find_filter(&listing->query.scope, FILTER_MY_CODE) &&
+        model_row_is_mine(model, (uint32_t)(row - listing_row(listing, 0))))
+        return STYLE_MINE;
     return row->is_inlined ? STYLE_INLINED : row->is_kernel ? STYLE_KERNEL : STYLE_PLAIN;
 }

@@ -8,4 +8,5 @@ int row_label_width(const struct model *model, const struct row *row);
 void row_label_draw(const struct model *model, const struct row *row, struct pen *pen, enum style style,
                     int width);
 
+/* The row is one of the model's listing. */
 enum style row_label_style(const struct model *model, const struct row *row);

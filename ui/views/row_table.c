@@ -1,22 +1,36 @@
 #include "ui/views/row_table.h"
 
 #include "analysis/rows/guides.h"
+#include "analysis/summary/findings_text.h"
 #include "base/text.h"
+#include "ui/actions/arranging.h"
 #include "ui/views/row_label.h"
 
 /* Optional columns are added while names keep the larger of these. */
 enum { NARROWEST_NAME = 18, ROOMY_NAME = 42, ROOMY_NAME_PERCENT = 40 };
 enum { BAR_WIDTH = 6, GAP = 2, NARROWEST_MODULE = 8, GUIDES_PERCENT = 20 };
+enum {
+    WIDEST_EVENT = 13,
+    NAME_BESIDE_EVENTS = 30,
+    MEASURED_LINES = 30,
+    ROOMY_SOURCE = 42,
+    NARROWEST_CALLEE = 8
+};
 
 struct row_extent row_extent_measure(const struct listing *listing)
 {
     struct row_extent extent = {0};
     const char *last_module = NULL;
+    uint32_t lines = 0;
     for (uint32_t i = 0; i < listing->rows->len; i++) {
         const struct row *row = listing_row(listing, i);
         extent.deepest_indent = MAX(extent.deepest_indent, row->indent);
         if (row->module && row->module != last_module && !row->is_kernel)
             extent.widest_module = MAX(extent.widest_module, (int)strlen(last_module = row->module));
+        if (row->line && lines++ < MEASURED_LINES) {
+            extent.widest_place = MAX(extent.widest_place, row->place ? text_printable_width(row->place) : 0);
+            extent.widest_function = MAX(extent.widest_function, text_printable_width(row->short_name));
+        }
     }
     return extent;
 }
@@ -44,49 +58,99 @@ static int take_if_spare(int *spare, int width)
     return width;
 }
 
-/* Drops the columns of numbers that leave no room for a name, and returns the width of the rest. */
+static bool is_further(const struct number_column *column)
+{
+    return column->kind == COLUMN_EVENT || column->kind == COLUMN_RATIO;
+}
+
+/* Drops the columns of numbers that leave no room for a name, and returns the width of the rest. The one that
+ * orders the rows stays, at the cost of those before it. */
 static int fit_numbers(struct columns *columns, int width)
 {
-    int used = 0;
+    int used = 1;
+    int reserved = 0;
     for (int i = 0; i < columns->count; i++) {
-        if (i > 0 && used + columns->items[i].width + GAP + NARROWEST_NAME > width)
-            columns->count = i;
-        else
-            used += columns->items[i].width + GAP;
+        struct number_column *column = &columns->items[i];
+        if (column->kind == COLUMN_EVENT && text_printable_width(column->title) == column->width)
+            column->width = MIN(column->width, WIDEST_EVENT);
+        if (is_further(column) && arranging_is_ordered_by(column, &columns->shape))
+            reserved = column->width + GAP;
     }
-    return used + 1;
+    int count = 0;
+    for (int i = 0; i < columns->count; i++) {
+        const struct number_column *column = &columns->items[i];
+        const bool is_order = is_further(column) && arranging_is_ordered_by(column, &columns->shape);
+        reserved = is_order ? 0 : reserved;
+        const int name = is_further(column) && !is_order ? NAME_BESIDE_EVENTS + reserved : NARROWEST_NAME;
+        if (i > 0 && used + column->width + GAP + name > width + 1)
+            continue;
+        used += column->width + GAP;
+        columns->items[count++] = *column;
+    }
+    columns->count = count;
+    return used;
+}
+
+/* Both of these take their columns from what is spare. */
+static void plan_places(struct row_table *table, struct row_extent extent, int width, int *spare)
+{
+    const struct snapshot *snapshot = table->model->result->snapshot;
+    const struct sort_keys *sort = query_sort_keys(&table->listing->query);
+    if (columns_have_module(snapshot, sort))
+        table->module_width =
+            take_if_spare(spare, MAX(MIN(extent.widest_module, width / 9), NARROWEST_MODULE + 1));
+    table->has_bar = !(sort && table->listing->scale.compares) && take_if_spare(spare, BAR_WIDTH - GAP);
+    if ((snapshot->module_count > 1 || table->model->has_seen_location))
+        table->location_width = take_if_spare(spare, MAX(MIN(*spare - GAP, MIN(width / 5, 40)), 18));
+}
+
+static void plan_lines(struct row_table *table, struct row_extent extent, int width, int *spare)
+{
+    table->location_width = take_if_spare(spare, CLAMP(extent.widest_function, 8, MAX(width / 8, 8)));
+    table->module_width = take_if_spare(spare, MAX(MIN(*spare - GAP, width * 3 / 10), 16));
+    table->has_bar = *spare > ROOMY_SOURCE / 2 && take_if_spare(spare, BAR_WIDTH - GAP);
 }
 
 struct row_table row_table_plan(const struct model *model, struct row_extent extent, int width)
 {
     const struct listing *listing = model_listing(model);
-    const struct snapshot *snapshot = model->result->snapshot;
+    const struct shape *shape = &listing->query.shape;
     const struct sort_keys *sort = query_sort_keys(&listing->query);
-    struct row_table table = {model, listing, key_columns_choose(sort),
-                              .columns = columns_choose(&listing->scale, &listing->query.shape,
-                                                        (struct column_choices){.style = model->values})};
+    struct row_table table = {
+        model,
+        listing,
+        key_columns_choose(sort),
+        columns_choose(&listing->scale, shape, (struct column_choices){.style = model->values}),
+        .is_of_lines = shape_traits(shape)->is_of_my_lines,
+        .place_width = MIN(extent.widest_place, width / 5)};
     if (sort)
         arrange_for_hotspots(&table);
-    const int roomy = MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
+    const int roomy = table.is_of_lines ? table.place_width + ROOMY_SOURCE
+                                        : MAX(ROOMY_NAME, width * ROOMY_NAME_PERCENT / 100);
     int spare = width - fit_numbers(&table.columns, width) - roomy;
     for (uint32_t i = 0; i < table.keys.count; i++)
         spare -= table.keys.items[i].width + GAP;
-    if (columns_have_module(snapshot, sort))
-        table.module_width =
-            take_if_spare(&spare, MAX(MIN(extent.widest_module, width / 9), NARROWEST_MODULE + 1));
-    table.has_bar = !(sort && listing->scale.compares) && take_if_spare(&spare, BAR_WIDTH - GAP);
-    if (snapshot->module_count > 1 || model->has_seen_location)
-        table.location_width = take_if_spare(&spare, MAX(MIN(spare - GAP, MIN(width / 5, 40)), 18));
+    (table.is_of_lines ? plan_lines : plan_places)(&table, extent, width, &spare);
     table.name_width = MAX(roomy + spare, 0);
     table.level_width = 2 * (int)extent.deepest_indent > table.name_width * GUIDES_PERCENT / 100 + 2 ? 1 : 2;
     return table;
 }
 
-static enum style number_style(const struct row_table *table, enum column_kind kind, const struct row *row)
+const struct number_column *row_table_column_at(const struct row_table *table, int x)
 {
+    for (int i = 0; i < table->columns.count; i++)
+        if ((x -= table->columns.items[i].width + GAP + (i == 0 && table->has_bar ? BAR_WIDTH : 0)) < 0)
+            return &table->columns.items[i];
+    return NULL;
+}
+
+static enum style number_style(const struct row_table *table, const struct number_column *column,
+                               const struct row *row)
+{
+    const enum column_kind kind = column->kind;
     const struct scale *scale = &table->listing->scale;
     const struct tally *measure = row_measure(row, &table->columns.shape);
-    if (row->kind == ROW_MORE)
+    if (row->kind == ROW_MORE || column_is_uncertain(&table->columns, column, row))
         return STYLE_FAINT;
     if (kind == COLUMN_CHANGE)
         return scale_is_noise(scale, measure)     ? STYLE_FAINT
@@ -103,17 +167,33 @@ static bool hides_self(const struct row_table *table, const struct row *row)
     return query_sort_keys(&table->listing->query) && row->depth && row->direction == TOWARD_CALLERS;
 }
 
+static void draw_title(const struct row_table *table, struct pen *pen, const struct number_column *column)
+{
+    const int end = pen->x + 1 + column->width;
+    const char *modifiers =
+        text_printable_width(column->title) > column->width ? strrchr(column->title, ':') : NULL;
+    /* Of `cycles:pp` the name says most, and of `sched:sched_switch` the end. */
+    g_autofree char *title = !modifiers ? g_strdup(column->title)
+                             : strlen(modifiers) > sizeof ":uppp"
+                                 ? g_strdup(modifiers + 1)
+                                 : g_strndup(column->title, (gsize)(modifiers - column->title));
+    pen_fill_to(pen, STYLE_PLAIN, " ", end - MIN(text_printable_width(title), column->width));
+    pen_put_short(pen, arranging_is_ordered_by(column, &table->columns.shape) ? STYLE_STRONG : STYLE_FAINT,
+                  title, column->width);
+    pen_fill_to(pen, STYLE_PLAIN, " ", end + 1);
+}
+
 /* Without a row, these draw the titles. */
 static void draw_numbers(const struct row_table *table, struct pen *pen, const struct row *row)
 {
     for (int i = 0; i < table->columns.count; i++) {
         const struct number_column *column = &table->columns.items[i];
         if (!row)
-            pen_printf(pen, STYLE_FAINT, " %*s ", column->width, column->title);
+            draw_title(table, pen, column);
         else if (column->kind == COLUMN_SELF && hides_self(table, row))
             pen_printf(pen, STYLE_PLAIN, " %*s ", column->width, "");
         else
-            pen_printf(pen, number_style(table, column->kind, row), " %*s ", column->width,
+            pen_printf(pen, number_style(table, column, row), " %*s ", column->width,
                        column_format(&table->columns, column, row).text);
         if (i == 0 && table->has_bar)
             pen_put_bar(pen, STYLE_BAR,
@@ -133,15 +213,21 @@ static void draw_keys(const struct row_table *table, struct pen *pen, const stru
     }
 }
 
-/* Takes a column off the end of the pen's line. */
+/* Takes a column off the end of the pen's line, clears it, and returns a pen for it. */
+static struct pen take_last_column(struct pen *pen, int width)
+{
+    struct pen tail = *pen;
+    tail.x = pen->end -= width ? width + GAP : 0;
+    struct pen blank = tail;
+    pen_fill_to(&blank, STYLE_PLAIN, " ", blank.end);
+    tail.x += GAP;
+    return tail;
+}
+
 static void draw_last_column(struct pen *pen, enum style style, const char *text, int width)
 {
-    if (!width)
-        return;
-    struct pen tail = *pen;
-    tail.x = pen->end -= width + GAP;
-    pen_put(&tail, STYLE_PLAIN, "  ");
-    pen_put_field(&tail, style, text, width);
+    struct pen tail = take_last_column(pen, width);
+    pen_put_short(&tail, style, text, width);
 }
 
 /* Where room is short, `libstdc++.so.6.0.30` is `libstdc++`. The caller frees it. */
@@ -164,7 +250,7 @@ const char *row_table_location(const struct model *model, uint32_t index)
     const struct row *row = listing_row(model_listing(model), index);
     const char *location = model_location(model, index);
     const size_t length = strlen(row->name);
-    if (!location)
+    if (!location || g_str_equal(location, row->name))
         return "";
     return strncmp(location, row->name, length) == 0 && location[length] == '+' ? location + length
                                                                                 : location;
@@ -231,23 +317,64 @@ static void draw_name(const struct row_table *table, struct pen *pen, const stru
     pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
 }
 
+char *row_table_spent_in(const struct model *model, const struct row *row, int width)
+{
+    const char *ellipsis = canvas_glyph(&model->canvas, "…", "..");
+    struct line_costs costs = *row->line;
+    costs.callee = NULL;
+    g_autofree char *category = line_costs_describe(&costs, 0, ellipsis);
+    const int room = width - (int)strlen(" 100%") - (category[0] ? text_printable_width(category) + GAP : 0);
+    return room < NARROWEST_CALLEE ? g_steal_pointer(&category)
+                                   : line_costs_describe(row->line, room, ellipsis);
+}
+
+/* A top row of the lines view: the line and its text, its function, and where its cost goes. */
+static void draw_line_row(const struct row_table *table, struct pen *pen, uint32_t index)
+{
+    const struct model *model = table->model;
+    const struct row *row = listing_row(table->listing, index);
+    const struct row_details *details = model_details(model, index);
+    const char *text = details && details->text ? details->text : "";
+    g_autofree char *spent = row_table_spent_in(model, row, table->module_width);
+    struct pen tail = take_last_column(pen, table->module_width);
+    pen_put_cut(&tail, STYLE_FAINT, spent);
+    tail = take_last_column(pen, table->location_width);
+    const enum style style = row_label_style(model, row) == STYLE_MATCH ? STYLE_MATCH : STYLE_PLAIN;
+    row_label_draw(model, row, &tail, style, pen_room(&tail));
+    draw_guides(table, pen, row);
+    pen_put_field(pen, style == STYLE_MATCH ? style : STYLE_LOCATION, row->place ? row->place : "",
+                  table->place_width);
+    pen_put(pen, STYLE_PLAIN, table->place_width ? "  " : "");
+    if (text[0])
+        pen_put_cut(pen, STYLE_MINE, text);
+    else if (!table->location_width || !row->place)
+        row_label_draw(model, row, pen, style, pen_room(pen));
+    pen_fill_to(pen, STYLE_PLAIN, " ", pen->end);
+}
+
 void row_table_draw_titles(const struct row_table *table, struct pen *pen)
 {
     draw_numbers(table, pen, NULL);
     draw_keys(table, pen, NULL);
-    draw_last_column(pen, STYLE_FAINT, "Module", table->module_width);
-    draw_last_column(pen, STYLE_FAINT, "Hottest line", table->location_width);
-    pen_printf(pen, STYLE_FAINT, "  %s", table->keys.name_title);
+    draw_last_column(pen, STYLE_FAINT, table->is_of_lines ? "Spent in" : "Module", table->module_width);
+    draw_last_column(pen, STYLE_FAINT, table->is_of_lines ? "Function" : "Hottest line",
+                     table->location_width);
+    pen_printf(pen, STYLE_FAINT, "  %s", table->is_of_lines ? "Line" : table->keys.name_title);
 }
 
 void row_table_draw_row(const struct row_table *table, struct pen *pen, uint32_t index)
 {
     const struct row *row = listing_row(table->listing, index);
-    g_autofree char *module = module_text(row, table->module_width);
     draw_numbers(table, pen, row);
     draw_keys(table, pen, row);
+    if (row->line) {
+        draw_line_row(table, pen, index);
+        return;
+    }
+    g_autofree char *module = module_text(row, table->module_width);
     draw_last_column(pen, row->is_inlined ? STYLE_INLINED : STYLE_FAINT, module, table->module_width);
-    draw_last_column(pen, STYLE_LOCATION, row_table_location(table->model, index), table->location_width);
+    draw_last_column(pen, STYLE_LOCATION, table->is_of_lines ? "" : row_table_location(table->model, index),
+                     table->location_width);
     draw_guides(table, pen, row);
     draw_name(table, pen, row);
 }

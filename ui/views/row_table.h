@@ -9,6 +9,8 @@
 struct row_extent {
     uint32_t deepest_indent;
     int widest_module;
+    int widest_place; /* these two are of the first rows of the lines view */
+    int widest_function;
 };
 
 struct row_table {
@@ -21,6 +23,8 @@ struct row_table {
     int name_width;          /* with the guides */
     int module_width;        /* 0 for a column that is left out */
     int location_width;
+    bool is_of_lines; /* then those two columns are where a line's cost goes, and its function */
+    int place_width;
     int level_width;       /* of the guides: 2, or 1 in a deep tree */
     uint32_t indent_shift; /* levels that have scrolled off to the left; the caller sets it */
 };
@@ -34,3 +38,7 @@ void row_table_draw_row(const struct row_table *table, struct pen *pen, uint32_t
 
 /* The row's hottest line as its column has it; "" for none. */
 const char *row_table_location(const struct model *model, uint32_t index);
+/* The column of numbers at that distance from the left, or NULL. */
+const struct number_column *row_table_column_at(const struct row_table *table, int x);
+/* Where the cost of a top row of the lines view goes, within `width`. The caller frees it. */
+char *row_table_spent_in(const struct model *model, const struct row *row, int width);

@@ -1,6 +1,8 @@
 #include "ui/views/rows_view.h"
 
+#include "analysis/names/short_name.h"
 #include "base/text.h"
+#include "ui/actions/arranging.h"
 #include "ui/actions/folding.h"
 #include "ui/views/breadcrumb.h"
 #include "ui/views/row_table.h"
@@ -67,18 +69,39 @@ static void fit(void *data, struct model *model, struct rect area)
     model->request.viewport.rows_above_cursor = scroller_line(&state->rows);
 }
 
+/* What the cursor's row has no column for. The caller frees it. */
+static char *describe_row(const struct row_table *table, const struct row *row, int room)
+{
+    const struct model *model = table->model;
+    const struct my_nearest_line *nearest = &model->result->nearest_line;
+    const char *ellipsis = canvas_glyph(&model->canvas, "…", "..");
+    if (row->line)
+        return row_table_spent_in(model, row, room - 3);
+    if (!nearest->place || nearest->row_path != row->path)
+        return g_strdup(table->location_width && !table->is_of_lines
+                            ? ""
+                            : row_table_location(model, model_row_index(model)));
+    g_autofree char *printable = text_printable(nearest->function);
+    g_autofree char *function = name_fit(printable, room / 3, ellipsis);
+    g_autofree char *share =
+        nearest->percent < 99.5 ? g_strdup_printf("%.0f%% ", nearest->percent) : g_strdup("");
+    return g_strdup_printf("%sfrom your %s%s%s", share, nearest->place, nearest->place[0] ? " in " : "",
+                           function);
+}
+
 static void draw_breadcrumb(const struct row_table *table, const struct model *model, struct rect line)
 {
     struct pen pen = pen_at(&model->canvas, line, 0);
-    if (!model_row(model))
+    const struct row *row = model_row(model);
+    if (!row)
         return;
-    const char *location = row_table_location(model, model_row_index(model));
     pen_put(&pen, STYLE_PLAIN, " ");
-    if (!table->location_width && text_printable_width(location) < pen_room(&pen) / 2) {
-        g_autofree char *spaced = g_strdup_printf("  %s ", location);
+    const int room = pen_room(&pen) * 2 / 3;
+    g_autofree char *aside = describe_row(table, row, room);
+    g_autofree char *spaced = g_strdup_printf("  %s ", aside);
+    if (text_printable_width(spaced) <= room)
         pen_put_last(&pen, STYLE_LOCATION, spaced);
-    }
-    breadcrumb_draw(model, model_row(model), &pen);
+    breadcrumb_draw(model, row, &pen);
 }
 
 static void draw(const void *data, const struct model *model, struct rect area)
@@ -112,10 +135,15 @@ static void move_cursor(void *data, struct model *model, enum motion motion)
     }
 }
 
-static void click(void *data, struct model *model, struct rect area, int x G_GNUC_UNUSED, int y)
+static void click(void *data, struct model *model, struct rect area, int x, int y)
 {
     const struct rows_state *state = data;
     const int line = y - divide(area).titles.height;
+    if (line < 0 && model_listing(model)) {
+        const struct row_table table = row_table_plan(model, state->extent, area.width);
+        if (row_table_column_at(&table, x))
+            arranging_order_by(model, row_table_column_at(&table, x));
+    }
     if (line < 0 || (uint32_t)line >= state->rows.height)
         return;
     if (state->rows.top + (uint32_t)line == model_row_index(model))

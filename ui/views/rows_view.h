@@ -6,4 +6,5 @@
 extern const struct view_operations rows_view_operations;
 
 #define ROWS_VIEW_HINTS                                                                                      \
-    "open:open inlines:inlines source:source search:search around:callers undo:back lines:lines focus:focus"
+    "open:open inlines:inlines source:source search:search undo:back my-code:my-code around:callers "        \
+    "lines:by-line focus:focus"

@@ -1,4 +1,5 @@
 /* The list beside the source: variables, what a line calls, or where the function was inlined. */
+#include "analysis/names/short_name.h"
 #include "base/text.h"
 #include "ui/actions/navigation.h"
 #include "ui/actions/source_pane.h"
@@ -62,13 +63,23 @@ static int indent_of(const struct side_list *side_list, const struct side_list_i
     return side_list->kind == SIDE_LIST_VARIABLES && item->depth ? 2 * (int)item->depth : 0;
 }
 
+/* The caller frees it. */
+static char *first_column(const struct side_list *side_list, const struct side_list_item *item)
+{
+    return side_list->kind == SIDE_LIST_VARIABLES ? g_strdup(item->columns[0]) : name_short(item->columns[0]);
+}
+
 static void draw_item(const struct side_list_state *state, const struct model *model,
                       const struct side_list *side_list, uint32_t index, const int widths[2], struct pen *pen)
 {
     const struct side_list_item *item = side_list_item_at(side_list, index);
+    /* What a line calls adds up to that line, so both are shares of the same. */
+    struct scale scale = side_list->scale;
+    if (side_list->kind == SIDE_LIST_CALLS && model_code(model) && !model->pane.shows_shares_of_whole)
+        scale.whole[SIDE_NEW] = model_code(model)->whole[SIDE_NEW];
     if (side_list->kind != SIDE_LIST_VARIABLES)
-        pen_printf(pen, heat_style(scale_percent(&side_list->scale, item->cost.total)), "%*s ", VALUE_WIDTH,
-                   format_value(&side_list->scale, model->values, item->cost.total, SIDE_NEW).text);
+        pen_printf(pen, heat_style(scale_percent(&scale, item->cost.total)), "%*s ", VALUE_WIDTH,
+                   format_value(&scale, model->values, item->cost.total, SIDE_NEW).text);
     pen_put(pen, STYLE_PLAIN, " ");
     if (side_list->kind == SIDE_LIST_VARIABLES && item->depth == 0) {
         pen_put_field(pen, STYLE_STRONG, function_of_scope(item), pen_room(pen));
@@ -78,8 +89,11 @@ static void draw_item(const struct side_list_state *state, const struct model *m
                          : is_open(state, item)         ? canvas_glyph(&model->canvas, "▾", "v")
                                                         : canvas_glyph(&model->canvas, "▸", ">");
     pen_put_field(pen, STYLE_FAINT, marker, indent_of(side_list, item));
-    pen_put_field(pen, item->is_faint ? STYLE_FAINT : STYLE_PLAIN, item->columns[0],
-                  widths[0] - indent_of(side_list, item));
+    const int end = pen->x + widths[0] - indent_of(side_list, item);
+    g_autofree char *name = first_column(side_list, item);
+    (side_list->kind == SIDE_LIST_VARIABLES ? pen_put_short : pen_put_name)(
+        pen, item->is_faint ? STYLE_FAINT : STYLE_PLAIN, name, end - pen->x);
+    pen_fill_to(pen, STYLE_PLAIN, " ", end);
     pen_put(pen, STYLE_PLAIN, "  ");
     pen_put_field(pen,
                   item->is_faint                           ? STYLE_FAINT
@@ -94,8 +108,9 @@ static void measure(const struct side_list *side_list, const GArray *shown, int 
 {
     for (guint i = 0; i < shown->len; i++) {
         const struct side_list_item *item = side_list_item_at(side_list, g_array_index(shown, uint32_t, i));
+        g_autofree char *name = first_column(side_list, item);
         if (side_list->kind != SIDE_LIST_VARIABLES || item->depth)
-            widths[0] = MAX(widths[0], indent_of(side_list, item) + text_printable_width(item->columns[0]));
+            widths[0] = MAX(widths[0], indent_of(side_list, item) + text_printable_width(name));
         widths[1] = MAX(widths[1], text_printable_width(item->columns[1]));
     }
     widths[1] = MIN(widths[1], room * 2 / 5);

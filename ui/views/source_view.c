@@ -2,11 +2,12 @@
 #include "analysis/names/short_name.h"
 #include "analysis/names/short_path.h"
 #include "base/text.h"
+#include "ui/actions/source_folder.h"
 #include "ui/actions/source_pane.h"
 #include "ui/model/history.h"
 #include "ui/views/code_line.h"
 
-enum { SCROLL_COLUMNS = 8, ADDRESS_FROM = 70 };
+enum { SCROLL_COLUMNS = 8 };
 
 struct source_state {
     int left;       /* columns that have scrolled past */
@@ -19,12 +20,19 @@ struct parts {
     struct rect lines;
 };
 
-static struct parts divide(const struct annotated_code *code, struct rect area)
+/* NULL for none. The caller frees it. */
+static char *message_of(const struct model *model)
 {
+    const struct annotated_code *code = model_code(model);
+    return code && code->message ? source_folder_explain(model, code->message) : NULL;
+}
+
+static struct parts divide(const struct model *model, struct rect area)
+{
+    g_autofree char *message = message_of(model);
     struct parts parts = {.title = rect_take_top(&area, 1)};
-    if (code && code->message)
-        parts.message =
-            rect_take_top(&area, MIN(wrapped_height(code->message, area.width), area.height / 3 + 1));
+    if (message)
+        parts.message = rect_take_top(&area, MIN(wrapped_height(message, area.width), area.height / 3 + 1));
     parts.lines = area;
     return parts;
 }
@@ -62,7 +70,7 @@ static void fit(void *data, struct model *model, struct rect area)
         state->shown = 0;
     if (!code || !area.height)
         return;
-    const int height = divide(code, area).lines.height;
+    const int height = divide(model, area).lines.height;
     if (lines->height != (uint32_t)height) {
         lines->height = (uint32_t)height;
         scroller_centre(lines, lines->cursor);
@@ -95,22 +103,37 @@ static void draw_strip(const struct model *model, const struct annotated_code *c
     }
 }
 
-static void draw_title(const struct model *model, const struct annotated_code *code, struct pen *pen)
+/* Which samples these are, and what the percentages are of. The caller frees it. */
+static char *describe_samples(const struct model *model, const struct annotated_code *code, bool is_brief)
 {
+    const struct row *row = model_row(model);
+    const bool covers_all = model->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
+    const char *samples = code->annotation->is_of_base                                   ? "its old samples"
+                          : model_listing(model) && model_listing(model)->scale.compares ? "its new samples"
+                          : covers_all                                                   ? "all its samples"
+                                       : "this node's samples";
+    if (model->result->awaits_code)
+        return g_strdup(" reading ");
+    if (model->values != VALUE_PERCENT)
+        return g_strdup_printf(" %s ", samples);
+    if (model->pane.shows_shares_of_whole)
+        return g_strdup_printf(" %s%s%% of the whole ", is_brief ? "" : samples, is_brief ? "" : ", as ");
+    if (is_brief)
+        return g_strdup_printf(" %% of %s ", samples);
+    return g_strdup_printf(" %% of %s, %s of the whole ", samples,
+                           format_percent(scale_percent(&code->annotation->scale, code->whole)).text);
+}
+
+static void draw_title(const struct code_line_painter *painter, struct pen *pen)
+{
+    const struct model *model = painter->model;
+    const struct annotated_code *code = painter->code;
     const char *rule = canvas_glyph(&model->canvas, "─", "-");
-    pen_printf(pen, STYLE_FAINT, "%s%*s %*s ", rule, code_line_value_width(model), "Self",
-               code_line_value_width(model), "Total");
-    pen_printf(pen, STYLE_FAINT, "%s%s ", rule, rule);
+    pen_put(pen, STYLE_FAINT, rule);
+    code_line_draw_titles(painter, pen);
+    pen_printf(pen, STYLE_FAINT, " %s%s ", rule, rule);
     if (code) {
-        const struct row *row = model_row(model);
-        const bool covers_all = model->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
-        g_autofree char *scope =
-            g_strdup_printf(" %s ", model->result->awaits_code     ? "reading"
-                                    : code->annotation->is_of_base ? "the old profile's samples"
-                                    : model_listing(model) && model_listing(model)->scale.compares
-                                        ? "the new profile's samples"
-                                    : covers_all ? "all its samples"
-                                                 : "this node's samples");
+        g_autofree char *scope = describe_samples(model, code, pen_room(pen) < 96);
         if (pen_room(pen) > 2 * text_printable_width(scope))
             pen_put_last(pen, STYLE_FAINT, scope);
         g_autofree char *name = name_short(code->annotation->function.name);
@@ -128,9 +151,10 @@ static void draw(const void *data, const struct model *model, struct rect area)
 {
     const struct source_state *state = data;
     const struct annotated_code *code = model_code(model);
-    struct parts parts = divide(code, area);
+    struct parts parts = divide(model, area);
     struct pen title = pen_at(&model->canvas, parts.title, 0);
-    draw_title(model, code, &title);
+    const struct code_line_painter painter = code_line_painter_of(model, code, area.width, state->left);
+    draw_title(&painter, &title);
     if (!code) {
         struct pen pen = pen_at(&model->canvas, parts.lines, 0);
         pen_put(&pen, STYLE_FAINT,
@@ -138,11 +162,11 @@ static void draw(const void *data, const struct model *model, struct rect area)
                                                                    : " select a function to see its source");
         return;
     }
-    if (code->message)
-        canvas_put_wrapped(&model->canvas, parts.message, STYLE_WARNING, code->message);
+    g_autofree char *message = message_of(model);
+    if (message)
+        canvas_put_wrapped(&model->canvas, parts.message, STYLE_WARNING, message);
     if (code->lines->len > (guint)parts.lines.height)
         draw_strip(model, code, rect_take_right(&parts.lines, 2));
-    const struct code_line_painter painter = {model, code, state->left, area.width >= ADDRESS_FROM};
     const struct scroller *lines = &model->pane.lines;
     for (uint32_t index = lines->top; index < MIN(code->lines->len, lines->top + lines->height); index++) {
         struct pen pen = pen_at(&model->canvas, parts.lines, (int)(index - lines->top));
@@ -191,7 +215,7 @@ static void click(void *state, struct model *model, struct rect area, int x G_GN
 {
     const struct annotated_code *code = model_code(model);
     struct scroller *lines = &model->pane.lines;
-    const int line = y - (divide(code, area).lines.y - area.y);
+    const int line = y - (divide(model, area).lines.y - area.y);
     if (line < 0 || !code || lines->top + (uint32_t)line >= code->lines->len)
         return;
     if (lines->top + (uint32_t)line == lines->cursor)
@@ -208,5 +232,5 @@ const struct view_class source_view = {
     .operations = &operations,
     .actions = (const struct view_action[]){{"open", activate}, SOURCE_PANE_SEARCH_ACTIONS, {0}},
     .hints = "open:calls next-hot-line:next-hot instructions:instructions variables:variables "
-             "instances:inlined-where edit:edit next-pane:tree",
+             "instances:inlined-where edit:edit pane-shares:shares next-pane:tree",
 };

@@ -13,6 +13,8 @@ static const struct view_traits views[VIEW_COUNT] = {
     [VIEW_LINES] = {"lines", ROOTS_HOTSPOTS, LAYOUT_ROWS, TOWARD_CALLEES, .is_of_my_lines = true,
                     .as_text = VIEW_LINES},
     [VIEW_AROUND] = {NULL, ROOTS_AROUND, LAYOUT_ROWS, TOWARD_CALLEES, .as_text = VIEW_AROUND},
+    [VIEW_SUMMARY] = {NULL, ROOTS_HOTSPOTS, LAYOUT_FINDINGS, TOWARD_CALLEES, .is_of_my_lines = true,
+                      .as_text = VIEW_LINES},
 };
 
 const struct view_traits *view_traits(enum view view)

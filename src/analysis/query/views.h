@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 
-/* The order is only that of the browser's tabs. */
 enum view {
     VIEW_HOTSPOTS,
     VIEW_TOP_DOWN,
@@ -13,6 +12,7 @@ enum view {
     VIEW_TIMELINE,
     VIEW_LINES,
     VIEW_AROUND,
+    VIEW_SUMMARY,
     VIEW_COUNT
 };
 
@@ -29,6 +29,7 @@ enum view_layout {
     LAYOUT_ROWS,     /* a line for each node, which the user folds */
     LAYOUT_FLAME,    /* a box for each node that is wide enough */
     LAYOUT_TIMELINE, /* no nodes */
+    LAYOUT_FINDINGS, /* no rows at all */
 };
 
 struct view_traits {
