@@ -4,8 +4,8 @@
 #include "binary/jit/jit_code.h"
 #include "binary/state/private_fields.h"
 
-/* Short beside the time between two keys, and long beside a call of stat. */
-enum { CHECK_PERIOD_MICROSECONDS = 20000 };
+/* Shorter than a key takes to arrive, and still hundreds of times as long as a call of stat. */
+enum { CHECK_PERIOD_MICROSECONDS = 1000 };
 
 struct module_slot {
     struct binary *binary;

@@ -19,7 +19,7 @@ class ChangingFiles(ScreenTest):
         self.addCleanup(table.unlink, missing_ok=True)
         for text, name in (("{}appeared\n", "appeared"), ("{0}appeared\n{0}grown\n", "grown"), ("{}anew\n", "anew")):
             table.write_text(text.format(extent))
-            self.see(rf"\d%.*{name}")
+            self.see(rf"\d%.*▸ {name}")
             self.assertNotRegex(self.screen(), r"\d%.*tid \d+\[0x")
 
     def open_and_overwrite(self, *flags, options=("-N",)):
