@@ -97,12 +97,12 @@ class WallTime(WaitTest):
         self.assertIn("only some CPUs", self.notes(self.put(story.file()))["incomplete-waits"])
 
     def test_lost_records_do_not_become_waits(self):
-        for with_cpu, waits in ((True, 20), (False, 0)):
-            story = Schedule(with_cpu=with_cpu).begins().leaves(0, PID, "main;nap;do_nanosleep")
-            story.enters(20, 101, cpu=1).leaves(20, 101, cpu=1).enters(500, PID).lost(9, **story.at(600, 101, cpu=1))
-            if not with_cpu:
-                story = Schedule(with_cpu=False).begins().leaves(0, PID, "main;nap;do_nanosleep")
-                story.lost(9, **story.at(400, PID)).enters(500, PID)
+        # Where records name their CPU, the loss is known to begin after the last one from that CPU.
+        located = Schedule().begins().leaves(0, PID, "main;nap;do_nanosleep").enters(20, 101, cpu=1).leaves(20, 101, cpu=1)
+        located.enters(500, PID).lost(9, **located.at(600, 101, cpu=1))
+        vague = Schedule(with_cpu=False).begins().leaves(0, PID, "main;nap;do_nanosleep")
+        vague.lost(9, **vague.at(400, PID)).enters(500, PID)
+        for story, waits in ((located, 20), (vague, 0)):
             times = self.times(story, "wall-time", "--tid", PID)
             self.assertEqual(times.get("main;nap;do_nanosleep;[waiting: sleep]", 0), waits)
             self.assertEqual(times["[lost records]"], 500 - waits)
@@ -172,6 +172,39 @@ class CriticalPath(WaitTest):
             totals = {name: weight for name, _, weight in self.events(self.put(story.file()))}
             self.assertEqual((totals["wall-time"], totals["critical-path"]), (299 * MS * len(tids), 299 * MS), seed)
             self.assertLessEqual(totals["latency"], 299 * MS)
+
+
+class Wakers(WaitTest):
+    def queue(self):
+        """The threads 100 and 101 wait for 102, which itself first waits for 103."""
+        story = Schedule().begins()
+        for tid in (101, 102, 103):
+            story.starts(0, tid).enters(0, tid)
+        story.leaves(0, PID, "main;lock;futex_wait").leaves(0, 102, "hold;sk_wait_data").runs(0, 40, 103, "serve")
+        story.runs(0, 20, 101, "work").leaves(20, 101, "lock;futex_wait").wakes(40, 103, 102).ends(40, 103)
+        story.enters(40, 102).runs(40, 100, 102, "hold").wakes(100, 102, PID).wakes(100, 102, 101)
+        return story.leaves(100, 102, "nap;do_nanosleep").enters(100, PID).enters(100, 101).enters(110, 102)
+
+    def test_a_wait_leads_to_what_its_waker_did_meanwhile(self):
+        for event in ("wall-time", "wait-time", "critical-path"):
+            self.assertEqual(self.times(self.queue(), event, "--tid", PID, "--wakers"),
+                             {"hold;sk_wait_data;[waiting: network]": 40, "hold": 60})
+        self.assertEqual(self.times(self.queue(), "wait-time", "--tid", PID, "--wakers", "--tid", 102, "--ignore", "wait"),
+                         {"hold": 60})
+        self.assertEqual(self.self_weights("label:waker", "input", "-e", "wait-time", "--tid", PID), {102: 100 * MS})
+
+    def test_a_waker_counts_once_for_each_waiter_and_can_be_followed_further(self):
+        words = ("wall-time", "--focus", "^lock$", "--wakers")
+        self.assertEqual(self.times(self.queue(), *words), {"hold;sk_wait_data;[waiting: network]": 60, "hold": 120})
+        self.assertEqual(self.times(self.queue(), *words, "--wakers"), {"serve": 60})
+        self.assertEqual(self.times(self.queue(), *words, "--time", "5.03,5.05"),
+                         {"hold;sk_wait_data;[waiting: network]": 20, "hold": 20})
+
+    def test_it_says_why_there_is_nothing_to_show(self):
+        self.put(self.queue().file())
+        self.assertIn("a timer", self.failure("report", "input", "-e", "wait-time", "--focus", "^nap$", "--wakers"))
+        self.assertIn("wall-time", self.failure("report", "input", "--wakers"))
+        self.assertIn("record --wall", self.failure("report", self.put(lock_story(wake_ups=False).file()), "--wakers"))
 
 
 class MostlyWaiting(WaitTest):

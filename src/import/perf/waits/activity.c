@@ -3,7 +3,7 @@
 enum { SHORTEST_NOTED_NANOSECONDS = 250 * 1000 * 1000 };
 
 /* Short gaps also come from other programs' turns on the CPU, so they must be a larger part to count. */
-static const double most_busy_share = 0.3;
+static const double most_busy_share = 0.25;
 static const double least_share_of_long_gaps = 0.5;
 
 void activity_widen(struct activity *activity, struct time_range span)

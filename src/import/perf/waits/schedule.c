@@ -87,7 +87,7 @@ static struct scheduled_thread *add_thread(struct schedule *schedule, const stru
 {
     struct scheduled_thread *thread = g_new(struct scheduled_thread, 1);
     *thread = (struct scheduled_thread){
-        {.thread = {at->comm, at->pid, at->tid}}, PHASE_UNKNOWN, .cpu = UNKNOWN_NUMBER};
+        {.thread = {.comm = at->comm, .pid = at->pid, .tid = at->tid}}, PHASE_UNKNOWN, .cpu = UNKNOWN_NUMBER};
     enter_phase(schedule, thread, phase, at->time);
     thread->since = since;
     thread->latency_since = since < at->time ? 0 : thread->latency_since;

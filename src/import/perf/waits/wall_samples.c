@@ -119,8 +119,8 @@ static void add_queue(struct wall_samples *samples, struct interval_queue *queue
     uint64_t unsampled = queue->running - sampled;
     struct interval before = {0};
     struct interval after = {0};
-    for (const struct interval *interval = queue->intervals; interval != queue->intervals + queue->count;
-         interval++) {
+    for (uint32_t i = 0; i < queue->count; i++) {
+        const struct interval *interval = &queue->intervals[i];
         if (interval->state != STATE_RUNNING) {
             add_interval(samples, queue, interval);
             continue;
