@@ -1,7 +1,7 @@
 #include "ui/browser.h"
 
+#include "ui/actions/help/news.h"
 #include "ui/actions/navigation.h"
-#include "ui/actions/news.h"
 #include "ui/actions/search.h"
 #include "ui/actions/sharing.h"
 #include "ui/app.h"

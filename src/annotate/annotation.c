@@ -1,7 +1,7 @@
 #include "annotate/annotation.h"
 
-#include "analysis/query/stack_search.h"
-#include "analysis/query/stack_view.h"
+#include "analysis/selection/stack_search.h"
+#include "analysis/selection/stack_view.h"
 #include "base/containers/key_map.h"
 
 struct annotator {

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "output/export.h"
+#include "output/export/export.h"
 #include "output/output_file.h"
 #include "ui/browser.h"
 

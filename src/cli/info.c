@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 
 #include "analysis/my_code/my_code.h"
-#include "output/info.h"
+#include "output/info/info.h"
 
 bool command_info(struct invocation *invocation, GError **error)
 {

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "analysis/query/function_lookup.h"
+#include "analysis/symbols/function_lookup.h"
 #include "output/report.h"
 
 #include <sys/ioctl.h>

@@ -1,7 +1,7 @@
 #include "output/heading.h"
 
-#include "analysis/query/events.h"
 #include "analysis/rows/number_text.h"
+#include "analysis/selection/events.h"
 #include "base/text.h"
 
 static char *describe_side(const struct selection *selection, const struct scale *scale, enum side side)

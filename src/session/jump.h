@@ -2,7 +2,7 @@
  * gone. Analysis thread. */
 #pragma once
 
-#include "session/view_cache.h"
+#include "session/caches/view_cache.h"
 
 /* The rows must be up to date with the request, and are so again afterwards: a jump opens what leads to its
  * end. `outcome` is set by a jump to a match. Returns false, with the jump still to do, if cancelled. */

@@ -1,7 +1,7 @@
 #include "session/responder.h"
 
 #include "analysis/my_code/my_code.h"
-#include "analysis/query/function_lookup.h"
+#include "analysis/symbols/function_lookup.h"
 #include "session/jump.h"
 #include "session/row_details.h"
 

@@ -2,9 +2,9 @@
  * thread. */
 #pragma once
 
-#include "session/annotation_cache.h"
-#include "session/highlights.h"
-#include "session/line_texts.h"
+#include "session/caches/annotation_cache.h"
+#include "session/caches/highlights.h"
+#include "session/caches/line_texts.h"
 #include "session/task_runner.h"
 
 struct responder {

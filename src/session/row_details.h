@@ -1,8 +1,8 @@
 /* Finds what is too costly to know of every row, for the few that are in sight. Analysis thread. */
 #pragma once
 
-#include "session/line_texts.h"
-#include "session/view_cache.h"
+#include "session/caches/line_texts.h"
+#include "session/caches/view_cache.h"
 
 /* Fills the result's `details` and `first_detailed`. */
 void row_details_find(struct view_cache *views, struct line_texts *texts, const struct request *request,

@@ -2,7 +2,7 @@
  * the analyst: the session's own for the browser, and the main thread for every other command. */
 #pragma once
 
-#include "analysis/query/selection.h"
+#include "analysis/selection/selection.h"
 #include "annotate/source_cache.h"
 #include "diagnostics/diagnostics.h"
 #include "session/loader.h"

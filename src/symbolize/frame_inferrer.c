@@ -1,6 +1,6 @@
 #include "symbolize/frame_inferrer.h"
 
-#include "analysis/query/inferred_stacks.h"
+#include "analysis/symbols/inferred_stacks.h"
 #include "binary/calls.h"
 #include "binary/machine_code.h"
 #include "symbolize/frame_calls.h"

@@ -1,6 +1,6 @@
 #include "symbolize/jit_functions.h"
 
-#include "analysis/query/renaming.h"
+#include "analysis/symbols/renaming.h"
 #include "binary/jit/jit_name.h"
 #include "profile/module_name.h"
 

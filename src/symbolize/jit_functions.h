@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "analysis/query/frame_symbols.h"
+#include "analysis/symbols/frame_symbols.h"
 
 struct jit_functions {
     struct string_pool names; /* without their tiers */

@@ -1,6 +1,6 @@
 #include "symbolize/symbolizer.h"
 
-#include "analysis/query/renaming.h"
+#include "analysis/symbols/renaming.h"
 #include "binary/function_name.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
  * placeholder. Analysis thread. */
 #pragma once
 
-#include "analysis/query/frame_symbols.h"
+#include "analysis/symbols/frame_symbols.h"
 #include "base/containers/key_map.h"
 #include "base/threads/worker_pool.h"
 #include "binary/binary_set.h"

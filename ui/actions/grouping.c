@@ -1,7 +1,7 @@
 #include "ui/actions/grouping.h"
 
-#include "ui/actions/context.h"
 #include "ui/actions/filtering.h"
+#include "ui/actions/help/context.h"
 #include "ui/model/history.h"
 
 static void group_by(struct model *model, const void *choice)

@@ -1,6 +1,6 @@
 #include "ui/actions/navigation.h"
 
-#include "ui/actions/source_pane.h"
+#include "ui/actions/source/source_pane.h"
 #include "ui/model/history.h"
 
 void navigation_switch_view(struct model *model, enum view view)

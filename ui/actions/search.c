@@ -1,6 +1,6 @@
 #include "ui/actions/search.h"
 
-#include "ui/actions/context.h"
+#include "ui/actions/help/context.h"
 #include "ui/model/history.h"
 
 static bool is_searching(const struct model *model)

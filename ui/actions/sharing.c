@@ -1,7 +1,7 @@
 #include "ui/actions/sharing.h"
 
 #include "base/text.h"
-#include "ui/actions/paths.h"
+#include "ui/actions/source/paths.h"
 #include "ui/terminal/terminal.h"
 
 static void copy(struct model *model, const char *text)

@@ -1,7 +1,7 @@
 #include "ui/views/footer.h"
 
 #include "base/text.h"
-#include "ui/actions/hints.h"
+#include "ui/actions/help/hints.h"
 #include "ui/actions/search.h"
 
 enum { MOST_MESSAGE_LINES = 4 };

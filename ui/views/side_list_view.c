@@ -2,7 +2,7 @@
 #include "analysis/names/short_name.h"
 #include "base/text.h"
 #include "ui/actions/navigation.h"
-#include "ui/actions/source_pane.h"
+#include "ui/actions/source/source_pane.h"
 
 enum { VALUE_WIDTH = 8, VARIABLE_DEPTH = 1 };
 

@@ -2,8 +2,8 @@
 #include "analysis/names/short_name.h"
 #include "analysis/names/short_path.h"
 #include "base/text.h"
-#include "ui/actions/source_folder.h"
-#include "ui/actions/source_pane.h"
+#include "ui/actions/source/source_folder.h"
+#include "ui/actions/source/source_pane.h"
 #include "ui/model/history.h"
 #include "ui/views/code_line.h"
 

@@ -1,6 +1,6 @@
 /* The summary, as `callgrove summary` prints it. The cursor is on a finding, and Enter goes to its line. */
 #include "analysis/summary/findings_text.h"
-#include "ui/actions/source_folder.h"
+#include "ui/actions/source/source_folder.h"
 #include "ui/model/history.h"
 
 enum { WIDEST_TEXT = 120 };

@@ -1,6 +1,6 @@
 #include "analysis/keys/categories.h"
 
-#include "analysis/query/selection.h"
+#include "analysis/selection/selection.h"
 
 enum { CATEGORY_WIDTH = 18 };
 

@@ -1,7 +1,7 @@
 /* What time is spent on, told from well-known functions. Analysis thread; the names are for any. */
 #pragma once
 
-#include "analysis/query/symbol_ids.h"
+#include "analysis/symbols/symbol_ids.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* The keys that say which code a sample is in. */
 #include "analysis/keys/sort_keys.h"
 
-#include "analysis/query/frame_symbols.h"
+#include "analysis/symbols/frame_symbols.h"
 
 enum { FILE_WIDTH = 16 };
 

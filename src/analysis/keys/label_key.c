@@ -1,7 +1,7 @@
 /* The key `label:KEY`: the value of one of a sample's labels. */
 #include "analysis/keys/sort_keys.h"
 
-#include "analysis/query/frame_symbols.h"
+#include "analysis/symbols/frame_symbols.h"
 
 enum { LABEL_WIDTH = 20 };
 

@@ -3,7 +3,7 @@
  * analysis thread, and the rest on any. */
 #pragma once
 
-#include "analysis/query/symbol_ids.h"
+#include "analysis/symbols/symbol_ids.h"
 #include "base/error.h"
 #include "profile/snapshot.h"
 

@@ -1,7 +1,7 @@
 /* The keys that say which thread took a sample, and on which CPU. */
 #include "analysis/keys/sort_keys.h"
 
-#include "analysis/query/frame_symbols.h"
+#include "analysis/symbols/frame_symbols.h"
 
 enum { NAME_WIDTH = 16, NUMBER_WIDTH = 7 };
 

@@ -3,8 +3,8 @@
  * Analysis thread. */
 #pragma once
 
-#include "analysis/query/frame_symbols.h"
 #include "analysis/query/query.h"
+#include "analysis/symbols/frame_symbols.h"
 
 struct my_code;
 

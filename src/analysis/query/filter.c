@@ -1,7 +1,7 @@
 #include "analysis/query/filter.h"
 
 #include "analysis/keys/categories.h"
-#include "analysis/query/frame_symbols.h"
+#include "analysis/symbols/frame_symbols.h"
 
 enum value_syntax { NO_VALUE, NAMES, CATEGORIES, NUMBERS, TIMES, PATTERN, KEY_AND_VALUE };
 

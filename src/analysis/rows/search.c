@@ -1,7 +1,7 @@
 #include "analysis/rows/search.h"
 
-#include "analysis/query/stack_search.h"
 #include "analysis/rows/columns.h"
+#include "analysis/selection/stack_search.h"
 #include "analysis/tree/hotspots.h"
 #include "base/compare.h"
 

@@ -1,8 +1,8 @@
 #include "analysis/summary/findings.h"
 
 #include "analysis/my_code/my_code.h"
-#include "analysis/query/chains.h"
 #include "analysis/rows/describe.h"
+#include "analysis/selection/chains.h"
 #include "analysis/summary/run_length.h"
 #include "base/compare.h"
 

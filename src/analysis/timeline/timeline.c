@@ -1,6 +1,6 @@
 #include "analysis/timeline/timeline.h"
 
-#include "analysis/query/selection.h"
+#include "analysis/selection/selection.h"
 #include "base/compare.h"
 #include "base/containers/key_map.h"
 

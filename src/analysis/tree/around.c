@@ -1,6 +1,6 @@
 #include "analysis/tree/around.h"
 
-#include "analysis/query/stack_search.h"
+#include "analysis/selection/stack_search.h"
 #include "analysis/tree/split.h"
 #include "base/containers/bulk.h"
 

@@ -3,7 +3,7 @@
  * can be thrown away; see node_path.h for what outlasts them. Analysis thread. */
 #pragma once
 
-#include "analysis/query/stack_view.h"
+#include "analysis/selection/stack_view.h"
 #include "analysis/tree/node_path.h"
 
 enum node_kind {

@@ -2,7 +2,7 @@
  * cursor find the same node again in the next tree. Plain values, for any thread. */
 #pragma once
 
-#include "analysis/query/symbol_ids.h"
+#include "analysis/symbols/symbol_ids.h"
 #include "base/hash.h"
 
 #include <stdbool.h>

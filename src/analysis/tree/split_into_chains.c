@@ -1,6 +1,6 @@
 #include "analysis/tree/split_into_chains.h"
 
-#include "analysis/query/chains.h"
+#include "analysis/selection/chains.h"
 #include "analysis/tree/split.h"
 #include "base/compare.h"
 

@@ -1,6 +1,6 @@
 #include "analysis/tree/tree.h"
 
-#include "analysis/query/chains.h"
+#include "analysis/selection/chains.h"
 #include "analysis/tree/around.h"
 #include "analysis/tree/hotspots.h"
 #include "analysis/tree/my_lines.h"

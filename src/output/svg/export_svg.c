@@ -1,4 +1,4 @@
-#include "output/export.h"
+#include "output/export/export.h"
 
 #include "analysis/names/short_name.h"
 #include "base/text.h"

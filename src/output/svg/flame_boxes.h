@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/tree/tree.h"
-#include "output/export.h"
+#include "output/export/export.h"
 
 enum code_owner { OWNER_USER, OWNER_LIBRARY, OWNER_KERNEL, OWNER_NONE, OWNER_COUNT };
 

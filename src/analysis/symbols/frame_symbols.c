@@ -1,0 +1,241 @@
+#include "analysis/symbols/frame_symbols.h"
+
+#include "analysis/names/distinct_names.h"
+#include "analysis/names/short_path.h"
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+BEGIN_INTERNED_KEY
+struct brief_key {
+    const char *brief;
+    const char *module;
+};
+END_INTERNED_KEY
+
+struct namesake {
+    struct brief_key key;
+    function_id first;
+};
+
+void frame_symbols_init(struct frame_symbols *symbols, const struct profile *profile)
+{
+    *symbols =
+        (struct frame_symbols){.profile = profile, .wanted = g_array_new(FALSE, FALSE, sizeof(frame_id))};
+    string_pool_init(&symbols->strings);
+    tuple_table_init(&symbols->functions, sizeof(struct function_identity), sizeof(struct function));
+    tuple_table_init(&symbols->lines, sizeof(struct code_line), sizeof(struct code_line));
+    tuple_table_init(&symbols->namesakes, sizeof(struct brief_key), sizeof(struct namesake));
+}
+
+static void copy_elements(struct tuple_table *to, const struct tuple_table *from)
+{
+    for (uint32_t i = 0; i < tuple_table_count(from); i++) {
+        const void *element = tuple_table_at(from, i);
+        memcpy(tuple_table_at(to, tuple_table_intern(to, element, NULL)), element,
+               from->elements.element_size);
+    }
+}
+
+void frame_symbols_copy(struct frame_symbols *to, const struct frame_symbols *from)
+{
+    frame_symbols_init(to, from->profile);
+    to->full_source_paths = from->full_source_paths;
+    to->short_paths = from->short_paths;
+    copy_elements(&to->functions, &from->functions);
+    copy_elements(&to->lines, &from->lines);
+    const uint32_t count = to->frame_count = to->frame_capacity = from->frame_count;
+    to->function_of_frame = g_memdup2(from->function_of_frame, count * sizeof(function_id));
+    to->frame_is_inferred = g_memdup2(from->frame_is_inferred, count * sizeof(bool));
+    to->sites_of_frame = g_memdup2(from->sites_of_frame, count * sizeof(struct frame_sites));
+    to->address_of_frame = g_memdup2(from->address_of_frame, count * sizeof(struct frame_address));
+    to->site_count = to->site_capacity = from->site_count;
+    to->sites = g_memdup2(from->sites, from->site_count * sizeof(struct site));
+    to->detailed_count = from->detailed_count;
+}
+
+void frame_symbols_deinit(struct frame_symbols *symbols)
+{
+    string_pool_deinit(&symbols->strings);
+    tuple_table_deinit(&symbols->functions);
+    tuple_table_deinit(&symbols->lines);
+    tuple_table_deinit(&symbols->namesakes);
+    g_free(symbols->function_of_frame);
+    g_free(symbols->frame_is_inferred);
+    g_free(symbols->sites_of_frame);
+    g_free(symbols->address_of_frame);
+    g_free(symbols->sites);
+    g_clear_pointer(&symbols->short_names, distinct_names_free);
+    g_array_unref(symbols->wanted);
+}
+
+/* A function goes by its brief name until another of its module has that too. Then both show signatures. */
+static void choose_name(struct frame_symbols *symbols, function_id id, const char *brief)
+{
+    struct function *function = tuple_table_at(&symbols->functions, id.index);
+    const struct brief_key key = {string_pool_add(&symbols->strings, brief), function->identity.module};
+    bool is_first;
+    struct namesake *namesake =
+        tuple_table_at(&symbols->namesakes, tuple_table_intern(&symbols->namesakes, &key, &is_first));
+    function->name = function->brief = key.brief;
+    if (is_first) {
+        namesake->first = id;
+        return;
+    }
+    struct function *first = tuple_table_at(&symbols->functions, namesake->first.index);
+    if (first->identity.signature != function->identity.signature)
+        first->name = first->identity.signature;
+    if (first->name == first->identity.signature)
+        function->name = function->identity.signature;
+}
+
+static line_id intern_line(struct frame_symbols *symbols, struct code_line line)
+{
+    return (line_id){tuple_table_intern(&symbols->lines, &line, NULL)};
+}
+
+function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id module, const char *brief,
+                                       const char *signature, const char *discriminator)
+{
+    const struct code_source *source = profile_module(symbols->profile, module);
+    const struct function_identity identity = {string_pool_add(&symbols->strings, signature), source->name,
+                                               string_pool_add(&symbols->strings, discriminator)};
+    bool is_new;
+    const function_id id = {tuple_table_intern(&symbols->functions, &identity, &is_new)};
+    if (is_new) {
+        struct function *function = tuple_table_at(&symbols->functions, id.index);
+        function->module = module;
+        function->is_kernel = module_is_kernel(source);
+        function->pending_line = intern_line(symbols, (struct code_line){.function = id});
+        choose_name(symbols, id, brief);
+    }
+    return id;
+}
+
+static site_id add_sites(struct frame_symbols *symbols, uint32_t count)
+{
+    if (symbols->site_count + count > symbols->site_capacity) {
+        symbols->site_capacity = 2 * (symbols->site_count + count);
+        symbols->sites = g_renew(struct site, symbols->sites, symbols->site_capacity);
+    }
+    symbols->site_count += count;
+    return (site_id){symbols->site_count - count};
+}
+
+static void add_frame(struct frame_symbols *symbols)
+{
+    if (symbols->frame_count == symbols->frame_capacity) {
+        symbols->frame_capacity = MAX(2 * symbols->frame_capacity, 1024);
+        symbols->function_of_frame =
+            g_renew(function_id, symbols->function_of_frame, symbols->frame_capacity);
+        symbols->frame_is_inferred = g_renew(bool, symbols->frame_is_inferred, symbols->frame_capacity);
+        symbols->sites_of_frame =
+            g_renew(struct frame_sites, symbols->sites_of_frame, symbols->frame_capacity);
+        symbols->address_of_frame =
+            g_renew(struct frame_address, symbols->address_of_frame, symbols->frame_capacity);
+    }
+    symbols->sites_of_frame[symbols->frame_count++] =
+        (struct frame_sites){add_sites(symbols, 1), 1, DETAIL_UNASKED};
+}
+
+void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, function_id function,
+                              struct frame_address address)
+{
+    if (frame.index == symbols->frame_count)
+        add_frame(symbols);
+    else
+        symbols->naming_version++;
+    symbols->function_of_frame[frame.index] = function;
+    symbols->frame_is_inferred[frame.index] = address.is_inferred;
+    symbols->address_of_frame[frame.index] = address;
+    symbols->sites[frame_symbols_site_of(symbols, frame, 0).index] =
+        (struct site){function, frame_symbols_function(symbols, function)->pending_line, frame, 0};
+}
+
+void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
+                              const struct inline_level *levels, uint32_t count)
+{
+    const struct inline_level lineless = {0};
+    levels = count ? levels : &lineless;
+    struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
+    const site_id provisional = sites->first;
+    sites->count = (uint16_t)CLAMP(count, 1, UINT16_MAX);
+    sites->state = DETAIL_KNOWN;
+    if (sites->count > 1)
+        sites->first = add_sites(symbols, sites->count);
+    for (uint32_t level = 0; level < sites->count; level++) {
+        struct code_line line = {.function = level ? levels[level].function
+                                                   : symbols->function_of_frame[frame.index]};
+        if (levels[level].file && levels[level].line) {
+            line.file = string_pool_add(&symbols->strings, levels[level].file);
+            line.number = levels[level].line;
+        } else if (!symbols->address_of_frame[frame.index].is_unplaced) {
+            line.frame_plus_one = (uint64_t)frame.index + 1;
+        }
+        symbols->sites[sites->first.index + level] =
+            (struct site){line.function, intern_line(symbols, line), frame, level};
+    }
+    /* A tree that was built before the levels arrived still refers to the site that the frame had then. */
+    symbols->sites[provisional.index] = symbols->sites[sites->first.index];
+    symbols->detailed_count++;
+    symbols->detail_version++;
+}
+
+bool frame_symbols_want(struct frame_symbols *symbols, frame_id frame)
+{
+    struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
+    if (sites->state == DETAIL_UNASKED) {
+        sites->state = DETAIL_WANTED;
+        g_array_append_val(symbols->wanted, frame);
+    }
+    return sites->state == DETAIL_KNOWN;
+}
+
+void frame_symbols_want_all(struct frame_symbols *symbols)
+{
+    for (uint32_t i = 0; symbols->detailed_count < symbols->frame_count && i < symbols->frame_count; i++)
+        frame_symbols_want(symbols, (frame_id){i});
+}
+
+const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function)
+{
+    if (!symbols->short_names)
+        symbols->short_names = distinct_names_new();
+    while (symbols->shortened_count < tuple_table_count(&symbols->functions))
+        distinct_names_add(symbols->short_names,
+                           frame_symbols_function(symbols, (function_id){symbols->shortened_count++})->name);
+    return distinct_names_get(symbols->short_names, frame_symbols_function(symbols, function)->name);
+}
+
+const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file)
+{
+    return symbols->full_source_paths ? file : symbols->short_paths ? short_path(file) : text_base_name(file);
+}
+
+const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id)
+{
+    const struct code_line *line = frame_symbols_line(symbols, id);
+    if (line->file)
+        return string_pool_printf(&symbols->strings, "%s:%u",
+                                  frame_symbols_describe_file(symbols, line->file), line->number);
+    if (!line->frame_plus_one)
+        return "";
+    const uint64_t frame = line->frame_plus_one - 1;
+    const struct frame_address *at = &symbols->address_of_frame[frame];
+    const struct function *function = frame_symbols_function(symbols, symbols->function_of_frame[frame]);
+    if (at->has_symbol)
+        return string_pool_printf(&symbols->strings, "%s+0x%" PRIx64, function->name,
+                                  at->address - at->symbol_start);
+    return at->address ? string_pool_printf(&symbols->strings, "%s[0x%" PRIx64 "]", function->identity.module,
+                                            at->address)
+                       : "";
+}
+
+const char *frame_symbols_thread_name(struct frame_symbols *symbols, const char *comm, int32_t tid)
+{
+    if (comm)
+        return comm;
+    return tid < 0 ? string_pool_add(&symbols->strings, "[unknown]")
+                   : string_pool_printf(&symbols->strings, ":%d", tid);
+}

@@ -1,0 +1,259 @@
+#include "session/caches/view_cache.h"
+
+#include "analysis/rows/walk.h"
+
+enum {
+    MOST_ROWS = 200000,
+    SHORTEST_REFRESH_MICROSECONDS = 40000,
+    STARVED_MICROSECONDS = 1000000, /* after this long, keys no longer put a refresh off */
+    REST_PER_REFRESH = 3,           /* the loader needs the cores more */
+};
+
+void view_cache_init(struct view_cache *views, struct workspace *workspace)
+{
+    *views = (struct view_cache){.workspace = workspace, .nodes = g_ptr_array_new()};
+}
+
+static void drop_rows(struct view_cache *views)
+{
+    g_clear_pointer(&views->listing, listing_release);
+    g_ptr_array_set_size(views->nodes, 0);
+}
+
+static void replace_tree(struct view_cache *views, struct selection *selection, struct tree *tree)
+{
+    drop_rows(views);
+    g_clear_pointer(&views->search, search_free);
+    g_clear_pointer(&views->tree, tree_free);
+    if (selection != views->selection) {
+        g_clear_pointer(&views->selection, selection_free);
+        g_clear_pointer(&views->timeline, timeline_release);
+    }
+    views->selection = selection;
+    views->tree = tree;
+    views->generation++;
+}
+
+void view_cache_deinit(struct view_cache *views)
+{
+    replace_tree(views, NULL, NULL);
+    request_deinit(&views->walked);
+    g_ptr_array_unref(views->nodes);
+    g_free(views->searched_pattern);
+}
+
+bool view_cache_is_stale(const struct view_cache *views)
+{
+    const struct workspace *workspace = views->workspace;
+    return views->selection &&
+           (views->selection->snapshot != workspace->snapshot ||
+            views->naming_version != workspace->symbols.naming_version ||
+            (views->needs_details && views->detail_version != workspace->symbols.detail_version));
+}
+
+double view_cache_detail_share(const struct view_cache *views)
+{
+    const struct frame_symbols *symbols = &views->workspace->symbols;
+    return views->wants_all_lines && symbols->frame_count
+               ? (double)symbols->detailed_count / symbols->frame_count
+               : 1;
+}
+
+bool view_cache_awaits_rows(const struct view_cache *views)
+{
+    return views->is_pending || view_cache_detail_share(views) < 1 ||
+           (views->needs_details && view_cache_is_stale(views));
+}
+
+static void select_again(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
+{
+    struct workspace *workspace = views->workspace;
+    event_id event;
+    if (!workspace->snapshot || !scope_find_event(&query->scope, &workspace->snapshot->summary, &event, NULL))
+        return;
+    const int64_t start = g_get_monotonic_time();
+    const struct scope scope = query_scope(query);
+    struct selection *selection = selection_new(workspace->snapshot, &workspace->symbols, &scope, event,
+                                                workspace->parallelism, cancel);
+    struct tree *tree = selection ? tree_new(selection, &query->shape, cancel) : NULL;
+    const struct filter *emptying_filter =
+        tree && !selection->stack_count ? selection_seek_emptying_filter(selection, cancel) : NULL;
+    if (!tree || is_cancelled(cancel)) {
+        g_clear_pointer(&tree, tree_free);
+        g_clear_pointer(&selection, selection_free);
+        return;
+    }
+    replace_tree(views, selection, tree);
+    views->emptying_filter = emptying_filter;
+    views->naming_version = workspace->symbols.naming_version;
+    views->detail_version = workspace->symbols.detail_version;
+    views->last_refresh = g_get_monotonic_time();
+    views->next_refresh = views->last_refresh + MAX(REST_PER_REFRESH * (views->last_refresh - start),
+                                                    SHORTEST_REFRESH_MICROSECONDS);
+}
+
+static void arrange_again(struct view_cache *views, const struct shape *shape, const atomic_bool *cancel)
+{
+    struct tree *tree = tree_new(views->selection, shape, cancel);
+    if (tree)
+        replace_tree(views, views->selection, tree);
+}
+
+static bool update_tree(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
+{
+    struct workspace *workspace = views->workspace;
+    if (views->wants_all_lines)
+        frame_symbols_want_all(&workspace->symbols);
+    if (views->selection)
+        selection_follow_symbols(views->selection);
+    const int64_t now = g_get_monotonic_time();
+    const bool is_final = workspace->is_loaded && !workspace_is_resolving(workspace);
+    const bool is_due = view_cache_is_stale(views) && (now >= views->next_refresh || is_final);
+    const struct scope scope = query_scope(query);
+    const bool has_scope = views->selection && scope_equal(&views->selection->scope, &scope);
+    const bool has_shape = has_scope && shape_equal(&views->tree->shape, &query->shape);
+    const bool is_starved = has_shape && now >= views->last_refresh + STARVED_MICROSECONDS;
+    if (!has_scope || is_due)
+        select_again(views, query, is_starved ? NULL : cancel);
+    else if (!has_shape)
+        arrange_again(views, &query->shape, cancel);
+    return has_shape || !is_cancelled(cancel);
+}
+
+static bool keep_row(void *data, const struct row *row, struct node *node)
+{
+    struct view_cache *views = data;
+    g_array_append_vals(views->listing->rows, row, 1);
+    g_ptr_array_add(views->nodes, node);
+    return true;
+}
+
+static bool walk_again(struct view_cache *views, const struct request *request)
+{
+    /* Going to a match opens rows, and that need not cost another search of all the stacks. */
+    if (views->search && (search_is_of_rows(views->search) || request->position.folds.has_expansions ||
+                          views->walked.position.folds.has_expansions))
+        g_clear_pointer(&views->search, search_free);
+    drop_rows(views);
+    request_deinit(&views->walked);
+    request_copy(&views->walked, request);
+    struct listing *listing = views->listing = listing_new();
+    listing->query = request->query;
+    listing->event = views->selection->event;
+    listing->scale = views->tree->scale;
+    memcpy(listing->unfiltered, views->selection->unfiltered, sizeof listing->unfiltered);
+    listing->emptying_filter = views->emptying_filter;
+    listing->warning = views->selection->warning;
+    listing->failure = views->selection->failure;
+    const struct walk walk = {
+        .folds = &request->position.folds,
+        .threshold = request->query.threshold,
+        .percent_limit = request->query.percent_limit,
+        .pinned = request->position.cursor.path,
+        .zoom = request->position.zoom,
+        .flame_columns = MAX(request->viewport.columns * 2 / 3, 1),
+        .most_neighbours = MAX(request->viewport.rows / 2, 5) - 2,
+        .most_rows = MOST_ROWS,
+        .opens_chains = true,
+        .arena = &listing->storage,
+        .emit = keep_row,
+        .data = views,
+    };
+    const bool has_rows = shape_traits(&request->query.shape)->layout != LAYOUT_FINDINGS;
+    const struct walk_outcome outcome = has_rows ? walk_tree(views->tree, &walk) : (struct walk_outcome){0};
+    listing->hit_limit = outcome.hit_limit;
+    views->is_pending = outcome.is_pending;
+    views->walked_detail_version = views->workspace->symbols.detail_version;
+    if (outcome.is_cancelled)
+        drop_rows(views);
+    return !outcome.is_cancelled;
+}
+
+static bool has_rows_for(const struct view_cache *views, const struct request *request)
+{
+    const struct request *walked = &views->walked;
+    const struct view_traits *traits = shape_traits(&request->query.shape);
+    if (!views->listing || !shape_equal(&walked->query.shape, &request->query.shape) ||
+        !scope_equal(&walked->query.scope, &request->query.scope) ||
+        !folds_equal(&walked->position.folds, &request->position.folds) ||
+        !node_path_equal(&walked->position.zoom, &request->position.zoom) ||
+        walked->query.threshold != request->query.threshold ||
+        walked->query.percent_limit != request->query.percent_limit ||
+        (traits->layout == LAYOUT_FLAME && walked->viewport.columns != request->viewport.columns) ||
+        (traits->roots == ROOTS_AROUND && walked->viewport.rows != request->viewport.rows) ||
+        (views->is_pending && views->walked_detail_version != views->workspace->symbols.detail_version))
+        return false;
+    /* The walk shows the cursor's node whatever it weighs, so one without a row calls for another walk. */
+    struct row_cursor cursor = request->position.cursor;
+    return node_path_equal(&walked->position.cursor.path, &cursor.path) ||
+           row_cursor_locate(&cursor, views->listing);
+}
+
+bool view_cache_walk(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
+{
+    if (!views->tree)
+        return true;
+    const bool has_rows = has_rows_for(views, request) || walk_again(views, request);
+    /* The tree of an overdue refresh was made without the flag, so that it would get its first rows too. */
+    views->tree->cancel = cancel;
+    return has_rows;
+}
+
+struct query view_cache_query(const struct view_cache *views, const struct request *request)
+{
+    const struct snapshot *snapshot = views->workspace->snapshot;
+    return snapshot && shape_traits(&request->query.shape)->layout == LAYOUT_FINDINGS
+               ? findings_query(&request->query, &snapshot->summary)
+               : request->query;
+}
+
+bool view_cache_update(struct view_cache *views, const struct request *request, const atomic_bool *cancel)
+{
+    const struct query query = view_cache_query(views, request);
+    views->needs_details = query_needs_details(&query);
+    views->wants_all_lines = views->needs_details || request->wants_all_lines;
+    return update_tree(views, &query, cancel) && view_cache_walk(views, request, cancel);
+}
+
+struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
+                                 const atomic_bool *cancel)
+{
+    if (views->search && g_strcmp0(pattern, views->searched_pattern) == 0 &&
+        (pattern || function.index == views->searched_function.index))
+        return views->search;
+    g_clear_pointer(&views->search, search_free);
+    g_free(views->searched_pattern);
+    views->searched_pattern = g_strdup(pattern);
+    views->searched_function = function;
+    g_autoptr(GRegex) compiled = pattern ? search_compile(pattern, NULL) : NULL;
+    views->tree->cancel = cancel;
+    const GArray *rows = views->listing->rows;
+    views->search = search_new(views->tree, &views->walked.position.folds, (const struct row *)rows->data,
+                               rows->len, (struct search_target){compiled, function});
+    return views->search;
+}
+
+/* It shows all threads and all times, since that is where they are chosen. */
+struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request)
+{
+    if (!views->selection || !request->viewport.timeline_buckets)
+        return NULL;
+    if (!views->timeline || views->timeline->bucket_count != request->viewport.timeline_buckets) {
+        struct scope scope = views->selection->scope;
+        scope_remove_filters(&scope, FILTER_TIME);
+        scope_remove_filters(&scope, FILTER_TIDS);
+        const struct selection *shown = views->selection;
+        const atomic_bool *cancel = views->tree->cancel;
+        const bool is_wider = !scope_equal(&scope, &shown->scope);
+        struct selection *wider = is_wider ? selection_new(shown->snapshot, shown->symbols, &scope,
+                                                           shown->event, shown->parallelism, cancel)
+                                           : NULL;
+        g_clear_pointer(&views->timeline, timeline_release);
+        if (wider || !is_wider)
+            views->timeline =
+                timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
+                             request->viewport.timeline_buckets, cancel);
+        g_clear_pointer(&wider, selection_free);
+    }
+    return views->timeline ? timeline_retain(views->timeline) : NULL;
+}
