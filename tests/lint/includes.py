@@ -10,8 +10,8 @@ CURSES = r"(ncursesw?/)?(n?curses|term)\.h"
 THREADS = r"pthread|threads\.h|base/threads/(lock|thread)\.h"
 # What belongs to the analysis thread or reads files. The browser gets plain values instead.
 ENGINE = (r"(import|unwind|symbolize|output)/|binary/(?!(instruction|source_line|settings)\.h)"
-          r"|diagnostics/(?!notes\.h)|session/(workspace|loader|responder|\w+_cache)\.h|annotate/source_cache\.h"
-          r"|analysis/(query/(selection|frame_symbols|stack_view)|tree/(node|tree))\.h|profile/builder\.h")
+          r"|diagnostics/(?!notes\.h)|session/(caches/|(workspace|loader|responder)\.h)|annotate/source_cache\.h"
+          r"|analysis/(selection/(selection|stack_view)|symbols/frame_symbols|tree/(node|tree))\.h|profile/builder\.h")
 NEVER_REACHED = {"ui": f"{BINARY_READERS}|{ENGINE}", "analysis": f"{BINARY_READERS}|{CURSES}"}
 
 
