@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include "base/threads/thread.h"
 #include "cli/call_graph_option.h"
 
 #include <string.h>
@@ -45,6 +46,15 @@ static OPTION_HANDLER(set_back_end)
     if (!program && !g_str_equal(value, "libdw") && !g_str_equal(value, "libbfd"))
         return error_set(error, "--addr2line: %s is not libdw, libbfd or a program that can be run", value);
     return option_set_text(options, spec, value, error);
+}
+
+static OPTION_HANDLER(set_jobs)
+{
+    guint64 jobs;
+    if (!g_ascii_string_to_unsigned(value, 10, 1, MOST_THREADS, &jobs, NULL))
+        return error_set_usage(error, "--jobs takes a number from 1 to %d", MOST_THREADS);
+    thread_set_jobs((unsigned)jobs);
+    return true;
 }
 
 static OPTION_HANDLER(set_view)
@@ -209,6 +219,7 @@ const struct option_spec common_option_specs[] = {
      OPTION_FIELD(session.binaries.keep_mangled)},
     {"addr2line", 0, OPTIONS_FILES, "BACKEND", "libdw, libbfd or an addr2line program", set_back_end,
      OPTION_FIELD(session.binaries.addr2line)},
+    {"jobs", 0, OPTIONS_FILES, "N", "threads that work at once (default: one for each core)", set_jobs, 0},
 
     {"asm", 0, OPTIONS_ANNOTATE, NULL, "show instructions", option_set_true,
      OPTION_FIELD(code.shows_instructions)},

@@ -87,6 +87,7 @@ static enum wait_result wait_for_input(void *listener, int descriptor)
 
 static void *load(void *data)
 {
+    thread_set_name("loader");
     struct loader *loader = data;
     const struct session_settings *settings = loader->settings;
     const struct importer importer = {&loader->builder, loader->binaries, settings->wants_history,

@@ -13,6 +13,7 @@ struct session {
 
 static void *analyse(void *data)
 {
+    thread_set_name("analysis");
     struct session *session = data;
     for (;;) {
         responder_take_request(&session->responder);

@@ -1,7 +1,5 @@
 #include "base/threads/parallel_for.h"
 
-#include "base/threads/thread.h"
-
 #include <glib.h>
 
 struct share {
@@ -14,11 +12,12 @@ struct share {
 
 struct parallelism parallelism_of_all_cores(void)
 {
-    return (struct parallelism){MIN(g_get_num_processors(), MOST_THREADS), .shortest_span = 8192};
+    return (struct parallelism){thread_jobs(), .shortest_span = 8192};
 }
 
 static void *run_share(void *data)
 {
+    thread_set_name("span");
     const struct share *share = data;
     share->run(share->data, share->part, share->span);
     return NULL;

@@ -1,9 +1,9 @@
 /* Shares one loop among the cores: each thread takes a span of it, and the caller waits for them all. */
 #pragma once
 
-#include <stdint.h>
+#include "base/threads/thread.h"
 
-enum { MOST_THREADS = 8 };
+#include <stdint.h>
 
 struct parallelism {
     unsigned size;

@@ -37,6 +37,7 @@ static void intern_batch(struct batch *batch)
 
 static void *serve(void *data)
 {
+    thread_set_name("interner");
     struct sequence_queue *queue = data;
     HOLD_LOCK(&queue->lock);
     while (!queue->is_closing) {

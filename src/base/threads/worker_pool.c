@@ -5,8 +5,6 @@
 
 #include <glib.h>
 
-enum { MOST_WORKERS = 8 };
-
 struct worker_pool {
     struct wakeup *wakeup;
     pthread_mutex_t lock;
@@ -14,8 +12,10 @@ struct worker_pool {
     GPtrArray *waiting[2]; /* by enum urgency */
     GPtrArray *done;
     bool is_closing;
-    unsigned count;
-    pthread_t threads[MOST_WORKERS];
+    unsigned most;
+    unsigned count; /* threads start when there is work for them */
+    unsigned idle;
+    pthread_t threads[MOST_THREADS + 1];
 };
 
 /* Of the urgent jobs, the latest is the one that the user is looking at. */
@@ -25,6 +25,7 @@ static struct job *take_job(struct worker_pool *workers)
     GPtrArray *urgent = workers->waiting[AT_ONCE];
     while (!workers->is_closing && !urgent->len && !workers->waiting[IN_TURN]->len)
         pthread_cond_wait(&workers->has_work, &workers->lock);
+    workers->idle--;
     if (workers->is_closing)
         return NULL;
     return urgent->len ? g_ptr_array_steal_index(urgent, urgent->len - 1)
@@ -33,11 +34,13 @@ static struct job *take_job(struct worker_pool *workers)
 
 static void *work(void *data)
 {
+    thread_set_name("worker");
     struct worker_pool *workers = data;
     for (struct job *job; (job = take_job(workers));) {
         job->run(job);
         pthread_mutex_lock(&workers->lock);
         g_ptr_array_add(workers->done, job);
+        workers->idle++;
         pthread_mutex_unlock(&workers->lock);
         wakeup_signal(workers->wakeup);
     }
@@ -47,15 +50,13 @@ static void *work(void *data)
 struct worker_pool *worker_pool_new(struct wakeup *wakeup)
 {
     struct worker_pool *workers = g_new(struct worker_pool, 1);
-    /* One more than the cores, so that a long job or a download leaves room for what a key asks. */
+    /* One more than the jobs, so that a long job or a download leaves room for what a key asks. */
     *workers = (struct worker_pool){wakeup,
                                     PTHREAD_MUTEX_INITIALIZER,
                                     PTHREAD_COND_INITIALIZER,
                                     {g_ptr_array_new(), g_ptr_array_new()},
                                     g_ptr_array_new(),
-                                    .count = MIN(g_get_num_processors() + 1, MOST_WORKERS)};
-    for (unsigned i = 0; i < workers->count; i++)
-        workers->threads[i] = thread_start(work, workers);
+                                    .most = thread_jobs() + 1};
     return workers;
 }
 
@@ -86,6 +87,11 @@ void worker_pool_submit(struct worker_pool *workers, struct job *job, enum urgen
 {
     HOLD_LOCK(&workers->lock);
     g_ptr_array_add(workers->waiting[urgency], job);
+    if (workers->waiting[AT_ONCE]->len + workers->waiting[IN_TURN]->len > workers->idle &&
+        workers->count < workers->most) {
+        workers->threads[workers->count++] = thread_start(work, workers);
+        workers->idle++;
+    }
     pthread_cond_signal(&workers->has_work);
 }
 

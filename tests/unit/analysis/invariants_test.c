@@ -212,7 +212,7 @@ UNIT_TEST(the_number_of_threads_does_not_matter)
             expand_at_random(stacks, random);
         g_autofree char *alone = g_strdup(text_stacks_tree(stacks));
         g_autoptr(GArray) rows = g_array_copy(stacks->rows);
-        stacks->thread_count = 2 + seed % (MOST_THREADS - 1);
+        stacks->thread_count = 2 + seed % 11;
         assert_string_equal(text_stacks_tree(stacks), alone);
         for (uint32_t i = 0; i < rows->len; i++)
             assert_int_equal(text_stacks_row(stacks, i)->compiled_function.index,
