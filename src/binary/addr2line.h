@@ -2,7 +2,7 @@
  * file. Any thread; threads that ask at once work in parallel. Answers live as long as the binary. */
 #pragma once
 
-#include "binary/binary.h"
+#include "binary/function_label.h"
 
 enum { MAX_INLINE_LEVELS = 1024 };
 
@@ -13,6 +13,7 @@ struct source_level {
     const char *file; /* the full path, or NULL */
     uint32_t line;    /* of the call in an outer level; 0 when not known */
     bool literal_name;
+    const struct function_label *label; /* of an inlined function, if its name is not enough; else NULL */
 };
 
 /* Outermost first: level 0 is the function that the code was compiled into. */

@@ -1,14 +1,16 @@
 #include "binary/function_name.h"
 
 #include "binary/symbols/clone_suffix.h"
+#include "binary/symbols/other_manglings.h"
 
 #include <glib.h>
 #include <libiberty/demangle.h>
 #include <setjmp.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Back references let a short name expand without bound, and the demanglers cannot be told to stop. */
-enum { MAX_DEMANGLED_SIZE = 1 << 16, RUST_HASH_DIGITS = 16 };
+enum { MAX_DEMANGLED_SIZE = 1 << 16, MAX_MANGLED_D_SIZE = 2048, RUST_HASH_DIGITS = 16 };
 
 static const char PLT_SUFFIX[] = "@plt";
 
@@ -57,8 +59,62 @@ static struct function_name whole_name(char *name)
     return (struct function_name){name, g_strdup(name)};
 }
 
+static size_t length_without_qualifiers(const char *name)
+{
+    static const char *const QUALIFIERS[] = {" &&", " &", " volatile", " const"};
+    size_t length = strlen(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(QUALIFIERS); i++) {
+        const size_t size = strlen(QUALIFIERS[i]);
+        if (length > size && memcmp(name + length - size, QUALIFIERS[i], size) == 0)
+            length -= size;
+    }
+    return length;
+}
+
+/* Where a final parenthesized list opens, or 0. */
+static size_t find_parameter_list(const char *name)
+{
+    size_t at = length_without_qualifiers(name);
+    if (!at || name[at - 1] != ')')
+        return 0;
+    for (int depth = 0; at--;) {
+        depth += (name[at] == ')') - (name[at] == '(');
+        if (!depth)
+            return at;
+    }
+    return 0;
+}
+
+static struct function_name with_parameters(char *signature)
+{
+    const size_t list = find_parameter_list(signature);
+    return (struct function_name){list ? g_strndup(signature, list) : g_strdup(signature), signature};
+}
+
+/* This demangler has no callback through which to stop it, so the back references, each a "Q", are limited.
+ */
+static char *demangle_d(const char *name)
+{
+    enum { MOST_BACK_REFERENCES = 24 };
+    unsigned references = 0;
+    for (const char *at = name; *at; at++)
+        references += *at == 'Q';
+    if (references > MOST_BACK_REFERENCES || strlen(name) > MAX_MANGLED_D_SIZE)
+        return NULL;
+    char *demangled = dlang_demangle(name, DMGL_NO_OPTS);
+    char *copy = demangled && strlen(demangled) <= MAX_DEMANGLED_SIZE ? g_strdup(demangled) : NULL;
+    free(demangled);
+    return copy;
+}
+
 static struct function_name demangle_name(const char *name)
 {
+    char *ocaml = ocaml_name_decode(name);
+    if (ocaml)
+        return whole_name(ocaml);
+    char *d = g_str_has_prefix(name, "_D") ? demangle_d(name) : NULL;
+    if (d)
+        return with_parameters(d);
     if (!name_is_mangled(name))
         return whole_name(g_strdup(name));
     /* Rust goes first, because its older names are valid C++ names too. */
@@ -118,32 +174,6 @@ static void remove_rust_hash(char *name)
         *hash = '\0';
 }
 
-static size_t length_without_qualifiers(const char *name)
-{
-    static const char *const QUALIFIERS[] = {" &&", " &", " volatile", " const"};
-    size_t length = strlen(name);
-    for (size_t i = 0; i < G_N_ELEMENTS(QUALIFIERS); i++) {
-        const size_t size = strlen(QUALIFIERS[i]);
-        if (length > size && memcmp(name + length - size, QUALIFIERS[i], size) == 0)
-            length -= size;
-    }
-    return length;
-}
-
-/* Where a final parenthesized list opens, or 0. */
-static size_t find_parameter_list(const char *name)
-{
-    size_t at = length_without_qualifiers(name);
-    if (!at || name[at - 1] != ')')
-        return 0;
-    for (int depth = 0; at--;) {
-        depth += (name[at] == ')') - (name[at] == '(');
-        if (!depth)
-            return at;
-    }
-    return 0;
-}
-
 static bool is_operator_at(const char *head, const char *at)
 {
     return (at == head || at[-1] == ':' || at[-1] == ' ') && g_str_has_prefix(at, "operator") &&
@@ -188,12 +218,21 @@ static struct function_name split_printed(const char *printed)
 
 struct function_name function_name_parse_printed(const char *printed, bool keep_mangled)
 {
+    char *java = keep_mangled ? NULL : java_name_decode(printed);
+    if (java)
+        return with_parameters(java);
     if (is_linkage_name(printed))
         return function_name_parse(printed, keep_mangled);
     if (!g_str_has_suffix(printed, PLT_SUFFIX))
         return split_printed(printed);
     g_autofree char *target = g_strndup(printed, strlen(printed) - strlen(PLT_SUFFIX));
     return with_plt_suffix(split_printed(target));
+}
+
+struct function_name function_name_parse_literal(const char *name, bool keep_mangled)
+{
+    char *java = keep_mangled ? NULL : java_name_decode(name);
+    return java ? with_parameters(java) : whole_name(g_strdup(name));
 }
 
 void function_name_deinit(struct function_name *name)

@@ -1,6 +1,7 @@
 #include "symbolize/batch_resolver.h"
 
 #include "base/compare.h"
+#include "base/threads/thread.h"
 #include "base/threads/worker_pool.h"
 
 #include <stdlib.h>
@@ -62,7 +63,7 @@ void batch_resolver_resolve(struct batch_resolver *resolver, struct resolved_add
     for (size_t i = 0; i < count; i++)
         sorted[i] = &batch[i];
     qsort(sorted, count, sizeof(void *), compare_addresses);
-    const size_t length = MAX(count / g_get_num_processors() / SLICES_PER_CORE, SMALLEST_SLICE);
+    const size_t length = MAX(count / thread_jobs() / SLICES_PER_CORE, SMALLEST_SLICE);
     for (size_t first = 0; first < count; first += length) {
         const struct slice slice = {
             {locate_slice, finish_slice}, resolver, sorted + first, MIN(length, count - first)};
@@ -77,4 +78,8 @@ void batch_resolver_resolve(struct batch_resolver *resolver, struct resolved_add
         wakeup_wait(&resolver->wakeup, NO_DEADLINE);
         worker_pool_collect(resolver->workers);
     }
+    /* Where the symbol is ambiguous, the location has the name that goes with its lines. */
+    for (size_t i = 0; i < count; i++)
+        if (batch[i].symbol.linkage_name && batch[i].location.count)
+            batch[i].symbol.linkage_name = batch[i].location.levels[0].linkage_name;
 }

@@ -3,5 +3,5 @@
 
 #include <stdbool.h>
 
-/* A literal name is not a linkage name, and stays as it is. The caller frees the result. */
+/* A literal name is one of Go or of a JIT. The caller frees the result. */
 char *brief_name_new(const char *linkage_name, bool is_literal, bool keep_mangled);

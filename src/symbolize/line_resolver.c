@@ -76,9 +76,13 @@ static void record_levels(struct symbolizer *symbolizer, const struct wanted_fra
     for (uint32_t i = 0; i < count; i++) {
         const struct source_level *level = &wanted->location.levels[i];
         levels[i] = (struct inline_level){.file = level->file, .line = level->line};
-        if (i > 0)
-            levels[i].function = symbolizer_function(symbolizer, wanted->module, level->linkage_name,
-                                                     level->literal_name ? FORM_LITERAL : FORM_LINKAGE, NULL);
+        if (i > 0 && level->label)
+            levels[i].function =
+                named_functions_add_label(&symbolizer->functions, wanted->module, level->label);
+        else if (i > 0)
+            levels[i].function =
+                named_functions_add(&symbolizer->functions, wanted->module, level->linkage_name,
+                                    level->literal_name ? FORM_LITERAL : FORM_LINKAGE, NULL);
     }
     frame_symbols_set_levels(symbolizer->symbols, wanted->frame, levels, count);
 }

@@ -1,9 +1,7 @@
 #include "symbolize/symbolizer.h"
 
 #include "analysis/symbols/renaming.h"
-#include "binary/function_name.h"
-
-#include <inttypes.h>
+#include "binary/symbols/clone_suffix.h"
 
 enum table_state { TABLE_UNASKED, TABLE_LOADING, TABLE_READY };
 
@@ -15,18 +13,16 @@ struct named_module {
     GArray *waiting;          /* frame_id, while its table loads */
 };
 
-BEGIN_INTERNED_KEY
-struct name_key {
-    const char *name;
-    const char *discriminator;
-    module_id module;
-    enum name_form form;
+struct unlabelled_frame {
+    frame_id frame;
+    struct binary *binary;
+    struct symbol symbol;
 };
-END_INTERNED_KEY
 
-struct known_function {
-    struct name_key key;
-    function_id function;
+struct label_job {
+    struct job job;
+    struct symbolizer *symbolizer;
+    GArray *frames; /* struct unlabelled_frame */
 };
 
 struct table_job {
@@ -38,62 +34,37 @@ struct table_job {
 void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbols,
                      struct binary_set *binaries, struct worker_pool *workers, bool keep_mangled)
 {
-    *symbolizer = (struct symbolizer){symbols, binaries, workers, .keep_mangled = keep_mangled};
+    *symbolizer = (struct symbolizer){
+        symbols, binaries, workers, .unlabelled = g_array_new(FALSE, FALSE, sizeof(struct unlabelled_frame))};
+    named_functions_init(&symbolizer->functions, symbols, keep_mangled);
     column_init(&symbolizer->modules, sizeof(struct named_module));
-    tuple_table_init(&symbolizer->known, sizeof(struct name_key), sizeof(struct known_function));
-    jit_functions_init(&symbolizer->jit_functions);
 }
 
 void symbolizer_deinit(struct symbolizer *symbolizer)
 {
     column_deinit(&symbolizer->modules);
-    tuple_table_deinit(&symbolizer->known);
-    jit_functions_deinit(&symbolizer->jit_functions);
+    named_functions_deinit(&symbolizer->functions);
     key_map_deinit(&symbolizer->callees);
+    g_array_unref(symbolizer->unlabelled);
 }
 
-static function_id literal_function(struct symbolizer *symbolizer, module_id module, const char *name)
+static function_id function_of_symbol(struct symbolizer *symbolizer, frame_id frame, struct binary *binary,
+                                      const struct symbol *symbol)
 {
-    return frame_symbols_add_function(symbolizer->symbols, module, name, name, NULL);
-}
-
-static function_id add_function(struct symbolizer *symbolizer, module_id module, const char *brief,
-                                const char *signature, const char *discriminator)
-{
-    if (module_is_jit(profile_module(symbolizer->symbols->profile, module)) &&
-        !g_str_equal(brief, "[unknown]") && !g_str_equal(brief, PLACEHOLDER_NAME))
-        return jit_functions_add(&symbolizer->jit_functions, symbolizer->symbols, module, brief, signature);
-    return frame_symbols_add_function(symbolizer->symbols, module, brief, signature, discriminator);
-}
-
-function_id symbolizer_function(struct symbolizer *symbolizer, module_id module, const char *name,
-                                enum name_form form, const char *discriminator)
-{
-    if (!name)
-        return literal_function(symbolizer, module, "[unknown]");
-    const struct name_key key = {name, discriminator, module, form};
-    bool is_new;
-    struct known_function *known =
-        tuple_table_at(&symbolizer->known, tuple_table_intern(&symbolizer->known, &key, &is_new));
-    if (is_new && form == FORM_LITERAL) {
-        known->function = add_function(symbolizer, module, name, name, discriminator);
-    } else if (is_new) {
-        struct function_name parsed = form == FORM_LINKAGE
-                                          ? function_name_parse(name, symbolizer->keep_mangled)
-                                          : function_name_parse_printed(name, symbolizer->keep_mangled);
-        known->function = add_function(symbolizer, module, parsed.brief, parsed.signature, discriminator);
-        function_name_deinit(&parsed);
+    const module_id module = profile_frame(symbolizer->symbols->profile, frame)->module;
+    if (!symbol->linkage_name)
+        return named_functions_add_nameless(&symbolizer->functions, module, symbol->range.start);
+    const char *discriminator = symbol->discriminator;
+    if (!symbol->literal_name && binary_symbol_is_ambiguous(binary, symbol)) {
+        const struct function_label *label = binary_known_label(binary, symbol);
+        if (label)
+            return named_functions_add_label(&symbolizer->functions, module, label);
+        g_array_append_vals(symbolizer->unlabelled, &(struct unlabelled_frame){frame, binary, *symbol}, 1);
+        /* A function keeps the name that it is added with, and a closure's label may have a better one. */
+        discriminator = name_is_rust_closure(symbol->linkage_name) ? PLACEHOLDER_NAME : discriminator;
     }
-    return known->function;
-}
-
-static function_id nameless_function(struct symbolizer *symbolizer, module_id module, uint64_t address)
-{
-    if (module.index == UNKNOWN_MODULE.index)
-        return literal_function(symbolizer, module, "[unknown]");
-    const char *module_name = profile_module(symbolizer->symbols->profile, module)->name;
-    g_autofree char *name = g_strdup_printf("%s[0x%" PRIx64 "]", module_name, address);
-    return literal_function(symbolizer, module, name);
+    return named_functions_add(&symbolizer->functions, module, symbol->linkage_name,
+                               symbol->literal_name ? FORM_LITERAL : FORM_LINKAGE, discriminator);
 }
 
 static void name_from_table(struct symbolizer *symbolizer, frame_id id, struct binary *binary)
@@ -107,11 +78,7 @@ static void name_from_table(struct symbolizer *symbolizer, frame_id id, struct b
     at.has_symbol = symbol.linkage_name != NULL;
     at.is_inferred = at.is_unplaced = frame->is_inferred;
     at.symbol_start = symbol.range.start;
-    const function_id function =
-        at.has_symbol
-            ? symbolizer_function(symbolizer, frame->module, symbol.linkage_name,
-                                  symbol.literal_name ? FORM_LITERAL : FORM_LINKAGE, symbol.discriminator)
-            : nameless_function(symbolizer, frame->module, symbol.range.start);
+    const function_id function = function_of_symbol(symbolizer, id, binary, &symbol);
     if (id.index < symbolizer->symbols->frame_count &&
         symbolizer->symbols->function_of_frame[id.index].index != function.index)
         frame_symbols_forget_levels(symbolizer->symbols, id);
@@ -127,13 +94,48 @@ static void name_from_profile(struct symbolizer *symbolizer, frame_id id, const 
     for (uint32_t i = 0; i < count; i++) {
         const struct input_level *level = profile_input_level(symbolizer->symbols->profile, frame, i);
         levels[i] = (struct inline_level){
-            symbolizer_function(symbolizer, frame->module, level->name,
+            named_functions_add(&symbolizer->functions, frame->module, level->name,
                                 level->style == NAME_PRINTED ? FORM_PRINTED : FORM_LITERAL, NULL),
             level->file, level->line};
     }
     frame_symbols_name_frame(symbolizer->symbols, id, levels->function,
                              (struct frame_address){.address = frame->place});
     frame_symbols_set_levels(symbolizer->symbols, id, levels, count);
+}
+
+static void find_labels(struct job *job)
+{
+    const GArray *frames = ((struct label_job *)job)->frames;
+    for (guint i = 0; i < frames->len; i++) {
+        const struct unlabelled_frame *frame = &g_array_index(frames, struct unlabelled_frame, i);
+        binary_label_symbol(frame->binary, &frame->symbol);
+    }
+}
+
+/* If a module's binary has been replaced meanwhile, its frames are named again anyway. */
+static void use_labels(struct job *job, bool has_run)
+{
+    g_autofree struct label_job *labels = (struct label_job *)job;
+    g_autoptr(GArray) frames = labels->frames;
+    struct symbolizer *symbolizer = labels->symbolizer;
+    symbolizer->tables_awaited--;
+    for (guint i = 0; has_run && i < frames->len; i++) {
+        const struct unlabelled_frame *frame = &g_array_index(frames, struct unlabelled_frame, i);
+        const module_id id = profile_frame(symbolizer->symbols->profile, frame->frame)->module;
+        const struct named_module *module = column_at(&symbolizer->modules, id.index);
+        if (module->binary == frame->binary || !module->is_replaced)
+            name_from_table(symbolizer, frame->frame, frame->binary);
+    }
+}
+
+static void ask_for_labels(struct symbolizer *symbolizer)
+{
+    if (!symbolizer->unlabelled->len)
+        return;
+    const struct label_job job = {{find_labels, use_labels}, symbolizer, symbolizer->unlabelled};
+    symbolizer->unlabelled = g_array_new(FALSE, FALSE, sizeof(struct unlabelled_frame));
+    worker_pool_submit(symbolizer->workers, g_memdup2(&job, sizeof job), IN_TURN);
+    symbolizer->tables_awaited++;
 }
 
 static void load_table(struct job *job)
@@ -152,6 +154,7 @@ static void use_table(struct job *job, bool has_run)
     table->symbolizer->rename_count += table->module->is_replaced;
     for (guint i = 0; has_run && i < waiting->len; i++)
         name_from_table(table->symbolizer, g_array_index(waiting, frame_id, i), table->module->binary);
+    ask_for_labels(table->symbolizer);
 }
 
 static void start_loading(struct symbolizer *symbolizer, struct named_module *module)
@@ -230,12 +233,13 @@ void symbolizer_name_up_to(struct symbolizer *symbolizer, uint32_t frame_count)
             name_from_table(symbolizer, id, module->binary);
         } else {
             g_array_append_val(module->waiting, id);
-            frame_symbols_name_frame(
-                symbolizer->symbols, id,
-                symbolizer_function(symbolizer, frame->module, PLACEHOLDER_NAME, FORM_LITERAL, NULL),
-                (struct frame_address){0});
+            frame_symbols_name_frame(symbolizer->symbols, id,
+                                     named_functions_add(&symbolizer->functions, frame->module,
+                                                         PLACEHOLDER_NAME, FORM_LITERAL, NULL),
+                                     (struct frame_address){0});
         }
     }
+    ask_for_labels(symbolizer);
 }
 
 void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, frame_id callee)

@@ -1,25 +1,25 @@
 /* Gives frames their functions. Symbol tables are read on workers; until then a module's frames share a
- * placeholder. Analysis thread. */
+ * placeholder. A frame whose symbol is ambiguous goes by that until a worker has its label. Analysis thread.
+ */
 #pragma once
 
 #include "analysis/symbols/frame_symbols.h"
 #include "base/containers/key_map.h"
 #include "base/threads/worker_pool.h"
 #include "binary/binary_set.h"
-#include "symbolize/jit_functions.h"
+#include "symbolize/named_functions.h"
 
 struct symbolizer {
     struct frame_symbols *symbols;
     struct binary_set *binaries;
     struct worker_pool *workers;
-    bool keep_mangled;
-    struct column modules;    /* struct named_module, by module */
-    struct tuple_table known; /* functions by the address of their linkage name */
-    struct key_map callees;   /* from an inferred frame to a frame of the function that it led to */
-    struct jit_functions jit_functions;
-    uint32_t tables_awaited;
-    uint32_t revision;     /* of the binary set, when all of its changes had been taken up */
-    uint32_t rename_count; /* how often a replaced binary has named its frames again */
+    struct named_functions functions;
+    struct column modules;   /* struct named_module, by module */
+    struct key_map callees;  /* from an inferred frame to a frame of the function that it led to */
+    GArray *unlabelled;      /* frames that have a provisional function, as their symbols are ambiguous */
+    uint32_t tables_awaited; /* jobs that read symbols, or the DWARF for such frames */
+    uint32_t revision;       /* of the binary set, when all of its changes had been taken up */
+    uint32_t rename_count;   /* how often a replaced binary has named its frames again */
 };
 
 void symbolizer_init(struct symbolizer *symbolizer, struct frame_symbols *symbols,
@@ -36,8 +36,3 @@ void symbolizer_name_inferred(struct symbolizer *symbolizer, frame_id frame, fra
 /* The one that names the module's frames, or NULL. */
 struct binary *symbolizer_binary(struct symbolizer *symbolizer, module_id module);
 bool symbolizer_has_named(struct symbolizer *symbolizer, frame_id frame);
-
-/* For a name whose address identifies it: one from a binary or from the profile's pool. */
-enum name_form { FORM_LITERAL, FORM_LINKAGE, FORM_PRINTED };
-function_id symbolizer_function(struct symbolizer *symbolizer, module_id module, const char *name,
-                                enum name_form form, const char *discriminator);

@@ -1,13 +1,13 @@
 #include "binary/addr2line/back_end.h"
-#include "binary/dwarf/place.h"
+#include "binary/dwarf/labels.h"
 
 struct libdw_back_end {
     struct back_end base;
     struct binary *binary;
 };
 
-/* Only the innermost level's line is in the line table. Each of the others is at the call of the one in it.
- */
+/* The line table has only the innermost level's line. An outer level's line is that of the call that was
+ * inlined into it. */
 static void list_levels(const struct dwarf_place *place, uint64_t address, struct level_list *list)
 {
     const struct line_table *lines = dwarf_unit_lines(place->reader, place->unit);
@@ -23,6 +23,7 @@ static void list_levels(const struct dwarf_place *place, uint64_t address, struc
     for (uint32_t number = place->scope;;) {
         const struct inline_scope *scope = &place->tree->scopes[number];
         level.linkage_name = dwarf_place_name(place, number);
+        level.label = scope->level ? dwarf_place_label(place, number) : NULL;
         level_list_add(list, level);
         if (!scope->level)
             return;

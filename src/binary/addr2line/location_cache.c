@@ -43,7 +43,8 @@ bool source_locations_equal(struct source_location left, struct source_location 
         return false;
     for (uint32_t i = 0; i < left.count; i++)
         if (left.levels[i].linkage_name != right.levels[i].linkage_name ||
-            left.levels[i].file != right.levels[i].file || left.levels[i].line != right.levels[i].line)
+            left.levels[i].label != right.levels[i].label || left.levels[i].file != right.levels[i].file ||
+            left.levels[i].line != right.levels[i].line)
             return false;
     return true;
 }

@@ -121,6 +121,14 @@ static void ask_in_turn(struct binary *binary, uint64_t address, struct level_li
         ask(binary, &locator->records[0], address, list);
 }
 
+/* Of functions that were folded into one, it is the one that the lines are from. */
+static const char *shown_name(struct binary *binary, const struct symbol *symbol)
+{
+    const struct function_label *label =
+        binary_symbol_is_ambiguous(binary, symbol) ? binary_label_symbol(binary, symbol) : NULL;
+    return !label ? symbol->linkage_name : label->brief ? label->brief : label->linkage_name;
+}
+
 /* The function is named by its symbol, so that it is the same function with inline frames on and off. */
 static struct source_location finish_location(struct binary *binary, uint64_t address,
                                               struct level_list *list)
@@ -133,7 +141,7 @@ static struct source_location finish_location(struct binary *binary, uint64_t ad
     }
     struct symbol symbol;
     if (list->count && binary_find_symbol(binary, address, &symbol) && symbol.linkage_name)
-        levels[0].linkage_name = symbol.linkage_name;
+        levels[0].linkage_name = shown_name(binary, &symbol);
     for (uint32_t i = 0; i < list->count; i++)
         levels[i].literal_name = binary_name_is_literal(binary, levels[i].linkage_name);
     return (struct source_location){list->count, levels};

@@ -1,5 +1,6 @@
 #include "binary/dwarf/function_table.h"
 
+#include "base/containers/key_map.h"
 #include "binary/addr2line.h"
 #include "binary/dwarf/die.h"
 
@@ -39,19 +40,30 @@ bool tag_may_hold_functions(int tag)
            tag == DW_TAG_union_type || tag == DW_TAG_enumeration_type || tag == DW_TAG_interface_type;
 }
 
+static void add_function(struct function_table *table, struct key_map *by_start, Dwarf_Die *die,
+                         uint64_t start)
+{
+    const uint32_t twin = key_map_get(by_start, start);
+    const struct dwarf_function function = {dwarf_dieoffset(die), start,
+                                            .twin_plus_one = twin == KEY_MAP_ABSENT ? 0 : twin + 1};
+    key_map_set(by_start, start, table->functions->len);
+    g_array_append_vals(table->functions, &function, 1);
+}
+
 void function_table_init(struct function_table *table, struct dwarf_store *store, Dwarf_Die *root,
                          enum function_search search)
 {
     *table = (struct function_table){.functions = g_array_new(false, false, sizeof(struct dwarf_function))};
+    struct key_map by_start = {0};
     struct die_walk walk;
     for (die_walk_init(&walk, root); die_walk_next(&walk);) {
         const int tag = dwarf_tag(&walk.die);
         walk.enter = search == SEARCH_EVERYWHERE ? tag_may_hold_functions(tag) : is_namespace(tag);
-        if (tag == DW_TAG_subprogram && add_ranges(&table->ranges, store, &walk.die, table->functions->len)) {
-            const struct dwarf_function function = {.offset = dwarf_dieoffset(&walk.die)};
-            g_array_append_vals(table->functions, &function, 1);
-        }
+        const size_t first_range = table->ranges.count;
+        if (tag == DW_TAG_subprogram && add_ranges(&table->ranges, store, &walk.die, table->functions->len))
+            add_function(table, &by_start, &walk.die, table->ranges.entries[first_range].start);
     }
+    key_map_deinit(&by_start);
     finish_walk(&walk, store);
     range_map_finish(&table->ranges);
 }
@@ -77,6 +89,14 @@ struct dwarf_function *function_table_find(const struct function_table *table, u
 {
     const struct range_entry *range = range_map_find(&table->ranges, address);
     return range ? &g_array_index(table->functions, struct dwarf_function, range->value) : NULL;
+}
+
+struct dwarf_function *function_table_twin(const struct function_table *table,
+                                           const struct dwarf_function *function)
+{
+    return function->twin_plus_one
+               ? &g_array_index(table->functions, struct dwarf_function, function->twin_plus_one - 1)
+               : NULL;
 }
 
 /* The walk's mark is the number of the scope that it is in. */

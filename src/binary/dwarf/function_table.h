@@ -11,7 +11,8 @@ struct inline_scope {
     uint32_t level; /* 0 for the function */
     uint32_t call_file;
     uint32_t call_line;
-    _Atomic(const char *) name; /* NULL until it has been asked for */
+    _Atomic(const char *) name;                   /* NULL until it has been asked for */
+    _Atomic(const struct function_label *) label; /* likewise, and if it needs none */
 };
 
 struct inline_tree {
@@ -22,6 +23,8 @@ struct inline_tree {
 
 struct dwarf_function {
     Dwarf_Off offset;
+    uint64_t start;         /* of its first range */
+    uint32_t twin_plus_one; /* an earlier function with the same start, or 0 */
     _Atomic(struct inline_tree *) tree;
 };
 
@@ -38,6 +41,9 @@ void function_table_init(struct function_table *table, struct dwarf_store *store
                          enum function_search search);
 void function_table_deinit(struct function_table *table);
 struct dwarf_function *function_table_find(const struct function_table *table, uint64_t address);
+/* The next function whose code a linker made the same, or NULL. */
+struct dwarf_function *function_table_twin(const struct function_table *table,
+                                           const struct dwarf_function *function);
 
 /* `dwarf` is the handle that the function's unit is in. NULL if its entry cannot be read. */
 struct inline_tree *dwarf_function_tree(struct dwarf_function *function, struct dwarf_store *store,

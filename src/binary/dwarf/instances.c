@@ -25,18 +25,12 @@ struct instance_search {
     GArray *instances;
 };
 
-/* Unrelated static functions can share a name, and in C++ even a mangled one. */
-static bool is_unique_name(const char *name)
-{
-    return name_is_mangled(name) && !g_str_has_prefix(name, "_ZL") && !strstr(name, "_GLOBAL__N");
-}
-
 static bool is_same_function(struct instance_search *search, Dwarf_Die *die)
 {
     if (g_strcmp0(die_inherited_string(die, DW_AT_name), search->plain_name) != 0 ||
-        die_function_name(search->reader, die) != search->name)
+        die_function_name(search->reader, search->unit, die) != search->name)
         return false;
-    if (is_unique_name(search->name) || !search->declaration.file)
+    if (name_is_unique(search->name) || !search->declaration.file)
         return true;
     const struct outline_line declaration = dwarf_declaration_line(search->reader, search->unit, die);
     return !declaration.file ||
@@ -65,7 +59,8 @@ static void describe_call(struct instance_search *search, Dwarf_Die *die, struct
     struct symbol symbol;
     const bool has_symbol =
         !caller->level && binary_find_symbol(binary, instance->entry, &symbol) && symbol.linkage_name;
-    instance->caller = has_symbol ? symbol.linkage_name : die_function_name(search->reader, &caller->die);
+    instance->caller =
+        has_symbol ? symbol.linkage_name : die_function_name(search->reader, search->unit, &caller->die);
     if (!instance->caller)
         instance->caller = "[unknown]";
     instance->literal_name = binary_name_is_literal(binary, instance->caller);
@@ -127,7 +122,7 @@ static void search_binary(struct dwarf_place *place, Dwarf_Die *function, GArray
     struct instance_search search = {
         .reader = place->reader,
         .plain_name = die_inherited_string(function, DW_AT_name),
-        .name = die_function_name(place->reader, function),
+        .name = die_function_name(place->reader, place->unit, function),
         .declaration = dwarf_declaration_line(place->reader, place->unit, function),
         .open_scopes = open_scopes,
         .instances = instances,

@@ -44,7 +44,7 @@ static void end_sequence(struct line_machine *machine)
     const struct line_sequence sequence = {machine->first_row, table->row_count - 1};
     const uint64_t start = table->rows[sequence.first_row].address;
     if (!machine->runs_backwards && range_map_find(machine->code, start)) {
-        range_map_add(&table->ranges, start, machine->row.address, table->sequences->len);
+        range_map_add(&table->ranges, start, machine->row.address, UINT32_MAX - table->sequences->len);
         g_array_append_val(table->sequences, sequence);
     } else {
         table->row_count = sequence.first_row;
@@ -158,7 +158,8 @@ const struct line_row *line_table_find(const struct line_table *table, uint64_t 
     const struct range_entry *range = range_map_find(&table->ranges, address);
     if (!range)
         return NULL;
-    const struct line_sequence sequence = g_array_index(table->sequences, struct line_sequence, range->value);
+    const struct line_sequence sequence =
+        g_array_index(table->sequences, struct line_sequence, UINT32_MAX - range->value);
     uint32_t low = sequence.first_row;
     for (uint32_t high = sequence.last_row; high - low > 1;) {
         const uint32_t middle = low + (high - low) / 2;

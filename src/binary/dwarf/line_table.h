@@ -22,7 +22,9 @@ struct line_sequence {
 
 struct line_table {
     GArray *files;     /* struct line_file */
-    GArray *sequences; /* struct line_sequence, numbered as the values of `ranges` */
+    GArray *sequences; /* struct line_sequence */
+    /* To UINT32_MAX less the number of a sequence, so that the first wins. Of functions that it folds into
+     * one, a linker keeps the first. */
     struct range_map ranges;
     struct line_row *rows;
     uint32_t row_count;

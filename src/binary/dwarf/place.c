@@ -37,20 +37,10 @@ const char *dwarf_place_name(const struct dwarf_place *place, uint32_t scope)
     const char *name = atomic_load(&place->tree->scopes[scope].name);
     Dwarf_Die die;
     if (!name && dwarf_place_entry(place, scope, &die)) {
-        name = die_function_name(place->reader, &die);
+        name = die_function_name(place->reader, place->unit, &die);
         atomic_store(&place->tree->scopes[scope].name, name);
     }
     return name;
-}
-
-struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct dwarf_unit *unit,
-                                           Dwarf_Die *die)
-{
-    Dwarf_Attribute file;
-    const uint32_t line = die_declared_line(die);
-    if (!line || !die_inherited_attribute(die, DW_AT_decl_file, &file))
-        return (struct outline_line){0};
-    return (struct outline_line){dwarf_unit_file_path(reader, unit, &file), line};
 }
 
 bool dwarf_reader_find_function(struct dwarf_reader *reader, uint64_t address, Dwarf_Die *function)

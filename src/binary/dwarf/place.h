@@ -3,7 +3,6 @@
 #pragma once
 
 #include "binary/dwarf/unit.h"
-#include "binary/outline.h"
 
 struct dwarf_place {
     struct dwarf_reader *reader;
@@ -22,7 +21,3 @@ bool dwarf_place_climb(struct dwarf_place *place, uint32_t level);
 
 bool dwarf_place_entry(const struct dwarf_place *place, uint32_t scope, Dwarf_Die *die);
 const char *dwarf_place_name(const struct dwarf_place *place, uint32_t scope);
-
-/* Where the function of an entry in `unit` is declared. */
-struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct dwarf_unit *unit,
-                                           Dwarf_Die *die);

@@ -25,8 +25,11 @@ struct dwarf_reader {
     struct dwarf_store *store;
     struct dwarf_handle handle;
     struct dwarf_handle shared_handle;
-    Dwarf *on_disk;          /* the file once more, if .dwo files are found from its folder */
-    GHashTable *names;       /* by the address of the entry that an inlined instance refers to */
+    Dwarf *on_disk;     /* the file once more, if .dwo files are found from its folder */
+    GHashTable *names;  /* by the address of the entry that an inlined instance refers to */
+    GHashTable *labels; /* likewise */
+    GHashTable
+        *copies; /* from the address of a declaration to its range_entry; and the units that are in it */
     GHashTable *children;    /* from the address of an entry to a GArray of its children */
     GHashTable *split_files; /* from a skeleton unit to the one that leads to its .dwo file, or NULL */
 };
@@ -40,6 +43,8 @@ bool dwarf_store_fill(struct dwarf_store *store, unsigned sections);
 
 /* Like dwarf_reader_borrow, for a caller that needs fewer sections. */
 struct dwarf_reader *dwarf_store_lend(struct dwarf_store *store, unsigned sections);
+
+void dwarf_reader_free(void *pointer);
 
 void dwarf_store_report_damage(struct dwarf_store *store, const char *what);
 

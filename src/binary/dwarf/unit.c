@@ -209,15 +209,54 @@ const char *dwarf_unit_file_path(struct dwarf_reader *reader, struct dwarf_unit 
     return read_file_path(reader, &owner, number);
 }
 
+struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct dwarf_unit *unit,
+                                           Dwarf_Die *die)
+{
+    Dwarf_Attribute file;
+    const uint32_t line = die_declared_line(die);
+    if (!line || !die_inherited_attribute(die, DW_AT_decl_file, &file))
+        return (struct outline_line){0};
+    return (struct outline_line){dwarf_unit_file_path(reader, unit, &file), line};
+}
+
+const struct function_table *dwarf_unit_functions(struct dwarf_reader *reader, struct dwarf_unit *unit,
+                                                  Dwarf_Die *root, enum function_search search)
+{
+    if (once_begin(&unit->functions_once[search])) {
+        function_table_init(&unit->functions[search], reader->store, root, search);
+        once_end(&unit->functions_once[search]);
+    }
+    return &unit->functions[search];
+}
+
+/* The code's first line belongs to the twin that is declared last before it. */
+static struct dwarf_function *choose_twin(const struct function_table *table, struct dwarf_function *function,
+                                          Dwarf *dwarf, const struct line_table *lines)
+{
+    const struct line_row *row = line_table_find(lines, function->start);
+    while (row && row > lines->rows && row[-1].address == row->address && !row[-1].ends_sequence)
+        row--;
+    struct dwarf_function *best = function;
+    uint32_t best_line = 0;
+    for (struct dwarf_function *twin = function; row && twin; twin = function_table_twin(table, twin)) {
+        Dwarf_Die die;
+        const uint32_t line = dwarf_offdie(dwarf, twin->offset, &die) ? die_declared_line(&die) : 0;
+        if (line > best_line && line <= row->line) {
+            best = twin;
+            best_line = line;
+        }
+    }
+    return best;
+}
+
 struct dwarf_function *dwarf_unit_function(struct dwarf_reader *reader, struct dwarf_unit *unit,
                                            Dwarf_Die *root, uint64_t address)
 {
     for (enum function_search search = 0; search < FUNCTION_SEARCH_COUNT; search++) {
-        if (once_begin(&unit->functions_once[search])) {
-            function_table_init(&unit->functions[search], reader->store, root, search);
-            once_end(&unit->functions_once[search]);
-        }
-        struct dwarf_function *function = function_table_find(&unit->functions[search], address);
+        const struct function_table *table = dwarf_unit_functions(reader, unit, root, search);
+        struct dwarf_function *function = function_table_find(table, address);
+        if (function && function_table_twin(table, function))
+            return choose_twin(table, function, dwarf_cu_getdwarf(root->cu), dwarf_unit_lines(reader, unit));
         struct symbol symbol;
         /* Without a symbol or an unwind entry it is padding, which is not worth a wider search. */
         if (function || !binary_find_symbol(reader->store->binary, address, &symbol))

@@ -4,6 +4,7 @@
 
 #include "binary/dwarf/function_table.h"
 #include "binary/dwarf/line_table.h"
+#include "binary/outline.h"
 
 enum unit_verdict { UNIT_NOT_JUDGED, UNIT_SOUND, UNIT_UNOPTIMIZED };
 
@@ -32,8 +33,15 @@ enum unit_root dwarf_unit_root(struct dwarf_reader *reader, const struct dwarf_u
 /* Never NULL. */
 const struct line_table *dwarf_unit_lines(struct dwarf_reader *reader, struct dwarf_unit *unit);
 
+const struct function_table *dwarf_unit_functions(struct dwarf_reader *reader, struct dwarf_unit *unit,
+                                                  Dwarf_Die *root, enum function_search search);
+/* Of functions that a linker folded into one, it is the one that the lines are from. */
 struct dwarf_function *dwarf_unit_function(struct dwarf_reader *reader, struct dwarf_unit *unit,
                                            Dwarf_Die *root, uint64_t address);
 
 /* The path that a DW_AT_decl_file stands for. The attribute may be in another unit than `unit`. */
 const char *dwarf_unit_file_path(struct dwarf_reader *reader, struct dwarf_unit *unit, Dwarf_Attribute *file);
+
+/* Where the function of an entry in `unit` is declared. */
+struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct dwarf_unit *unit,
+                                           Dwarf_Die *die);

@@ -9,6 +9,7 @@
 struct binary_symbols {
     struct symbol_table functions;
     struct symbol_table stubs;
+    struct ambiguous_symbols *ambiguous; /* NULL without an ELF file */
     struct elf_file *mini_debug_info;
     struct go_program *go_program; /* NULL unless it is one */
     const char *origin;

@@ -4,6 +4,8 @@
 #include "binary/elf/inflate.h"
 #include "binary/go/go_program.h"
 #include "binary/state/private_fields.h"
+#include "binary/symbols/ada_name.h"
+#include "binary/symbols/ambiguous.h"
 #include "binary/symbols/clone_suffix.h"
 #include "binary/symbols/elf_functions.h"
 #include "binary/symbols/namesakes.h"
@@ -35,6 +37,15 @@ static char *read_functions(struct binary *binary, const struct elf_file *code)
     return read_stripped_tables(binary, code);
 }
 
+/* gold, lld and mold can, and leave their mark. GNU ld cannot. */
+static bool linker_folds_code(const struct elf_file *code)
+{
+    const struct elf_section *comment = elf_file_section(code, ".comment");
+    return elf_file_section(code, ".note.gnu.gold-version") ||
+           (comment && (memmem(comment->bytes, comment->size, "LLD", 3) ||
+                        memmem(comment->bytes, comment->size, "mold", 4)));
+}
+
 static char *read_elf_symbols(struct binary *binary, const struct elf_file *code)
 {
     struct binary_symbols *symbols = &binary->symbols;
@@ -42,7 +53,10 @@ static char *read_elf_symbols(struct binary *binary, const struct elf_file *code
         symbols->go_program = go_program_new(code);
     symbol_table_init(&symbols->functions);
     char *origin = read_functions(binary, code);
+    if (!binary->settings.keep_mangled)
+        ada_names_decode(&symbols->functions);
     namesakes_resolve(&symbols->functions);
+    symbols->ambiguous = ambiguous_symbols_new(&symbols->functions, linker_folds_code(code));
     symbol_table_finish(&symbols->functions);
     symbol_table_init(&symbols->stubs);
     elf_stubs_read(code, &symbols->functions, &symbols->stubs);
@@ -81,6 +95,7 @@ void binary_symbols_deinit(struct binary_symbols *symbols)
     symbol_table_deinit(&symbols->functions);
     symbol_table_deinit(&symbols->stubs);
     g_free(symbols->go_program);
+    ambiguous_symbols_free(symbols->ambiguous);
     linkage_free(symbols->linkage);
     elf_file_free(symbols->mini_debug_info);
 }

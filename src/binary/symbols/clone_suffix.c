@@ -41,3 +41,26 @@ size_t name_stem_length(const char *name)
         length = shorter;
     return length;
 }
+
+static bool has_rust_hash(const char *name)
+{
+    const size_t length = name_stem_length(name);
+    return length > RUST_HASH_LENGTH && strncmp(name + length - RUST_HASH_LENGTH, "17h", 3) == 0;
+}
+
+/* An "L" comes before the length of a static function's name. One that is part of a name errs on the safe
+ * side. */
+bool name_is_unique(const char *name)
+{
+    if (!name_is_mangled(name) || name[1] != 'Z')
+        return name_is_mangled(name);
+    for (const char *at = strchr(name, 'L'); at; at = strchr(at + 1, 'L'))
+        if (g_ascii_isdigit(at[1]) || g_str_has_prefix(at, "L__N"))
+            return has_rust_hash(name);
+    return true;
+}
+
+bool name_is_rust_closure(const char *name)
+{
+    return name[0] == '_' && name[1] == 'Z' && strstr(name, "$u7b$closure$u7d$");
+}

@@ -66,15 +66,13 @@ static void add_function(const struct function_scan *scan, size_t index, const G
     symbol_table_add(table, &candidate);
 }
 
-/* A copy, so that files of one name differ by their address. But the parts that gcc's link-time optimizer
- * cuts a program into are one file: a function's clones are spread over them. */
+/* The name is copied, so that two files of one name have different addresses. The files that a link-time
+ * optimizer writes say nothing about where a function came from. */
 static const char *new_source_file(const char *path, struct symbol_table *table)
 {
-    static const char WHOLE_PROGRAM[] = "<artificial>";
-    if (!path)
+    if (!path || g_str_equal(path, "<artificial>") || g_str_equal(path, "ld-temp.o"))
         return NULL;
-    return g_str_equal(path, WHOLE_PROGRAM) ? WHOLE_PROGRAM
-                                            : arena_string(&table->names, text_base_name(path));
+    return arena_string(&table->names, text_base_name(path));
 }
 
 bool elf_functions_read(const struct elf_file *file, uint32_t table_type, struct symbol_table *table)

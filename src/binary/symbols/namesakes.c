@@ -103,8 +103,55 @@ static void number_files_of_one_name(struct families *families, uint32_t first, 
     }
 }
 
+static const char *suffix_of(const struct families *families, uint32_t id)
+{
+    return families->candidates[id].name + families->members[id].stem_length;
+}
+
+/* The length of what a compiler appends to keep a static function's name unique, or 0. */
+static size_t renaming_length(const char *suffix)
+{
+    static const char *const WORDS[] = {".lto_priv.", ".llvm.", ".__uniq.", "."};
+    for (size_t i = 0; i < G_N_ELEMENTS(WORDS); i++)
+        if (g_str_has_prefix(suffix, WORDS[i]) && g_ascii_isdigit(suffix[strlen(WORDS[i])]))
+            return strlen(WORDS[i]) + strspn(suffix + strlen(WORDS[i]), "0123456789");
+    return 0;
+}
+
+/* With link-time optimization no source file is named, and "f.constprop.1" may be a clone of any "f". DWARF
+ * will tell. Until then, and without it, "f.lto_priv.0" and "f.lto_priv.1" are at least known to differ. */
+static bool resolve_renamed_statics(struct families *families, uint32_t first, struct arena *names)
+{
+    unsigned functions = 0, originals = 0;
+    bool is_renamed = false;
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next) {
+        const char *suffix = suffix_of(families, id);
+        if (strstr(suffix, ".cold") || strstr(suffix, ".localalias"))
+            continue;
+        functions++;
+        originals += !is_clone(families, id) || renaming_length(suffix);
+        is_renamed |= is_clone(families, id) && (!families->candidates[id].file || renaming_length(suffix));
+    }
+    if (functions < 2 || !is_renamed)
+        return false;
+    for (uint32_t id = first; id != NO_MEMBER; id = families->members[id].next) {
+        struct symbol_candidate *candidate = &families->candidates[id];
+        const size_t length = originals > 1 ? renaming_length(suffix_of(families, id)) : 0;
+        candidate->file = length ? arena_text(names, suffix_of(families, id), length) : NULL;
+        candidate->is_renamed_static = true;
+    }
+    return true;
+}
+
 static void resolve_family(struct families *families, uint32_t first, struct arena *names)
 {
+    /* Rust copies a function into each unit that uses it, under one name. */
+    const bool is_unique = name_is_unique(families->candidates[first].name);
+    for (uint32_t id = first; is_unique && id != NO_MEMBER; id = families->members[id].next)
+        families->candidates[id].file = NULL;
+    if (families->members[first].next != NO_MEMBER && !is_unique &&
+        resolve_renamed_statics(families, first, names))
+        return;
     const uint32_t shared = find_shared_function(families, first);
     for (uint32_t id = first; id != NO_MEMBER;)
         id = adopt_clones_of_file(families, id, shared);
@@ -147,6 +194,26 @@ static void rename_clones_of_aliases(struct families *families, struct arena *na
     key_map_deinit(&best_at);
 }
 
+/* Without DWARF, only their hashes tell the closures of one function apart. */
+static void resolve_rust_closures(struct families *families, struct arena *names)
+{
+    g_autoptr(GHashTable) last_by_path = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint32_t id = 0; id < families->count; id++) {
+        const struct member *member = &families->members[id];
+        if (!member->is_first || member->stem_length <= RUST_HASH_LENGTH ||
+            !name_is_rust_closure(families->candidates[id].name))
+            continue;
+        char *path = g_strndup(families->candidates[id].name, member->stem_length - RUST_HASH_LENGTH);
+        const uint32_t other_plus_one = GPOINTER_TO_UINT(g_hash_table_lookup(last_by_path, path));
+        g_hash_table_insert(last_by_path, path, GUINT_TO_POINTER(id + 1));
+        const uint32_t both[] = {id, other_plus_one - 1};
+        for (size_t i = 0; other_plus_one && i < G_N_ELEMENTS(both); i++)
+            for (uint32_t copy = both[i]; copy != NO_MEMBER; copy = families->members[copy].next)
+                families->candidates[copy].file =
+                    arena_text(names, suffix_of(families, copy) - RUST_HASH_LENGTH, RUST_HASH_LENGTH);
+    }
+}
+
 void namesakes_resolve(struct symbol_table *table)
 {
     const uint32_t count = table->candidates->len;
@@ -155,6 +222,7 @@ void namesakes_resolve(struct symbol_table *table)
     for (uint32_t id = 0; id < count; id++)
         if (families.members[id].is_first)
             resolve_family(&families, id, &table->names);
+    resolve_rust_closures(&families, &table->names);
     rename_clones_of_aliases(&families, &table->names);
     g_free(families.members);
 }

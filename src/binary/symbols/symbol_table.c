@@ -56,12 +56,17 @@ static bool is_sorted(const struct symbol_candidate *candidates, size_t count)
     return true;
 }
 
+void symbol_table_sort(struct symbol_table *table)
+{
+    if (!is_sorted((const void *)table->candidates->data, table->candidates->len))
+        g_array_sort(table->candidates, compare_starts);
+}
+
 void symbol_table_finish(struct symbol_table *table)
 {
+    symbol_table_sort(table);
     g_autoptr(GArray) all = g_steal_pointer(&table->candidates);
     const struct symbol_candidate *candidates = (const void *)all->data;
-    if (!is_sorted(candidates, all->len))
-        g_array_sort(all, compare_starts);
     table->entries = g_new(struct symbol_entry, all->len);
     uint64_t covered_until = 0;
     for (size_t i = 0, next = 0; i < all->len; i = next) {

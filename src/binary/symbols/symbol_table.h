@@ -14,7 +14,8 @@ struct symbol_candidate {
     uint64_t end; /* without a size, how far it may reach */
     enum symbol_binding binding;
     bool has_size;
-    bool old_version; /* not the version that new programs link to */
+    bool old_version;       /* not the version that new programs link to */
+    bool is_renamed_static; /* its name is one of several that link-time optimization made of a single one */
 };
 
 struct symbol_entry {
@@ -38,6 +39,8 @@ static inline void symbol_table_add(struct symbol_table *table, const struct sym
 {
     g_array_append_vals(table->candidates, candidate, 1);
 }
+
+void symbol_table_sort(struct symbol_table *table);
 
 /* Chooses among aliases and gives every symbol an end. */
 void symbol_table_finish(struct symbol_table *table);
