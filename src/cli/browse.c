@@ -10,7 +10,8 @@
 static char *export_from_browser(const struct task *task, const struct task_input *input, GError **error)
 {
     const char *path = task->argument;
-    const struct export_job job = {input->selection, &task->query, .values = VALUE_PERIOD};
+    const struct export_job job = {input->selection, &task->query, .values = VALUE_PERIOD,
+                                   .cancel = input->cancel};
     if (!export_selection(input->settings, job, export_format_of_path(path), path, error))
         return NULL;
     return g_strdup_printf("wrote %s%s", path,

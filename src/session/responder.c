@@ -222,6 +222,10 @@ void responder_answer(struct responder *responder)
     if (responder->request.serial)
         answer_request(responder);
     line_texts_dispatch(&responder->texts);
+    responder->is_reading_ahead =
+        responder->is_answered &&
+        read_ahead_step(&responder->ahead, &responder->views.trees, &responder->request,
+                        responder->views.tree, &responder->mailbox->has_request);
     line_resolver_dispatch(&workspace->line_resolver);
 }
 
@@ -229,7 +233,7 @@ int64_t responder_deadline(const struct responder *responder)
 {
     const bool was_paused_for_task =
         responder->workspace->is_paused && !responder->request.is_paused && !responder->tasks.waiting;
-    if (atomic_load(&responder->mailbox->has_request) || was_paused_for_task)
+    if (atomic_load(&responder->mailbox->has_request) || was_paused_for_task || responder->is_reading_ahead)
         return 0;
     return view_cache_is_stale(&responder->views) ? responder->views.next_refresh : NO_DEADLINE;
 }

@@ -5,6 +5,7 @@
 #include "session/caches/annotation_cache.h"
 #include "session/caches/highlights.h"
 #include "session/caches/line_texts.h"
+#include "session/caches/read_ahead.h"
 #include "session/task_runner.h"
 
 struct responder {
@@ -15,6 +16,8 @@ struct responder {
     struct line_texts texts;
     struct highlights highlights;
     struct task_runner tasks;
+    struct read_ahead ahead;
+    bool is_reading_ahead; /* it has another step to take at once */
 
     struct findings *findings;    /* or NULL */
     uint64_t findings_generation; /* of the tree that they were made with */

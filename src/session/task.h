@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query/query.h"
+#include "base/threads/cancel.h"
 
 struct selection;
 struct session_settings;
@@ -11,6 +12,7 @@ struct task_input {
     const struct session_settings *settings;
     const struct selection *selection; /* the task's own, as are its frame symbols */
     bool is_loaded;
+    const atomic_bool *cancel; /* set when the session is freed */
 };
 
 struct task {

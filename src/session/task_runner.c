@@ -9,6 +9,7 @@ struct running_task {
     struct selection *selection;
     bool is_loaded;
     pthread_t thread;
+    atomic_bool is_cancelled;
     atomic_bool has_ended;
 };
 
@@ -22,11 +23,14 @@ static void *run_task(void *data)
 {
     struct running_task *running = data;
     struct workspace *workspace = running->workspace;
+    thread_set_name("task");
     struct task *task = running->task;
     struct selection *selection = running->selection;
     g_autoptr(GError) error = NULL;
-    char *message =
-        task->run(task, &(struct task_input){&workspace->settings, selection, running->is_loaded}, &error);
+    char *message = task->run(
+        task,
+        &(struct task_input){&workspace->settings, selection, running->is_loaded, &running->is_cancelled},
+        &error);
     record_outcome(task, message, error);
 
     atomic_store(&running->has_ended, true);
@@ -76,8 +80,10 @@ static void finish(struct task_runner *runner)
 
 void task_runner_deinit(struct task_runner *runner)
 {
-    if (runner->running)
+    if (runner->running) {
+        atomic_store(&runner->running->is_cancelled, true);
         finish(runner);
+    }
     g_clear_pointer(&runner->waiting, task_free);
 }
 

@@ -12,7 +12,7 @@ struct task_runner {
     struct running_task *running; /* or NULL */
 };
 
-/* Waits for the task that is running, and drops one that is not. */
+/* Cancels the task that is running and waits for it, and drops one that is not. */
 void task_runner_deinit(struct task_runner *runner);
 
 /* Hands back a task that has ended, and starts the next if all that it needs is known. Never waits. */

@@ -12,6 +12,7 @@ enum {
 void view_cache_init(struct view_cache *views, struct workspace *workspace)
 {
     *views = (struct view_cache){.workspace = workspace, .nodes = g_ptr_array_new()};
+    tree_cache_init(&views->trees, workspace);
 }
 
 static void drop_rows(struct view_cache *views)
@@ -24,11 +25,8 @@ static void replace_tree(struct view_cache *views, struct selection *selection, 
 {
     drop_rows(views);
     g_clear_pointer(&views->search, search_free);
-    g_clear_pointer(&views->tree, tree_free);
-    if (selection != views->selection) {
-        g_clear_pointer(&views->selection, selection_free);
+    if (selection != views->selection)
         g_clear_pointer(&views->timeline, timeline_release);
-    }
     views->selection = selection;
     views->tree = tree;
     views->generation++;
@@ -37,6 +35,7 @@ static void replace_tree(struct view_cache *views, struct selection *selection, 
 void view_cache_deinit(struct view_cache *views)
 {
     replace_tree(views, NULL, NULL);
+    tree_cache_deinit(&views->trees);
     request_deinit(&views->walked);
     g_ptr_array_unref(views->nodes);
     g_free(views->searched_pattern);
@@ -65,38 +64,24 @@ bool view_cache_awaits_rows(const struct view_cache *views)
            (views->needs_details && view_cache_is_stale(views));
 }
 
-static void select_again(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
+static void take_tree(struct view_cache *views, const struct query *query, enum tree_use use,
+                      const atomic_bool *cancel)
 {
-    struct workspace *workspace = views->workspace;
-    event_id event;
-    if (!workspace->snapshot || !scope_find_event(&query->scope, &workspace->snapshot->summary, &event, NULL))
-        return;
     const int64_t start = g_get_monotonic_time();
-    const struct scope scope = query_scope(query);
-    struct selection *selection = selection_new(workspace->snapshot, &workspace->symbols, &scope, event,
-                                                workspace->parallelism, cancel);
-    struct tree *tree = selection ? tree_new(selection, &query->shape, cancel) : NULL;
-    const struct filter *emptying_filter =
-        tree && !selection->stack_count ? selection_seek_emptying_filter(selection, cancel) : NULL;
-    if (!tree || is_cancelled(cancel)) {
-        g_clear_pointer(&tree, tree_free);
-        g_clear_pointer(&selection, selection_free);
+    const struct cached_tree *cached = tree_cache_get(&views->trees, query, use, cancel);
+    if (!cached)
         return;
-    }
-    replace_tree(views, selection, tree);
-    views->emptying_filter = emptying_filter;
-    views->naming_version = workspace->symbols.naming_version;
-    views->detail_version = workspace->symbols.detail_version;
+    const bool is_refreshed = cached->selection != views->selection;
+    replace_tree(views, cached->selection, cached->tree);
+    views->emptying_filter = cached->emptying_filter;
+    views->naming_version = cached->naming_version;
+    views->detail_version = cached->detail_version;
+    tree_cache_trim(&views->trees, views->tree);
+    if (!is_refreshed)
+        return;
     views->last_refresh = g_get_monotonic_time();
     views->next_refresh = views->last_refresh + MAX(REST_PER_REFRESH * (views->last_refresh - start),
                                                     SHORTEST_REFRESH_MICROSECONDS);
-}
-
-static void arrange_again(struct view_cache *views, const struct shape *shape, const atomic_bool *cancel)
-{
-    struct tree *tree = tree_new(views->selection, shape, cancel);
-    if (tree)
-        replace_tree(views, views->selection, tree);
 }
 
 static bool update_tree(struct view_cache *views, const struct query *query, const atomic_bool *cancel)
@@ -113,10 +98,10 @@ static bool update_tree(struct view_cache *views, const struct query *query, con
     const bool has_scope = views->selection && scope_equal(&views->selection->scope, &scope);
     const bool has_shape = has_scope && shape_equal(&views->tree->shape, &query->shape);
     const bool is_starved = has_shape && now >= views->last_refresh + STARVED_MICROSECONDS;
-    if (!has_scope || is_due)
-        select_again(views, query, is_starved ? NULL : cancel);
-    else if (!has_shape)
-        arrange_again(views, &query->shape, cancel);
+    /* Once all has been read, a tree that lacks some of it would only be replaced a moment later. */
+    if (!has_shape || is_due)
+        take_tree(views, query, !has_scope || is_due || is_final ? USE_FRESH : USE_ANY,
+                  is_starved ? NULL : cancel);
     return has_shape || !is_cancelled(cancel);
 }
 

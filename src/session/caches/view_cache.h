@@ -3,11 +3,12 @@
 #pragma once
 
 #include "analysis/rows/search.h"
+#include "session/caches/tree_cache.h"
 #include "session/result.h"
-#include "session/workspace.h"
 
 struct view_cache {
     struct workspace *workspace;
+    struct tree_cache trees;              /* owns the selection and the tree */
     struct selection *selection;          /* NULL until there is an event to show */
     const struct filter *emptying_filter; /* of the selection, or NULL; slow to find */
     struct tree *tree;

@@ -101,10 +101,34 @@ UNIT_TEST(of_several_results_only_the_latest_is_taken)
     assert_null(mailbox_take_result(&mailbox));
 }
 
-UNIT_TEST(with_nothing_new_there_is_no_result_and_no_deadline)
+static void read_ahead_to_the_end(void)
+{
+    enum { MOST_STEPS = 100 };
+    for (int step = 0; step < MOST_STEPS && responder.is_reading_ahead; step++)
+        responder_answer(&responder);
+}
+
+UNIT_TEST(a_view_that_was_made_ahead_or_seen_before_is_not_made_again)
 {
     ask();
-    responder_answer(&responder);
+    const struct tree *first = responder.views.tree;
+    read_ahead_to_the_end();
+    const guint made = responder.views.trees.entries->len;
+    request.query.shape.view = VIEW_BOTTOM_UP;
+    mailbox_put_request(&mailbox, &request);
+    responder_take_request(&responder);
+    assert_true(view_cache_update(&responder.views, &request, NULL));
+    assert_ptr_not_equal(responder.views.tree, first);
+    assert_int_equal(responder.views.trees.entries->len, made);
+    request.query.shape.view = VIEW_TOP_DOWN;
+    ask();
+    assert_ptr_equal(responder.views.tree, first);
+}
+
+UNIT_TEST(work_ahead_of_the_user_ends_without_a_result_or_a_deadline)
+{
+    ask();
+    read_ahead_to_the_end();
     assert_null(mailbox_take_result(&mailbox));
     assert_int_equal(responder_deadline(&responder), NO_DEADLINE);
 }
@@ -190,7 +214,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         TEST(of_several_requests_only_the_latest_is_answered),
         TEST(of_several_results_only_the_latest_is_taken),
-        TEST(with_nothing_new_there_is_no_result_and_no_deadline),
+        TEST(a_view_that_was_made_ahead_or_seen_before_is_not_made_again),
+        TEST(work_ahead_of_the_user_ends_without_a_result_or_a_deadline),
         TEST(a_newer_request_cancels_a_selection_a_tree_and_a_search),
         TEST(a_jump_into_closed_rows_takes_one_round_trip),
         TEST(a_jump_that_finds_nothing_leaves_the_cursor),
