@@ -31,7 +31,7 @@ $(LATER_GOALS): after-setup
 else
 
 # In include order: a layer may include only those before it.
-LAYERS := base profile binary unwind import analysis symbolize annotate diagnostics session output
+LAYERS := base profile binary unwind import analysis symbolize annotate diagnostics comparison session output
 PACKAGES := glib-2.0 ncursesw libdw libelf libzstd zlib libdeflate liblzma libprotobuf-c jansson libtraceevent \
 	libseccomp yajl
 

@@ -40,7 +40,8 @@ static void add_pass(struct annotator *annotator, uint32_t stack_index, struct s
     struct annotation *annotation = annotator->annotation;
     const struct weighted_stack *stack = &annotator->selection->stacks[stack_index];
     const uint32_t sides = scale_sides(&annotator->selection->scale);
-    if (stack->series < sides && stack->series != (annotation->is_of_base ? SIDE_BASE : SIDE_NEW))
+    if (stack->series >= scale_first_run(&annotator->selection->scale) ||
+        (stack->series < sides && stack->series != (annotation->is_of_base ? SIDE_BASE : SIDE_NEW)))
         return;
     struct site_sample sample = {
         stack_index,
@@ -65,8 +66,11 @@ static struct scale scale_of_side(const struct scale *scale, enum side side, boo
     struct scale own = scale_of_series(scale, side);
     /* Percentages are of the same whole as a row's. */
     if (scale->compares && !normalize)
-        own.whole[SIDE_NEW].weight = MAX(scale->whole[SIDE_NEW].weight, scale->whole[SIDE_BASE].weight);
-    for (uint32_t i = scale_sides(scale); i < scale->series_count; i++) {
+        own.whole[SIDE_NEW].weight =
+            scale_run_count(scale)
+                ? (uint64_t)(scale_weigh(scale, scale->whole) / (side == SIDE_BASE ? scale->base_factor : 1))
+                : MAX(scale->whole[SIDE_NEW].weight, scale->whole[SIDE_BASE].weight);
+    for (uint32_t i = scale_sides(scale); i < scale_first_run(scale); i++) {
         own.series[own.series_count] = scale->series[i];
         own.whole[own.series_count++] = scale->whole[i];
     }

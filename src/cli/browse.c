@@ -77,14 +77,19 @@ static bool reads_the_terminal(const struct session_settings *settings)
     for (const char *const *path = settings->paths; *path; path++)
         if (is_the_terminal(*path))
             return true;
-    return settings->base_path && is_the_terminal(settings->base_path);
+    for (const char *const *path = settings->base_paths; *path; path++)
+        if (is_the_terminal(*path))
+            return true;
+    return false;
 }
 
 bool command_browse(struct invocation *invocation, GError **error)
 {
     struct options *options = &invocation->options;
-    if (options->wants_text || options->wants_json || !isatty(STDOUT_FILENO))
+    if (options->wants_text || options->wants_json || options->has_gate || !isatty(STDOUT_FILENO))
         return command_report(invocation, error);
+    if (!options_check_sides(options, 0, error))
+        return false;
     const struct session_settings *settings = options_session(options, 0);
     if (reads_the_terminal(settings))
         return error_set_usage(error, "a profile cannot be read from the terminal; pipe it in");
@@ -94,8 +99,11 @@ bool command_browse(struct invocation *invocation, GError **error)
 bool command_diff(struct invocation *invocation, GError **error)
 {
     struct options *options = &invocation->options;
-    if (options->operands->len != 2 || options->inputs->len || options->session.base_path)
-        return error_set_usage(error, "diff needs two profiles, OLD and NEW");
-    options->session.base_path = g_ptr_array_steal_index(options->operands, 0);
+    if (options->query.scope.compares_runs)
+        return command_browse(invocation, error);
+    if (options->operands->len != 2 || options->inputs->len || options->base)
+        return error_set_usage(error,
+                               "diff needs two profiles, OLD and NEW, or several runs as OLD... --vs NEW...");
+    options->base = g_ptr_array_steal_index(options->operands, 0);
     return command_browse(invocation, error);
 }

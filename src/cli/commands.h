@@ -39,6 +39,8 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
 void invocation_print_notes(struct invocation *invocation, const struct selection *selection);
 /* Only what is said of the selection and the options. */
 void invocation_explain(struct invocation *invocation, const struct selection *selection);
+/* With --fail-above, names each regression and sets the exit status. */
+bool invocation_apply_gate(struct invocation *invocation, GError **error);
 /* Call it right after writing, while errno still tells a closed pipe from a full disk. */
 void invocation_flush(struct invocation *invocation);
 

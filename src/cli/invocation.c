@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "comparison/gate.h"
 #include "output/print.h"
 
 #include <errno.h>
@@ -27,6 +28,8 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
 {
     for (guint i = 0; i < invocation->config.mistakes->len; i++)
         complain("%s", (const char *)g_ptr_array_index(invocation->config.mistakes, i));
+    if (!options_check_sides(&invocation->options, first, error))
+        return false;
     struct session_settings settings = *options_session(&invocation->options, first);
     settings.show_progress = isatty(STDERR_FILENO) && g_getenv("DEBUGINFOD_URLS") ? show_download : NULL;
     invocation->workspace = workspace_new(&settings);
@@ -78,6 +81,9 @@ void invocation_explain(struct invocation *invocation, const struct selection *s
     if (selection->warning)
         complain("%s", selection->warning);
     explain_gaps(selection);
+    const char *empty_run = selection->stack_count ? gate_find_empty_run(selection) : NULL;
+    if (empty_run)
+        complain("%s has none of these samples, and counts as a run of zero", empty_run);
     const char *unused = selection->scale.compares ? NULL : options_needing_comparison(&invocation->options);
     if (unused)
         complain("--%s has no effect without a comparison; give --base", unused);

@@ -14,7 +14,7 @@ enum { EXIT_USAGE = 2 };
 
 #define SAMPLES (OPTIONS_STACKS | OPTIONS_FILTER | OPTIONS_MY_CODE | OPTIONS_FILES)
 #define COMPARING (OPTIONS_BASE | OPTIONS_NORMALIZE)
-#define READING (OPTIONS_INPUT | OPTIONS_EVENT | COMPARING | SAMPLES)
+#define READING (OPTIONS_INPUT | OPTIONS_EVENT | COMPARING | OPTIONS_RUNS | SAMPLES)
 #define ROWS (OPTIONS_VIEW | OPTIONS_ROWS | OPTIONS_ALSO | OPTIONS_SOURCES)
 #define BROWSING (ROWS | OPTIONS_DISASSEMBLY | OPTIONS_KEYS)
 #define PRINTING (OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_STDIO)
@@ -33,11 +33,11 @@ struct command {
 
 static const struct command commands[] = {
     {"", "[FILE...]", "browse a profile: perf.data, pprof, folded stacks and more", command_browse,
-     READING | BROWSING | PRINTING | OPTIONS_AROUND | OPTIONS_JSON, OF_FILES},
+     READING | BROWSING | PRINTING | OPTIONS_AROUND | OPTIONS_JSON | OPTIONS_GATE, OF_FILES},
     {"summary", "[FILE...]", "print the lines that cost most, and what for", command_summary,
-     OPTIONS_INPUT | OPTIONS_EVENT | SAMPLES | OPTIONS_SOURCES | OPTIONS_JSON | OPTIONS_BASE, OF_FILES},
+     READING | OPTIONS_SOURCES | OPTIONS_JSON | OPTIONS_GATE, OF_FILES},
     {"report", "[FILE...]", "print the browser's rows", command_report,
-     READING | ROWS | OPTIONS_AROUND | OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_JSON, OF_FILES},
+     READING | ROWS | OPTIONS_AROUND | OPTIONS_TABLE | OPTIONS_NAMES | OPTIONS_JSON | OPTIONS_GATE, OF_FILES},
     {"annotate", "FUNCTION [FILE...]", "print a function's source with its costs", command_annotate,
      READING | OPTIONS_ANNOTATE | OPTIONS_ALSO | OPTIONS_NAMES | OPTIONS_SOURCES | OPTIONS_DISASSEMBLY |
          OPTIONS_JSON,
@@ -46,8 +46,9 @@ static const struct command commands[] = {
      OPTIONS_INPUT | OPTIONS_BASE | OPTIONS_MY_CODE | OPTIONS_FILES | OPTIONS_JSON, OF_FILES},
     {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools", command_export,
      READING | OPTIONS_VIEW | OPTIONS_EXPORT, OF_FILES},
-    {"diff", "OLD NEW", "compare two profiles", command_diff,
-     SAMPLES | BROWSING | PRINTING | OPTIONS_EVENT | OPTIONS_NORMALIZE | OPTIONS_AROUND | OPTIONS_JSON,
+    {"diff", "OLD NEW", "compare two profiles, or runs: OLD... --vs NEW...", command_diff,
+     SAMPLES | BROWSING | PRINTING | OPTIONS_EVENT | OPTIONS_NORMALIZE | OPTIONS_AROUND | OPTIONS_JSON |
+         OPTIONS_RUNS | OPTIONS_GATE,
      OF_FILES},
     {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses", command_resolve,
      OPTIONS_FILES | OPTIONS_JSON, OPTIONS_SOURCES},

@@ -35,6 +35,8 @@ enum option_group {
     OPTIONS_EXPORT = 1 << 22,
     OPTIONS_RECORD = 1 << 23,      /* record and top */
     OPTIONS_RECORD_ONLY = 1 << 24, /* top takes these too, and does not list them */
+    OPTIONS_RUNS = 1 << 28,
+    OPTIONS_GATE = 1 << 29,
 };
 
 /* Every command that shows a profile takes these, so that one set of options and one config file serve all.

@@ -94,6 +94,24 @@ static OPTION_HANDLER(set_percent_limit)
            error_set_usage(error, "--percent-limit takes a number from 0 to 100");
 }
 
+static OPTION_HANDLER(start_new_runs)
+{
+    if (options->query.scope.compares_runs)
+        return error_set_usage(error, "--vs can be given only once");
+    options->query.scope.compares_runs = true;
+    options->first_new = options->operands->len;
+    return true;
+}
+
+static OPTION_HANDLER(set_gate)
+{
+    char *end;
+    options->has_gate = true;
+    options->gate_percent = g_ascii_strtod(value, &end);
+    return (end > value && g_str_equal(end + (*end == '%'), "") && options->gate_percent >= 0) ||
+           error_set_usage(error, "--fail-above takes a percentage, such as 10");
+}
+
 static OPTION_HANDLER(set_short_names)
 {
     options->short_names = g_str_has_prefix(spec->name, "no-") ? CHOICE_OFF : CHOICE_ON;
@@ -143,7 +161,11 @@ const struct option_spec common_option_specs[] = {
     {"event", 'e', OPTIONS_EVENT, "NAME|INDEX", "the event to show", option_set_text,
      OPTION_FIELD(query.scope.event_name)},
     {"also", 0, OPTIONS_ALSO, "EVENT", "a column for another event, or for `all`", add_further_event, 0},
-    {"base", 0, OPTIONS_BASE, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(session.base_path)},
+    {"base", 0, OPTIONS_BASE, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(base)},
+    {"vs", 0, OPTIONS_RUNS, NULL, "compare the runs before it with those after it", start_new_runs, 0},
+    {"fail-above", 0, OPTIONS_GATE, "PERCENT", "exit 3 if a function or the whole grew by more", set_gate, 0},
+    {"changes", 0, OPTIONS_NAMES, NULL, "print a comparison as on a terminal, with more columns",
+     option_set_true, OPTION_FIELD(shows_changes)},
     {"normalize", 0, OPTIONS_NORMALIZE, NULL, "compare shares, not weights", option_set_true,
      OPTION_FIELD(query.shape.normalize)},
     {"by-change", 0, OPTIONS_VIEW, NULL, "order a comparison by the size of the change", option_set_true,

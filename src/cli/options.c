@@ -14,6 +14,7 @@ void options_init(struct options *options)
         .operands = g_ptr_array_new(),
         .given = g_ptr_array_new(),
         .inputs = g_ptr_array_new(),
+        .base_inputs = g_ptr_array_new(),
         .debug_dirs = g_ptr_array_new(),
         .source_maps = g_ptr_array_new(),
         .query = query_default(),
@@ -24,8 +25,8 @@ void options_init(struct options *options)
 
 void options_deinit(struct options *options)
 {
-    GPtrArray *arrays[] = {options->operands,   options->given,       options->inputs,
-                           options->debug_dirs, options->source_maps, options->filters};
+    GPtrArray *arrays[] = {options->operands,    options->given,   options->inputs,     options->debug_dirs,
+                           options->source_maps, options->filters, options->base_inputs};
     for (size_t i = 0; i < G_N_ELEMENTS(arrays); i++)
         g_ptr_array_unref(arrays[i]);
     record_options_deinit(&options->record);
@@ -141,12 +142,19 @@ const char *options_needing_comparison(const struct options *options)
 {
     return options_were_given(options, "normalize")   ? "normalize"
            : options_were_given(options, "by-change") ? "by-change"
+           : options_were_given(options, "changes")   ? "changes"
                                                       : NULL;
 }
 
 bool options_want_short_names(const struct options *options)
 {
     return options->short_names == CHOICE_DEFAULT ? isatty(STDOUT_FILENO) : options->short_names == CHOICE_ON;
+}
+
+bool options_want_changes(const struct options *options)
+{
+    return options->shows_changes || options->query.scope.compares_runs || options->has_gate ||
+           isatty(STDOUT_FILENO);
 }
 
 static void write_section(FILE *out, const char *title, unsigned section, unsigned groups)
@@ -176,7 +184,8 @@ void options_write_help(FILE *out, unsigned groups)
         {"Output", OPTIONS_ANNOTATE | OPTIONS_DISASSEMBLY | OPTIONS_EXPORT | OPTIONS_TABLE | OPTIONS_NAMES |
                        OPTIONS_JSON | OPTIONS_STDIO},
         {"What to show", OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_ALSO | OPTIONS_BASE | OPTIONS_NORMALIZE |
-                             OPTIONS_VIEW | OPTIONS_AROUND | OPTIONS_STACKS | OPTIONS_ROWS},
+                             OPTIONS_RUNS | OPTIONS_GATE | OPTIONS_VIEW | OPTIONS_AROUND | OPTIONS_STACKS |
+                             OPTIONS_ROWS},
         {"Filters", OPTIONS_FILTER},
         {"Which code is yours", OPTIONS_MY_CODE},
         {"Finding files", OPTIONS_FILES | OPTIONS_SOURCES},
@@ -200,10 +209,26 @@ const struct binary_settings *options_binaries(struct options *options)
     return &options->session.binaries;
 }
 
+bool options_check_sides(const struct options *options, guint first, GError **error)
+{
+    if (!options->query.scope.compares_runs)
+        return true;
+    if (options->base || options->inputs->len)
+        return error_set_usage(error, "--vs takes its runs as OLD... --vs NEW..., without --base or -i");
+    if (options->first_new <= first || options->first_new == options->operands->len)
+        return error_set_usage(error, "--vs needs a profile on each side: OLD... --vs NEW...");
+    return options->operands->len - first <= MOST_RUNS ||
+           error_set_usage(error, "at most %d runs can be compared, both sides together", MOST_RUNS);
+}
+
 const struct session_settings *options_session(struct options *options, guint first)
 {
     for (guint i = first; i < options->operands->len; i++)
-        g_ptr_array_add(options->inputs, g_ptr_array_index(options->operands, i));
+        g_ptr_array_add(i < options->first_new ? options->base_inputs : options->inputs,
+                        g_ptr_array_index(options->operands, i));
+    if (options->base)
+        g_ptr_array_add(options->base_inputs, (void *)options->base);
+    options->session.base_paths = terminated(options->base_inputs);
     if (!options->inputs->len)
         g_ptr_array_add(options->inputs, (void *)"perf.data");
     options->session.paths = terminated(options->inputs);

@@ -17,6 +17,9 @@ struct options {
     GPtrArray *operands;
     GPtrArray *given;  /* the specs of the options on the command line, as against defaults */
     GPtrArray *inputs; /* from -i */
+    const char *base;  /* from --base */
+    guint first_new;   /* with --vs, the operand that follows it */
+    GPtrArray *base_inputs;
     struct session_settings session;
     GPtrArray *debug_dirs;
     GPtrArray *source_maps;
@@ -29,6 +32,10 @@ struct options {
     bool has_threshold; /* on the command line */
     bool limits_rows;   /* there or in the config file, the user has said which rows are too small */
     bool has_key;
+
+    bool has_gate;
+    double gate_percent;
+    bool shows_changes;
 
     bool wants_help;
     bool wants_version;
@@ -55,8 +62,13 @@ bool options_were_given(const struct options *options, const char *name);
 /* The name of a given option that means something only in a comparison, or NULL. */
 const char *options_needing_comparison(const struct options *options);
 bool options_want_short_names(const struct options *options);
+/* Whether the text of a comparison has the columns and rows that say more of each change. */
+bool options_want_changes(const struct options *options);
 void options_write_help(FILE *out, unsigned groups);
 
-/* The settings for reading the -i files and the operands from `first` on, or else ./perf.data. */
+/* The settings for reading the -i files and the operands from `first` on, or else ./perf.data.
+ * The operands before --vs are the base. */
 const struct session_settings *options_session(struct options *options, guint first);
+/* Fails if --vs is not between two lists of operands. */
+bool options_check_sides(const struct options *options, guint first, GError **error);
 const struct binary_settings *options_binaries(struct options *options);

@@ -30,6 +30,7 @@ static struct report_style choose_style(const struct options *options, struct so
         .values = options->values,
         .opens_hotspots = options->has_call_graph,
         .shows_samples = options->shows_samples,
+        .shows_changes = options_want_changes(options),
         .unicode = g_get_charset(NULL),
         .short_names = options_want_short_names(options),
         .sums_small_rows = isatty(STDOUT_FILENO) && !options->wants_json && !options->limits_rows,
@@ -79,5 +80,5 @@ bool command_report(struct invocation *invocation, GError **error)
     if (is_chosen)
         print_report(invocation, selection, &query);
     g_clear_pointer(&selection, selection_free);
-    return is_chosen;
+    return is_chosen && invocation_apply_gate(invocation, error);
 }

@@ -38,5 +38,5 @@ bool command_summary(struct invocation *invocation, GError **error)
         return false;
     print_summary(invocation, selection, &query);
     selection_free(selection);
-    return true;
+    return invocation_apply_gate(invocation, error);
 }

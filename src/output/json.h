@@ -15,8 +15,11 @@ json_t *json_address(uint64_t address);
 json_t *json_line(uint32_t line);
 json_t *json_weight(uint64_t weight, unsigned decimals);
 
-/* The four counts, and in a comparison the base's too. */
+/* The four counts, and in a comparison the base's too, and the change. */
 void json_set_cost(json_t *object, const struct cost *cost, const struct scale *scale);
+
+/* An object with the weights of a comparison's two wholes, and their change. */
+json_t *json_overall_change(const struct scale *scale);
 
 /* "events" with the four counts of each, and "ratios" of `measure`, which is the cost's self or total. */
 void json_set_events(json_t *object, const struct cost *cost, const struct tally *measure,

@@ -15,6 +15,7 @@ struct report_style {
     enum value_style values;
     bool opens_hotspots;
     bool shows_samples;
+    bool shows_changes; /* in a comparison, each also as a percentage of its old weight */
     bool unicode;
     bool short_names;
     bool sums_small_rows; /* small hotspots after the first few are left out instead */

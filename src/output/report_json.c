@@ -90,6 +90,12 @@ struct report_counts report_write_json(FILE *out, struct tree *tree, const struc
     fputs("{\"event\": ", out);
     json_write(out,
                json_text(summary_event(&tree->selection->snapshot->summary, tree->selection->event)->name));
+    if (tree->scale.compares) {
+        json_t *change = json_overall_change(&tree->scale);
+        fputs(", ", out);
+        json_dumpf(change, out, JSON_EMBED | JSON_REAL_PRECISION(15));
+        json_decref(change);
+    }
     fputs(", \"rows\": [", out);
     const struct report_counts counts =
         report_walk(tree, query, style, (struct walk){.emit = write_row, .data = &report});

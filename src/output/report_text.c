@@ -277,8 +277,9 @@ struct report_counts report_write_text(FILE *out, struct tree *tree, const struc
     struct text_report report = {
         out,
         style,
-        columns_choose(&tree->scale, &query->shape,
-                       (struct column_choices){style->values, is_table, style->shows_samples}),
+        columns_choose(
+            &tree->scale, &query->shape,
+            (struct column_choices){style->values, is_table, style->shows_samples, !style->shows_changes}),
         .guides = guide_style(style->unicode),
         .is_table = is_table,
         .goes_on = goes_on,

@@ -95,8 +95,8 @@ static void *load(void *data)
     GError *error = NULL;
     if (settings->is_live)
         import_descriptor(&importer, settings->live_descriptor, settings->paths[0], SIDE_NEW, &error);
-    else if (settings->base_path)
-        import_path(&importer, settings->base_path, SIDE_BASE, &error);
+    for (const char *const *path = settings->base_paths; path && *path && !error; path++)
+        import_path(&importer, *path, SIDE_BASE, &error);
     for (const char *const *path = settings->paths; *path && !error && !settings->is_live; path++)
         import_path(&importer, *path, SIDE_NEW, &error);
     builder_finish(&loader->builder);

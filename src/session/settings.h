@@ -4,9 +4,9 @@
 #include "binary/settings.h"
 
 struct session_settings {
-    const char *const *paths; /* NULL-terminated */
-    const char *base_path;    /* or NULL */
-    bool is_live;             /* the one path is only a name for `live_descriptor` */
+    const char *const *paths;      /* NULL-terminated */
+    const char *const *base_paths; /* likewise; or NULL */
+    bool is_live;                  /* the one path is only a name for `live_descriptor` */
     int live_descriptor;
     bool wants_history;
     bool full_source_paths;

@@ -122,7 +122,7 @@ void arranging_toggle_further_events(struct model *model)
     struct query *query = rearrange(model);
     query->shape.order_series = query->shape.order_ratio = 0;
     scope_drop_further_events(&query->scope);
-    if (scale->series_count == scale_sides(scale))
+    if (scale_first_run(scale) == scale_sides(scale))
         query->scope.further_events = FURTHER_ALL;
     model_say(model, query->scope.further_events == FURTHER_ALL
                          ? "the other events are columns, as far as there is room"

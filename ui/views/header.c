@@ -63,9 +63,12 @@ static char *name_inputs(const struct model *model)
     const guint count = summary->inputs->len;
     if (count == 1)
         return g_strdup(first);
-    if (summary_input(summary, 0)->side == SIDE_BASE)
+    guint first_new = 0;
+    while (first_new < count && summary_input(summary, first_new)->side == SIDE_BASE)
+        first_new++;
+    if (first_new && first_new < count)
         return g_strdup_printf("%s %s %s", first, canvas_glyph(&model->canvas, "→", "->"),
-                               text_base_name(summary_input(summary, 1)->name));
+                               text_base_name(summary_input(summary, first_new)->name));
     return g_strdup_printf("%s and %u more", first, count - 1);
 }
 
@@ -74,9 +77,15 @@ static void draw_extent(const struct model *model, const struct listing *listing
     const struct tally all = listing->unfiltered[SIDE_NEW];
     const uint64_t duration = summary_duration(&model->result->snapshot->summary);
     if (listing->scale.compares) {
-        pen_printf(pen, STYLE_HEADER, "  %s %s %s",
-                   format_weight(&listing->scale, listing->unfiltered[SIDE_BASE].weight).text,
-                   canvas_glyph(&model->canvas, "→", "->"), format_weight(&listing->scale, all.weight).text);
+        const struct scale scale = scale_unnormalized(&listing->scale);
+        pen_printf(pen, STYLE_HEADER, "  %s %s %s  %s",
+                   format_side_weight(&scale, SIDE_BASE, scale.whole[SIDE_BASE].weight).text,
+                   canvas_glyph(&model->canvas, "→", "->"),
+                   format_side_weight(&scale, SIDE_NEW, scale.whole[SIDE_NEW].weight).text,
+                   format_own_change(&scale, scale.whole).text);
+        if (scale_run_count(&scale))
+            pen_printf(pen, STYLE_HEADER, "  means of %u and %u runs", scale.series[SIDE_BASE].run_count,
+                       scale.series[SIDE_NEW].run_count);
         return;
     }
     pen_printf(pen, STYLE_HEADER, "  %s sample%s", format_count(all.samples).text,

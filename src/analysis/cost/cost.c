@@ -60,7 +60,7 @@ double scale_percent(const struct scale *scale, const struct tally *series)
 double scale_largest_percent(const struct scale *scale, const struct tally *series, const struct tally *basis)
 {
     double largest = percent_of(scale_weigh(scale, series), scale_weigh(scale, basis));
-    for (uint32_t i = scale_sides(scale); i < scale->series_count; i++)
+    for (uint32_t i = scale_sides(scale); i < scale_first_run(scale); i++)
         largest = fmax(largest, percent_of((double)series[i].weight, (double)basis[i].weight));
     return largest;
 }
@@ -75,20 +75,26 @@ double scale_change(const struct scale *scale, const struct tally *series)
     return (double)series[SIDE_NEW].weight - (double)base_of(scale, series).weight * scale->base_factor;
 }
 
-/* A count of n samples varies by the root of n. Where a format has no sample counts, as in folded stacks,
- * a unit of weight is taken for a sample. */
-static double variance(const struct scale *scale, struct tally tally)
+bool scale_change_percent(const struct scale *scale, const struct tally *series, double *percent)
 {
-    const double weight = (double)tally.weight;
-    if (scale->weighs_samples)
-        return weight * (double)power_of_ten(scale->decimals);
-    return tally.samples ? weight * weight / (double)tally.samples : 0;
+    const double base = (double)base_of(scale, series).weight * scale->base_factor;
+    *percent = percent_of(scale_change(scale, series), base);
+    return base > 0;
 }
 
-bool scale_is_noise(const struct scale *scale, const struct tally *series)
+void scale_normalize(struct scale *scale)
 {
-    const double spread =
-        sqrt(variance(scale, series[SIDE_NEW]) +
-             variance(scale, base_of(scale, series)) * scale->base_factor * scale->base_factor);
-    return fabs(scale_change(scale, series)) <= 2 * spread;
+    if (!scale->compares || !scale->whole[SIDE_BASE].weight || !scale->whole[SIDE_NEW].weight)
+        return;
+    scale->is_normalized = true;
+    scale->base_factor = (double)scale->whole[SIDE_NEW].weight / (double)scale->whole[SIDE_BASE].weight;
+}
+
+struct scale scale_unnormalized(const struct scale *scale)
+{
+    struct scale plain = *scale;
+    plain.is_normalized = false;
+    plain.base_factor =
+        scale_run_count(scale) ? scale_mean(scale, SIDE_BASE, scale->series[SIDE_NEW].run_count) : 1;
+    return plain;
 }

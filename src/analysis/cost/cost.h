@@ -1,10 +1,11 @@
 /* What a row or a line costs. A cost is a vector with one element for each series of samples. There is one
- * series in the plain case; a comparison adds the base, and each further event adds one more. Any thread. */
+ * series in the plain case; a comparison adds the base, and each further event and each of several runs adds
+ * one more. Any thread. */
 #pragma once
 
 #include "profile/snapshot.h"
 
-enum { MOST_SERIES = 16 };
+enum { MOST_EVENT_SERIES = 16, MOST_RUNS = 40, MOST_SERIES = MOST_EVENT_SERIES + MOST_RUNS };
 
 /* Both point at a tally for each series of the scale. They are in memory that the cost does not own. */
 struct cost {
@@ -19,16 +20,20 @@ struct series {
     enum weight_unit unit;
     uint16_t decimals;
     bool weighs_samples; /* the weights are counts of samples that another tool added up */
+    uint32_t run_count;  /* if not 0, it is the sum of that many runs, and is shown as their mean */
 };
 
 /* What the costs of one answer are measured against. Series SIDE_NEW is the chosen event. If the scale
- * compares, series SIDE_BASE is that event in the base profile. Further events follow. */
+ * compares, series SIDE_BASE is that event in the base profile. Further events follow, and then, where
+ * runs are compared, the chosen event in each input, those of the base first. */
 struct scale {
     uint32_t series_count;
-    struct series series[MOST_SERIES];
-    struct tally whole[MOST_SERIES]; /* after the filters */
+    struct series series[MOST_EVENT_SERIES]; /* all but the runs */
+    struct tally whole[MOST_SERIES];         /* after the filters */
     bool compares;
-    double base_factor; /* 1, or what makes the base as heavy as the new side */
+    bool is_normalized;
+    /* What makes the base as many runs as the new side or, if it is normalized, as heavy. */
+    double base_factor;
 
     /* Those of the chosen event. */
     enum weight_unit unit;
@@ -67,6 +72,29 @@ static inline uint32_t scale_sides(const struct scale *scale)
     return scale->compares ? SIDES : 1;
 }
 
+/* Of both sides; 0 unless runs are compared. */
+static inline uint32_t scale_run_count(const struct scale *scale)
+{
+    return scale->compares ? scale->series[SIDE_NEW].run_count + scale->series[SIDE_BASE].run_count : 0;
+}
+
+/* The further events end at this index. */
+static inline uint32_t scale_first_run(const struct scale *scale)
+{
+    return scale->series_count - scale_run_count(scale);
+}
+
+/* A weight or a count of that series, for one run. */
+static inline double scale_mean(const struct scale *scale, uint32_t index, uint64_t sum)
+{
+    return (double)sum / MAX(scale->series[index].run_count, 1);
+}
+
+/* Makes a comparison one of shares. */
+void scale_normalize(struct scale *scale);
+/* The same scale as one of weights, in which the whole can change. */
+struct scale scale_unnormalized(const struct scale *scale);
+
 /* Whether any series has a sample. */
 bool scale_has_samples(const struct scale *scale, const struct tally *series);
 /* A scale of just that series, for use with `&vector[index]`. */
@@ -91,5 +119,10 @@ double scale_largest_percent(const struct scale *scale, const struct tally *seri
 
 /* The new weight less that of the base. */
 double scale_change(const struct scale *scale, const struct tally *series);
-/* Whether the change is within two standard deviations of what sampling alone would cause. */
+/* That as a percentage of the base's weight. False if that is zero. */
+bool scale_change_percent(const struct scale *scale, const struct tally *series, double *percent);
+/* The two-sided p-value of the change: how often chance alone would cause one as large. It is the larger of
+ * that for sampling and, with several runs, that for their spread. These two are in noise.c. */
+double scale_change_p_value(const struct scale *scale, const struct tally *series);
+/* Whether that is no less than for two standard deviations of a normal distribution. */
 bool scale_is_noise(const struct scale *scale, const struct tally *series);

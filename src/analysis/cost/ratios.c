@@ -68,15 +68,16 @@ static void add_if_there(struct ratios *ratios, const struct known_ratio *known,
 struct ratios ratios_of(const struct scale *scale)
 {
     struct ratios ratios = {0};
-    if (scale->series_count <= scale_sides(scale))
+    const uint32_t count = scale_first_run(scale);
+    if (count <= scale_sides(scale))
         return ratios;
     /* The base has the chosen event's name and follows it, so the search never reaches it. */
-    struct event_spelling spellings[MOST_SERIES];
-    for (uint32_t i = 0; i < scale->series_count; i++)
+    struct event_spelling spellings[MOST_EVENT_SERIES];
+    for (uint32_t i = 0; i < count; i++)
         spellings[i] = spelling_of(scale->series[i].event_name);
     for (size_t i = 0; i < G_N_ELEMENTS(known_ratios); i++)
-        add_if_there(&ratios, &known_ratios[i], spellings, scale->series_count);
-    for (uint32_t i = 0; i < scale->series_count; i++) {
+        add_if_there(&ratios, &known_ratios[i], spellings, count);
+    for (uint32_t i = 0; i < count; i++) {
         g_free(spellings[i].unit);
         g_free(spellings[i].counter);
     }

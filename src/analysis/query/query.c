@@ -96,7 +96,8 @@ static bool have_same_events(const struct scope *left, const struct scope *right
 
 bool scope_equal(const struct scope *left, const struct scope *right)
 {
-    return have_same_events(left, right) && left->filter_count == right->filter_count &&
+    return have_same_events(left, right) && left->compares_runs == right->compares_runs &&
+           left->filter_count == right->filter_count &&
            memcmp(left->filters, right->filters, left->filter_count * sizeof(void *)) == 0 &&
            left->inline_frames == right->inline_frames && left->fold_recursion == right->fold_recursion &&
            left->branch_history == right->branch_history && left->infers_frames == right->infers_frames &&

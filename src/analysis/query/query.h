@@ -24,9 +24,10 @@ struct scope {
     uint32_t event_index;   /* overrides the name, unless NO_INDEX */
     enum further_events further_events;
     uint32_t further_count;
-    const char *further_names[MOST_SERIES - SIDES]; /* like `event_name` */
+    const char *further_names[MOST_EVENT_SERIES - SIDES]; /* like `event_name` */
     uint32_t filter_count;
     const struct filter *filters[MAX_FILTERS];
+    bool compares_runs; /* each input is one run of its side, instead of a part of it */
     bool inline_frames;
     bool fold_recursion;
     bool branch_history;

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PERCENT_WIDTH = 6, UNIT_WIDTH = 8 };
+enum { PERCENT_WIDTH = 6, UNIT_WIDTH = 8, OWN_CHANGE_WIDTH = 7 };
 
 static int value_width(const struct scale *scale, enum value_style style)
 {
@@ -31,7 +31,7 @@ static void add_further_events(struct columns *columns)
     const struct scale *scale = &columns->scale;
     for (uint32_t i = 0; i < columns->ratios.count; i++)
         add(columns, COLUMN_RATIO, columns->ratios.items[i].title, PERCENT_WIDTH)->index = i;
-    for (uint32_t i = scale_sides(scale); i < scale->series_count; i++) {
+    for (uint32_t i = scale_sides(scale); i < scale_first_run(scale); i++) {
         const struct scale own = scale_of_series(scale, i);
         add(columns, COLUMN_EVENT, scale->series[i].event_name, value_width(&own, columns->style))->index = i;
     }
@@ -54,6 +54,8 @@ struct columns columns_choose(const struct scale *scale, const struct shape *sha
         add(&columns, COLUMN_NEW, by_self ? "New self" : "New total", width);
         add(&columns, COLUMN_CHANGE, "Change",
             value_width(scale, scale_change_style(scale, choices.style)) + 2);
+        if (!choices.omits_own_change)
+            add(&columns, COLUMN_OWN_CHANGE, "Of old", OWN_CHANGE_WIDTH);
     } else if (choices.is_table && !shape->by_total) {
         add(&columns, COLUMN_SELF, "Self", width);
         add(&columns, COLUMN_TOTAL, "Total", width);
@@ -89,6 +91,8 @@ static struct number_text format_chosen_event(const struct columns *columns, enu
         return format_value(&columns->scale, columns->style, measure, SIDE_NEW);
     case COLUMN_CHANGE:
         return format_change(&columns->scale, columns->style, measure);
+    case COLUMN_OWN_CHANGE:
+        return format_own_change(&columns->scale, measure);
     default:
         return format_count(measure[SIDE_NEW].samples);
     }
@@ -128,7 +132,7 @@ bool column_is_uncertain(const struct columns *columns, const struct number_colu
 
 bool column_set_order(const struct number_column *column, struct shape *shape)
 {
-    if (column->kind == COLUMN_PERCENT || column->kind == COLUMN_SAMPLES)
+    if (column->kind == COLUMN_PERCENT || column->kind == COLUMN_SAMPLES || column->kind == COLUMN_OWN_CHANGE)
         return false;
     shape->order_series = column->kind == COLUMN_EVENT ? column->index
                           : column->kind == COLUMN_OLD ? SIDE_BASE

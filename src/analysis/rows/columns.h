@@ -11,12 +11,13 @@ enum column_kind {
     COLUMN_OLD,
     COLUMN_NEW,
     COLUMN_CHANGE,
+    COLUMN_OWN_CHANGE, /* as a percentage of the row's old weight */
     COLUMN_SAMPLES,
     COLUMN_EVENT, /* a further event */
     COLUMN_RATIO,
 };
 
-enum { MOST_COLUMNS = 6 + MOST_SERIES + MOST_RATIOS };
+enum { MOST_COLUMNS = 7 + MOST_EVENT_SERIES + MOST_RATIOS };
 
 struct number_column {
     enum column_kind kind;
@@ -38,6 +39,7 @@ struct column_choices {
     enum value_style style;
     bool is_table; /* hotspots that are never opened */
     bool shows_samples;
+    bool omits_own_change;
 };
 
 struct columns columns_choose(const struct scale *scale, const struct shape *shape,

@@ -70,6 +70,25 @@ struct number_text format_weight(const struct scale *scale, uint64_t weight)
     return weight % one ? format_exact(weight, scale->decimals) : format_count(weight / one);
 }
 
+/* A small mean keeps a decimal, or it could read as nothing. */
+static struct number_text format_mean_count(double mean)
+{
+    return mean < 100 && mean != floor(mean) ? number_printf("%.1f", mean)
+                                             : format_count((uint64_t)round(mean));
+}
+
+static struct number_text format_mean_weight(const struct scale *scale, double mean)
+{
+    return scale->unit == UNIT_COUNT && !scale->decimals ? format_mean_count(mean)
+                                                         : format_weight(scale, (uint64_t)round(mean));
+}
+
+struct number_text format_side_weight(const struct scale *scale, enum side side, uint64_t sum)
+{
+    return scale->series[side].run_count > 1 ? format_mean_weight(scale, scale_mean(scale, side, sum))
+                                             : format_weight(scale, sum);
+}
+
 struct number_text format_value(const struct scale *scale, enum value_style style, const struct tally *series,
                                 enum side side)
 {
@@ -78,8 +97,8 @@ struct number_text format_value(const struct scale *scale, enum value_style styl
         return (struct number_text){""};
     if (style == VALUE_PERCENT)
         return format_percent(percent_of(weight, scale_weigh(scale, scale->whole)));
-    return style == VALUE_COUNT ? format_count(series[side].samples)
-                                : format_weight(scale, series[side].weight);
+    return style == VALUE_COUNT ? format_mean_count(scale_mean(scale, side, series[side].samples))
+                                : format_side_weight(scale, side, series[side].weight);
 }
 
 static uint64_t distance(uint64_t left, uint64_t right)
@@ -96,8 +115,11 @@ struct number_text format_change(const struct scale *scale, enum value_style sty
     struct number_text size = format_percent(percent_of(fabs(change), scale_weigh(scale, scale->whole)));
     style = scale_change_style(scale, style);
     if (style == VALUE_COUNT) {
-        change = (double)now.samples - (double)base.samples;
-        size = format_count(distance(now.samples, base.samples));
+        change = scale_mean(scale, SIDE_NEW, now.samples) - scale_mean(scale, SIDE_BASE, base.samples);
+        size = format_mean_count(fabs(change));
+    } else if (style == VALUE_PERIOD && scale_run_count(scale)) {
+        change = scale_mean(scale, SIDE_NEW, now.weight) - scale_mean(scale, SIDE_BASE, base.weight);
+        size = format_mean_weight(scale, fabs(change));
     } else if (style == VALUE_PERIOD) {
         change = (double)now.weight - (double)base.weight;
         size = format_weight(scale, distance(now.weight, base.weight));
@@ -106,4 +128,18 @@ struct number_text format_change(const struct scale *scale, enum value_style sty
         return (struct number_text){"="};
     return number_printf("%s%c%s", scale_is_noise(scale, series) ? "~" : "", change > 0 ? '+' : '-',
                          size.text);
+}
+
+struct number_text format_own_change(const struct scale *scale, const struct tally *series)
+{
+    double percent;
+    const bool has_base = scale_change_percent(scale, series, &percent);
+    if (scale_change(scale, series) == 0)
+        return (struct number_text){"="};
+    const char *mark = scale_is_noise(scale, series) ? "~" : "";
+    if (!has_base || !series[SIDE_NEW].weight)
+        return number_printf("%s%s", mark, has_base ? "gone" : "new");
+    if (percent >= 999.5)
+        return number_printf(percent < 1e7 ? "%s%.0fx" : "%s%.0ex", mark, 1 + percent / 100);
+    return number_printf("%s%+.*f%%", mark, fabs(percent) < 99.95, percent);
 }

@@ -113,6 +113,8 @@ bool scope_check(const struct scope *scope, const struct summary *summary, GErro
     if (!refuse_empty(summary, SIDE_NEW, error) || !refuse_empty(summary, SIDE_BASE, error) ||
         !scope_find_event(scope, summary, &id, error) || !check_further_events(scope, summary, error))
         return false;
+    if (scope->compares_runs && summary->inputs->len > MOST_RUNS)
+        return error_set(error, "at most %d runs can be compared, both sides together", MOST_RUNS);
     const struct tally *totals = summary_event(summary, id)->totals;
     if (!summary_has_samples(summary, SIDE_BASE) || !totals[SIDE_NEW].samples == !totals[SIDE_BASE].samples)
         return true;
@@ -126,7 +128,7 @@ static void add_series(struct scale *scale, const struct summary *summary, event
 {
     const struct event *event = summary_event(summary, id);
     scale->series[scale->series_count++] =
-        (struct series){id, event->name, event->unit, event->decimals, event->is_presummed};
+        (struct series){id, event->name, event->unit, event->decimals, event->is_presummed, .run_count = 0};
 }
 
 static void add_further_series(struct scale *scale, const struct summary *summary, event_id id)
@@ -134,7 +136,7 @@ static void add_further_series(struct scale *scale, const struct summary *summar
     for (uint32_t i = 0; i < scale->series_count; i++)
         if (scale->series[i].event.index == id.index)
             return;
-    if (scale->series_count < MOST_SERIES)
+    if (scale->series_count < MOST_EVENT_SERIES)
         add_series(scale, summary, id);
 }
 
@@ -171,10 +173,23 @@ static void add_further_events(struct scale *scale, const struct scope *scope, c
     if (scope->further_events == FURTHER_NAMED ||
         (scope->further_events == FURTHER_COUNTERS && scale->compares))
         return;
-    for (id.index = 0; id.index < summary->events->len && scale->series_count < MOST_SERIES; id.index++)
+    for (id.index = 0; id.index < summary->events->len && scale->series_count < MOST_EVENT_SERIES; id.index++)
         if (summary_event(summary, id)->totals[SIDE_NEW].samples &&
             (scope->further_events == FURTHER_ALL || is_counter_beside(summary, id, scale->series->event)))
             add_further_series(scale, summary, id);
+}
+
+static void add_runs(struct scale *scale, const struct summary *summary)
+{
+    uint32_t counts[SIDES] = {0};
+    for (uint32_t i = 0; i < summary->inputs->len; i++)
+        counts[summary_input(summary, i)->side]++;
+    if (!counts[SIDE_NEW] || !counts[SIDE_BASE] || summary->inputs->len > MOST_RUNS)
+        return;
+    for (uint32_t i = 0; i < scale->series_count; i++)
+        scale->series[i].run_count = counts[i == SIDE_BASE ? SIDE_BASE : SIDE_NEW];
+    scale->series_count += summary->inputs->len;
+    scale->base_factor = (double)counts[SIDE_NEW] / counts[SIDE_BASE];
 }
 
 struct scale scope_scale(const struct scope *scope, const struct summary *summary, event_id event)
@@ -194,6 +209,8 @@ struct scale scope_scale(const struct scope *scope, const struct summary *summar
     scale.decimals = chosen->decimals;
     scale.weighs_samples = chosen->weighs_samples;
     add_further_events(&scale, scope, summary);
+    if (scope->compares_runs && has_base)
+        add_runs(&scale, summary);
     return scale;
 }
 

@@ -51,12 +51,16 @@ static struct context_use use_of(const struct selection *selection, const struct
 {
     const struct scale *scale = &selection->scale;
     struct context_use use = {.samples = context_sample_count(context)};
-    for (uint32_t series = 0; series < scale->series_count && use.series_count < MOST_SERIES_OF_CONTEXT;
-         series++) {
+    for (uint32_t series = 0;
+         series < scale_first_run(scale) && use.series_count + 1 < MOST_SERIES_OF_CONTEXT; series++) {
         if (counts_for(selection, context, series)) {
             use.factors[use.series_count] = power_of_ten(scale->series[series].decimals - context->decimals);
             use.series[use.series_count++] = series;
         }
+    }
+    if (scale_run_count(scale) && use.series_count && use.series[0] < SIDES) {
+        use.factors[use.series_count] = use.factors[0];
+        use.series[use.series_count++] = scale_first_run(scale) + context->input;
     }
     if (use.series_count && !scope_keeps_sample(selection, (struct sample_facts){selection->snapshot, context,
                                                                                  selection->symbols}))

@@ -5,7 +5,7 @@
 #include "analysis/selection/selection.h"
 
 /* An event counts twice if both it and a sum that includes it are shown. */
-enum { MOST_SERIES_OF_CONTEXT = 2 };
+enum { MOST_SERIES_OF_CONTEXT = 3 };
 
 /* Where the samples of one context are added. */
 struct context_use {

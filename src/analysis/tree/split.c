@@ -99,7 +99,7 @@ static struct ranked_child rank_child(const struct tree *tree, const struct node
     if (shape->order_ratio && shape->order_ratio <= tree->ratios.count)
         return (struct ranked_child){rank_by_ratio(scale, &tree->ratios.items[shape->order_ratio - 1], first),
                                      scale_weigh(scale, first), child};
-    if (shape->order_series && shape->order_series < scale->series_count)
+    if (shape->order_series && shape->order_series < scale_first_run(scale))
         return (struct ranked_child){(double)first[shape->order_series].weight, scale_weigh(scale, first),
                                      child};
     if (shape->by_change && scale->compares)

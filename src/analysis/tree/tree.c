@@ -37,8 +37,8 @@ struct tree *tree_new(const struct selection *selection, const struct shape *sha
         .routed = BULK_NEW(struct routed_cursor, (size_t)selection->stack_count + 1),
     };
     const struct tally *whole = selection->scale.whole;
-    if (shape->normalize && tree->scale.compares && whole[SIDE_BASE].weight && whole[SIDE_NEW].weight)
-        tree->scale.base_factor = (double)whole[SIDE_NEW].weight / (double)whole[SIDE_BASE].weight;
+    if (shape->normalize)
+        scale_normalize(&tree->scale);
     tree->root.cost = cost_at(tree->root_cost.tallies, tree->scale.series_count, 0);
     tallies_add(tree->root.cost.total, whole, tree->scale.series_count);
     add_roots[shape_traits(shape)->roots](tree);

@@ -83,7 +83,7 @@ static bool browse_live(struct invocation *invocation, struct recorder *recorder
 bool command_top(struct invocation *invocation, GError **error)
 {
     const struct options *options = &invocation->options;
-    if (options->record.output || options->session.base_path)
+    if (options->record.output || options->base)
         return error_set_usage(error, "top keeps no file and compares with none; use record for that");
     if (options_were_given(options, "stdio") || options_were_given(options, "show-nr-samples"))
         return error_set_usage(error, "top prints no text; use record to get a report");

@@ -31,7 +31,8 @@ static bool write_to_path(const struct session_settings *settings, const struct 
     g_autoptr(GPtrArray) inputs = g_ptr_array_new();
     for (const char *const *input = settings->paths; *input; input++)
         g_ptr_array_add(inputs, (void *)*input);
-    g_ptr_array_add(inputs, (void *)settings->base_path);
+    for (const char *const *input = settings->base_paths; input && *input; input++)
+        g_ptr_array_add(inputs, (void *)*input);
     g_ptr_array_add(inputs, NULL);
     struct output_file file;
     if (!output_file_open(&file, path, (const char *const *)inputs->pdata, error))

@@ -54,7 +54,12 @@ static struct number_text format_number(const struct export_job *job, const stru
     uint64_t value = value_of(job, weights[side]);
     if (side == SIDE_BASE && job->query->shape.normalize && value && new_whole)
         value = (uint64_t)roundl((long double)value * new_whole / value_of(job, scale->whole[SIDE_BASE]));
-    return format_exact(value, job->values == VALUE_COUNT ? 0 : scale->decimals);
+    const uint32_t runs = scale->series[job->query->shape.normalize ? SIDE_NEW : side].run_count;
+    const unsigned decimals = job->values == VALUE_COUNT ? 0 : scale->decimals;
+    /* Rounding each stack's mean to a whole number would lose the rare stacks. */
+    if (runs > 1 && value < UINT64_MAX / 2000)
+        return format_exact((value * 1000 + runs / 2) / runs, decimals + 3);
+    return format_exact(value / MAX(runs, 1), decimals);
 }
 
 /* Whether a line that starts with this name would be read back as a comment, or would lose a backslash. */

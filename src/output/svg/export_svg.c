@@ -81,8 +81,9 @@ static char *describe_cost(const struct svg_writer *writer, const struct tally *
     if (!scale->compares)
         return g_strdup_printf("%s (%s)", format_percent(scale_percent(scale, total)).text,
                                format_value(scale, values, total, SIDE_NEW).text);
-    return g_strdup_printf("old %s, new %s, change %s", format_weight(scale, total[SIDE_BASE].weight).text,
-                           format_weight(scale, total[SIDE_NEW].weight).text,
+    return g_strdup_printf("old %s, new %s, change %s",
+                           format_side_weight(scale, SIDE_BASE, total[SIDE_BASE].weight).text,
+                           format_side_weight(scale, SIDE_NEW, total[SIDE_NEW].weight).text,
                            format_change(scale, VALUE_PERCENT, total).text);
 }
 

@@ -24,7 +24,7 @@ struct candidate {
     /* These three start as all of its children, and each child that is chosen is taken out. */
     uint32_t rest_count;
     double rest_width;
-    struct tally rest[SIDES];
+    struct tally *rest;
 };
 
 struct collector {
@@ -32,6 +32,7 @@ struct collector {
     const struct export_job *job;
     GArray *candidates;
     GStringChunk *names;
+    struct arena *tallies;
 };
 
 static struct candidate *candidate_at(const GArray *candidates, uint32_t index)
@@ -39,19 +40,16 @@ static struct candidate *candidate_at(const GArray *candidates, uint32_t index)
     return &g_array_index(candidates, struct candidate, index);
 }
 
-static int side_count(const struct scale *scale)
-{
-    return scale->compares ? SIDES : 1;
-}
-
 static void add_candidate(struct collector *collector, struct candidate candidate, const struct node *node)
 {
     const struct scale *scale = &collector->tree->scale;
+    candidate.box.total =
+        arena_copy(collector->tallies, node->cost.total, scale->series_count * sizeof(struct tally));
+    candidate.rest = ARENA_NEW(collector->tallies, struct tally, scale->series_count);
     double children = 0;
     for (uint32_t i = 0; i < node->child_count; i++) {
         children += scale_weigh(scale, node->children[i].cost.total);
-        for (int side = 0; side < side_count(scale); side++)
-            tally_add(&candidate.rest[side], node->children[i].cost.total[side]);
+        tallies_add(candidate.rest, node->children[i].cost.total, scale->series_count);
     }
     const double self = node == &collector->tree->root ? 0 : scale_weigh(scale, node->cost.self);
     candidate.rest_count = node->child_count;
@@ -84,8 +82,6 @@ static bool collect_row(void *data, const struct row *row, struct node *node)
                 .width = MIN(row->width, candidate_at(collector->candidates, parent)->box.width)},
         .parent = parent,
     };
-    for (int side = 0; side < side_count(&collector->tree->scale); side++)
-        candidate.box.total[side] = row->cost.total[side];
     add_candidate(collector, candidate, node);
     return !export_should_stop(collector->job);
 }
@@ -128,18 +124,18 @@ static size_t added_size(const struct candidate *candidate, const struct candida
            escaped_size(box->short_name);
 }
 
-static void choose(struct candidate *candidate, struct candidate *parent)
+static void choose(struct candidate *candidate, struct candidate *parent, uint32_t series_count)
 {
     candidate->is_chosen = true;
     parent->rest_count--;
     parent->rest_width -= candidate->box.width;
-    for (int side = 0; side < SIDES; side++) {
-        parent->rest[side].samples -= candidate->box.total[side].samples;
-        parent->rest[side].weight -= candidate->box.total[side].weight;
+    for (uint32_t i = 0; i < series_count; i++) {
+        parent->rest[i].samples -= candidate->box.total[i].samples;
+        parent->rest[i].weight -= candidate->box.total[i].weight;
     }
 }
 
-static void choose_widest(GArray *candidates, size_t largest_file)
+static void choose_widest(GArray *candidates, size_t largest_file, uint32_t series_count)
 {
     g_autoptr(GPtrArray) order = g_ptr_array_sized_new(candidates->len);
     for (uint32_t i = 1; i < candidates->len; i++)
@@ -152,7 +148,7 @@ static void choose_widest(GArray *candidates, size_t largest_file)
         size += added_size(candidate, parent);
         if (size > largest_file)
             break;
-        choose(candidate, parent);
+        choose(candidate, parent, series_count);
     }
 }
 
@@ -169,13 +165,12 @@ static void close_candidates(struct flame_boxes *flame, const GArray *candidates
     while (last != ancestor) {
         const struct candidate *candidate = candidate_at(candidates, last);
         if (candidate->rest_count)
-            add_box(flame,
-                    (struct flame_box){.depth = last ? candidate->box.depth + 1 : 0,
-                                       .merged = candidate->rest_count,
-                                       .owner = OWNER_NONE,
-                                       .start = candidate->next_start,
-                                       .width = MAX(candidate->rest_width, 0),
-                                       .total = {candidate->rest[SIDE_NEW], candidate->rest[SIDE_BASE]}});
+            add_box(flame, (struct flame_box){.depth = last ? candidate->box.depth + 1 : 0,
+                                              .merged = candidate->rest_count,
+                                              .owner = OWNER_NONE,
+                                              .start = candidate->next_start,
+                                              .width = MAX(candidate->rest_width, 0),
+                                              .total = candidate->rest});
         last = candidate->parent;
     }
 }
@@ -200,10 +195,10 @@ static void lay_out(struct flame_boxes *flame, GArray *candidates)
 void flame_boxes_init(struct flame_boxes *flame, struct tree *tree, const struct export_job *job)
 {
     *flame = (struct flame_boxes){g_array_new(FALSE, FALSE, sizeof(struct flame_box)),
-                                  g_string_chunk_new(1 << 16), 0};
+                                  .names = g_string_chunk_new(1 << 16)};
     g_autoptr(GArray) candidates = g_array_new(FALSE, FALSE, sizeof(struct candidate));
-    collect(&(struct collector){tree, job, candidates, flame->names}, tree);
-    choose_widest(candidates, job->keeps_small_frames ? SIZE_MAX : LARGEST_FILE);
+    collect(&(struct collector){tree, job, candidates, flame->names, &flame->tallies}, tree);
+    choose_widest(candidates, job->keeps_small_frames ? SIZE_MAX : LARGEST_FILE, tree->scale.series_count);
     lay_out(flame, candidates);
 }
 
@@ -211,4 +206,5 @@ void flame_boxes_deinit(struct flame_boxes *flame)
 {
     g_array_unref(flame->boxes);
     g_string_chunk_free(flame->names);
+    arena_deinit(&flame->tallies);
 }

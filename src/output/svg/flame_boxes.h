@@ -18,12 +18,13 @@ struct flame_box {
     bool is_inferred;
     double start; /* these two are shares of the whole */
     double width;
-    struct tally total[SIDES];
+    const struct tally *total; /* of each series */
 };
 
 struct flame_boxes {
     GArray *boxes;       /* struct flame_box; each is followed by all that is below it */
     GStringChunk *names; /* printable */
+    struct arena tallies;
     uint32_t depth;
 };
 

@@ -27,10 +27,11 @@ static void add_cost(struct model *model, const char *label, const struct tally 
 {
     const struct scale *scale = &model_listing(model)->scale;
     const struct number_text share = format_value(scale, VALUE_PERCENT, series, side);
-    overlay_add(&model->overlay, label, "%s, %s sample%s, weight %s%s%s", share.text[0] ? share.text : "0%",
+    overlay_add(&model->overlay, label, "%s, %s sample%s, weight %s%s%s%s", share.text[0] ? share.text : "0%",
                 format_count(series[side].samples).text, series[side].samples == 1 ? "" : "s",
                 format_exact(series[side].weight, scale->decimals).text, scale->unit == UNIT_COUNT ? "" : " ",
-                scale->unit == UNIT_COUNT ? "" : model_event(model)->unit_name);
+                scale->unit == UNIT_COUNT ? "" : model_event(model)->unit_name,
+                scale->series[side].run_count > 1 ? " in all runs" : "");
 }
 
 void explaining_show_details(struct model *model)

@@ -1,0 +1,111 @@
+#include "comparison/gate.h"
+
+#include "analysis/tree/tree.h"
+#include "base/compare.h"
+
+#include <string.h>
+
+/* How often an unchanged program may fail, however many functions are tested. */
+static const double false_alarm_rate = 0.05;
+static const double least_tested_percent = 1;
+
+static bool is_tested(const struct scale *scale, const struct tally *total)
+{
+    for (enum side side = SIDE_NEW; side < SIDES; side++)
+        if (percent_of((double)total[side].weight, (double)scale->whole[side].weight) >= least_tested_percent)
+            return true;
+    return false;
+}
+
+static void add_candidate(GArray *candidates, const struct tree *tree, const struct node *node)
+{
+    const struct scale *scale = &tree->scale;
+    struct regression candidate = {.is_whole = node == &tree->root};
+    if (!candidate.is_whole)
+        candidate.function = tree->symbols->sites[node->site.index].function;
+    cost_add(regression_cost(&candidate, scale), node->cost, scale->series_count);
+    candidate.p_value =
+        scale_change(scale, node->cost.total) > 0 ? scale_change_p_value(scale, node->cost.total) / 2 : 1;
+    g_array_append_val(candidates, candidate);
+}
+
+static struct cost cost_of(GArray *candidates, guint index, const struct scale *scale)
+{
+    return regression_cost(&g_array_index(candidates, struct regression, index), scale);
+}
+
+/* A chain of callers such as _start and main has one total, so testing them all is one test. */
+static bool repeats_a_test(GArray *candidates, guint index, const struct scale *scale)
+{
+    for (guint i = 0; i < index; i++)
+        if (memcmp(cost_of(candidates, i, scale).total, cost_of(candidates, index, scale).total,
+                   scale->series_count * sizeof(struct tally)) == 0)
+            return true;
+    return false;
+}
+
+static int compare_p_values(const void *left, const void *right)
+{
+    return COMPARE(((const struct regression *)left)->p_value, ((const struct regression *)right)->p_value);
+}
+
+/* Holm's correction: the smallest p-value is held to the rate over the number of tests, the next to the rate
+ * over one fewer, and so on until one fails. */
+static void keep_significant(GArray *candidates, const struct scale *scale)
+{
+    g_array_sort(candidates, compare_p_values);
+    guint tests_left = 0;
+    for (guint i = 0; i < candidates->len; i++)
+        tests_left += !repeats_a_test(candidates, i, scale);
+    guint kept = 0;
+    for (; kept < candidates->len; kept++)
+        if (!repeats_a_test(candidates, kept, scale) &&
+            g_array_index(candidates, struct regression, kept).p_value * tests_left-- > false_alarm_rate)
+            break;
+    g_array_set_size(candidates, kept);
+}
+
+static bool exceeds(const struct scale *scale, const struct tally *total, double limit)
+{
+    double percent;
+    return !scale_is_noise(scale, total) &&
+           (!scale_change_percent(scale, total, &percent) || percent > limit);
+}
+
+static int compare_causes(const void *left_regression, const void *right_regression, void *scale)
+{
+    const struct regression *left = left_regression;
+    const struct regression *right = right_regression;
+    const int order = COMPARE(right->is_whole, left->is_whole);
+    /* A cost starts with its self. */
+    return order ? order
+                 : COMPARE(scale_change(scale, right->cost.tallies), scale_change(scale, left->cost.tallies));
+}
+
+struct gate_result gate_check(const struct selection *selection, bool normalize, double percent)
+{
+    struct tree *tree = tree_new(selection, &(struct shape){VIEW_HOTSPOTS, .normalize = normalize}, NULL);
+    GArray *found = g_array_new(FALSE, FALSE, sizeof(struct regression));
+    struct gate_result result = {tree->scale, .regressions = found};
+    add_candidate(found, tree, &tree->root);
+    for (uint32_t i = 0; i < tree->root.child_count; i++)
+        if (is_tested(&tree->scale, tree->root.children[i].cost.total))
+            add_candidate(found, tree, &tree->root.children[i]);
+    tree_free(tree);
+    result.tested_count = found->len - 1;
+    keep_significant(found, &result.scale);
+    for (guint i = found->len; i-- > 0;)
+        if (!exceeds(&result.scale, cost_of(found, i, &result.scale).total, percent))
+            g_array_remove_index(found, i);
+    g_array_sort_with_data(found, compare_causes, &result.scale);
+    return result;
+}
+
+const char *gate_find_empty_run(const struct selection *selection)
+{
+    const struct scale *scale = &selection->scale;
+    for (uint32_t run = 0; run < scale_run_count(scale); run++)
+        if (!scale->whole[scale_first_run(scale) + run].samples)
+            return summary_input(&selection->snapshot->summary, run)->name;
+    return NULL;
+}

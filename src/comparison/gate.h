@@ -1,0 +1,28 @@
+/* Finds the regressions of a comparison, for --fail-above. Analysis thread. */
+#pragma once
+
+#include "analysis/selection/selection.h"
+
+struct regression {
+    bool is_whole;
+    function_id function; /* unless it is the whole */
+    struct cost_storage cost;
+    double p_value; /* one-sided, before the correction */
+};
+
+struct gate_result {
+    struct scale scale;
+    GArray *regressions;   /* struct regression: the whole first, and then by the growth of their selves */
+    uint32_t tested_count; /* of functions */
+};
+
+/* The selection is of hotspots by function. The caller frees the array. */
+struct gate_result gate_check(const struct selection *selection, bool normalize, double percent);
+
+static inline struct cost regression_cost(struct regression *regression, const struct scale *scale)
+{
+    return cost_at(regression->cost.tallies, scale->series_count, 0);
+}
+
+/* The name of a run that has no sample in the selection, or NULL. */
+const char *gate_find_empty_run(const struct selection *selection);
