@@ -123,10 +123,29 @@ static enum arrival go(struct view_cache *views, struct request *request, struct
     }
 }
 
+/* Other views follow the box's function only if the user has chosen the box. */
+static void go_to_box(const struct timeline_cache *timeline, const struct listing *listing,
+                      struct tree_position *position)
+{
+    struct row_cursor *cursor = &position->cursor;
+    const struct node_path *path = &timeline->box->path;
+    const uint32_t row = path->length ? listing_find(listing, path, 0) : NO_INDEX;
+    node_path_deinit(&cursor->path);
+    cursor->state = CURSOR_AT_TOP;
+    cursor->row =
+        row != NO_INDEX && listing_row(listing, row)->path == node_path_end(path) ? row : listing->rows->len;
+    if (cursor->row < listing->rows->len && position->timeline.has_depth)
+        row_cursor_select(cursor, listing, row);
+    else
+        node_path_copy(&cursor->path, path);
+}
+
 bool jump_resolve(struct view_cache *views, struct request *request, struct search_outcome *outcome,
                   const atomic_bool *cancel)
 {
     struct row_cursor *cursor = &request->position.cursor;
+    if (views->listing && view_cache_row_tree(views) != views->tree)
+        go_to_box(&views->timeline, views->listing, &request->position);
     if (!views->listing || !listing_has_nodes(views->listing))
         return true;
     if (go(views, request, outcome, cancel) == CANCELLED)

@@ -25,7 +25,7 @@ static bool viewport_equal(const struct viewport *left, const struct viewport *r
 {
     return left->columns == right->columns && left->rows == right->rows &&
            left->rows_above_cursor == right->rows_above_cursor &&
-           left->wants_locations == right->wants_locations;
+           left->timeline_lanes == right->timeline_lanes && left->wants_locations == right->wants_locations;
 }
 
 static bool pane_equal(const struct pane_request *left, const struct pane_request *right)
@@ -55,7 +55,7 @@ enum request_change request_compare(const struct request *before, const struct r
     if (after->wants_all_lines > before->wants_all_lines || !query_equal(&before->query, &after->query) ||
         !folds_equal(&from->folds, &to->folds) || !node_path_equal(&from->zoom, &to->zoom) ||
         !timeline_position_equal(&from->timeline, &to->timeline) ||
-        before->viewport.timeline_buckets != after->viewport.timeline_buckets ||
+        before->viewport.timeline_columns != after->viewport.timeline_columns ||
         (has_moved && !is_on_shown_row(&to->cursor, shown)))
         return CHANGE_ROWS;
     const bool is_same =

@@ -10,8 +10,9 @@ struct viewport {
     uint32_t columns;
     uint32_t rows;
     uint32_t rows_above_cursor;
-    bool wants_locations;      /* the hottest line of each row in sight */
-    uint32_t timeline_buckets; /* 0 for no timeline */
+    bool wants_locations; /* the hottest line of each row in sight */
+    uint32_t timeline_columns;
+    uint32_t timeline_lanes; /* the most that can be in sight */
 };
 
 struct pane_request {

@@ -129,7 +129,7 @@ static struct result *make_result(struct responder *responder, bool with_details
         .matches = responder->highlights.matches ? g_bytes_ref(responder->highlights.matches) : NULL,
         .search = responder->search};
     tree_position_assign(&result->position, &request->position);
-    result->timeline = view_cache_timeline(views, request);
+    result->timeline = view_cache_timeline(views);
     if (with_details) {
         row_details_find(views, &responder->texts, request, result);
         result->nearest_line = find_nearest_line(responder);
@@ -224,8 +224,8 @@ void responder_answer(struct responder *responder)
     line_texts_dispatch(&responder->texts);
     responder->is_reading_ahead =
         responder->is_answered &&
-        read_ahead_step(&responder->ahead, &responder->views.trees, &responder->request,
-                        responder->views.tree, &responder->mailbox->has_request);
+        read_ahead_step(&responder->ahead, &responder->views.trees, &responder->views.timeline,
+                        &responder->request, responder->views.tree, &responder->mailbox->has_request);
     line_resolver_dispatch(&workspace->line_resolver);
 }
 

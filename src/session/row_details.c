@@ -18,8 +18,8 @@ static struct row_details describe_row(struct view_cache *views, struct line_tex
         details.location = row->place ? row->place : "";
         details.file = row->line->source.file;
         details.text = line_texts_get(texts, &row->line->source);
-    } else if (row->has_function &&
-               tree_find_hottest_site(views->tree, g_ptr_array_index(views->nodes, index), &site)) {
+    } else if (row->has_function && tree_find_hottest_site(view_cache_row_tree(views),
+                                                           g_ptr_array_index(views->nodes, index), &site)) {
         const line_id line = symbols->sites[site.index].line;
         details.location = row->kind == ROW_LINE ? ""
                            : row->place          ? row->place
@@ -55,7 +55,8 @@ struct my_nearest_line row_details_nearest_line(struct view_cache *views, uint32
     struct frame_symbols *symbols = &views->workspace->symbols;
     struct nearest_line nearest;
     if (!row->has_function || is_mine(views, row) ||
-        !tree_find_nearest_line(views->tree, g_ptr_array_index(views->nodes, index), &nearest) ||
+        !tree_find_nearest_line(view_cache_row_tree(views), g_ptr_array_index(views->nodes, index),
+                                &nearest) ||
         !nearest.is_found)
         return (struct my_nearest_line){0};
     const struct site site = symbols->sites[nearest.site.index];

@@ -46,11 +46,11 @@ static void follow(void *data, struct model *model, struct arrival arrival)
         return;
     const struct pane_request *asked = &model->request.pane;
     const bool is_current = arrival.has_current_rows && !model->result->awaits_code;
-    const uint64_t parts[] = {code->subject,
-                              code->annotation->function.id.index,
-                              code->options.shows_instructions,
-                              code->options.shows_whole_file,
+    const uint64_t parts[] = {code->subject, code->annotation->function.id.index,
+                              code->options.shows_instructions, code->options.shows_whole_file,
                               code->lines->len,
+                              /* Two boxes of one function can be on different lines. */
+                              model_traits(model)->layout == LAYOUT_TIMELINE ? code->landing : 0,
                               is_current && asked->landing_file ? asked->landing_line : 0};
     const uint64_t shown = hash_bytes(parts, sizeof parts);
     if (shown != state->shown && !model->pane.keeps_line) {

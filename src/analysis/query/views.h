@@ -28,7 +28,7 @@ enum view_roots {
 enum view_layout {
     LAYOUT_ROWS,     /* a line for each node, which the user folds */
     LAYOUT_FLAME,    /* a box for each node that is wide enough */
-    LAYOUT_TIMELINE, /* no nodes */
+    LAYOUT_TIMELINE, /* rows only for the way to the box that is selected */
     LAYOUT_FINDINGS, /* no rows at all */
 };
 

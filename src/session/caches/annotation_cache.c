@@ -76,7 +76,8 @@ static struct annotation *annotate_row(const struct view_cache *views, uint32_t 
     if (covers_whole_profile || node->is_hotspot)
         return annotation_of_stacks(views->selection, query, inlined_too,
                                     covers_whole_profile ? NO_INDEX : node->group);
-    return annotation_of_cursors(views->selection, query, node->cursors, node->cursor_count);
+    return annotation_of_cursors(view_cache_row_tree(views)->selection, query, node->cursors,
+                                 node->cursor_count);
 }
 
 static void start_code(struct annotation_cache *cache, uint32_t index, struct pane_request request)
@@ -84,7 +85,8 @@ static void start_code(struct annotation_cache *cache, uint32_t index, struct pa
     const struct view_cache *views = cache->views;
     const struct row *row = listing_row(views->listing, index);
     site_id site;
-    const bool has_site = tree_find_hottest_site(views->tree, g_ptr_array_index(views->nodes, index), &site);
+    const bool has_site =
+        tree_find_hottest_site(view_cache_row_tree(views), g_ptr_array_index(views->nodes, index), &site);
     struct annotation *annotation =
         has_site ? annotate_row(views, index, request.covers_whole_profile) : NULL;
     if (!annotation)

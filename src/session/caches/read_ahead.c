@@ -6,6 +6,9 @@
 /* A frame that a key needs may be in the batch that the workers have, so batches are short. */
 enum { FRAMES_PER_BATCH = 8192, MOST_LOCATED_ROWS = 200 };
 
+/* A timeline takes 32 bytes for each sample. */
+enum { MOST_TIMELINE_SAMPLES = 4 << 20 };
+
 static const double hot_module_percent = 1;
 
 static bool *find_hot_modules(const struct selection *selection)
@@ -95,9 +98,21 @@ static bool is_worth_making(const struct query *guess, const struct request *req
                             const struct frame_symbols *symbols)
 {
     const struct view_traits *traits = shape_traits(&guess->shape);
-    return (traits->layout == LAYOUT_ROWS || traits->layout == LAYOUT_FLAME) &&
+    return traits->layout != LAYOUT_FINDINGS &&
            (traits->roots != ROOTS_AROUND || request->position.cursor.has_function) &&
            (!query_needs_details(guess) || symbols->detailed_count == symbols->frame_count);
+}
+
+/* While the timeline is shown, its cache is in use. */
+static void prepare_timeline(struct timeline_cache *timeline, const struct request *request,
+                             const atomic_bool *cancel)
+{
+    const struct workspace *workspace = timeline->workspace;
+    const struct data_version version = {workspace->snapshot, workspace->symbols.naming_version,
+                                         workspace->symbols.detail_version};
+    if (shape_traits(&request->query.shape)->layout != LAYOUT_TIMELINE &&
+        workspace->snapshot->sample_count <= MOST_TIMELINE_SAMPLES)
+        timeline_cache_prepare(timeline, &request->query, version, cancel);
 }
 
 static void follow_request(struct read_ahead *ahead, const struct request *request,
@@ -112,8 +127,8 @@ static void follow_request(struct read_ahead *ahead, const struct request *reque
                                  symbols->naming_version};
 }
 
-bool read_ahead_step(struct read_ahead *ahead, struct tree_cache *cache, const struct request *request,
-                     const struct tree *in_use, const atomic_bool *cancel)
+bool read_ahead_step(struct read_ahead *ahead, struct tree_cache *cache, struct timeline_cache *timeline,
+                     const struct request *request, const struct tree *in_use, const atomic_bool *cancel)
 {
     const struct workspace *workspace = cache->workspace;
     if (!in_use || !workspace->is_loaded || workspace_is_resolving(workspace) || is_cancelled(cancel))
@@ -129,7 +144,9 @@ bool read_ahead_step(struct read_ahead *ahead, struct tree_cache *cache, const s
     const struct cached_tree *entry = is_worth_making(&guess, request, &workspace->symbols)
                                           ? tree_cache_get(cache, &guess, USE_AHEAD, cancel)
                                           : NULL;
-    if (entry && entry->tree != in_use)
+    if (entry && shape_traits(&guess.shape)->layout == LAYOUT_TIMELINE)
+        prepare_timeline(timeline, request, cancel);
+    else if (entry && entry->tree != in_use)
         open_as_browser_would(entry->tree, request);
     tree_cache_trim(cache, in_use);
     ahead->next_query += !is_cancelled(cancel);

@@ -2,8 +2,8 @@
  * are one key away. It is done in steps, each of which gives way to a key at once. Analysis thread. */
 #pragma once
 
+#include "session/caches/timeline_cache.h"
 #include "session/caches/tree_cache.h"
-#include "session/request.h"
 
 /* Zero-initialize it. */
 struct read_ahead {
@@ -16,5 +16,5 @@ struct read_ahead {
 
 /* Takes one step, for the request that `in_use` answers. Returns true if there is another to take at once; a
  * step that waits for the workers is followed by their wake-up. */
-bool read_ahead_step(struct read_ahead *ahead, struct tree_cache *cache, const struct request *request,
-                     const struct tree *in_use, const atomic_bool *cancel);
+bool read_ahead_step(struct read_ahead *ahead, struct tree_cache *cache, struct timeline_cache *timeline,
+                     const struct request *request, const struct tree *in_use, const atomic_bool *cancel);

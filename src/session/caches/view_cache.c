@@ -11,7 +11,8 @@ enum {
 
 void view_cache_init(struct view_cache *views, struct workspace *workspace)
 {
-    *views = (struct view_cache){.workspace = workspace, .nodes = g_ptr_array_new()};
+    *views = (struct view_cache){
+        .workspace = workspace, .nodes = g_ptr_array_new(), .timeline.workspace = workspace};
     tree_cache_init(&views->trees, workspace);
 }
 
@@ -25,8 +26,6 @@ static void replace_tree(struct view_cache *views, struct selection *selection, 
 {
     drop_rows(views);
     g_clear_pointer(&views->search, search_free);
-    if (selection != views->selection)
-        g_clear_pointer(&views->timeline, timeline_release);
     views->selection = selection;
     views->tree = tree;
     views->generation++;
@@ -35,6 +34,7 @@ static void replace_tree(struct view_cache *views, struct selection *selection, 
 void view_cache_deinit(struct view_cache *views)
 {
     replace_tree(views, NULL, NULL);
+    timeline_cache_deinit(&views->timeline);
     tree_cache_deinit(&views->trees);
     request_deinit(&views->walked);
     g_ptr_array_unref(views->nodes);
@@ -105,6 +105,30 @@ static bool update_tree(struct view_cache *views, const struct query *query, con
     return has_shape || !is_cancelled(cancel);
 }
 
+static bool is_timeline(const struct view_cache *views)
+{
+    return views->tree && shape_traits(&views->tree->shape)->layout == LAYOUT_TIMELINE;
+}
+
+static bool shows_box(const struct view_cache *views)
+{
+    return is_timeline(views) && views->timeline.box_tree;
+}
+
+static bool update_timeline(struct view_cache *views, const struct request *request,
+                            const atomic_bool *cancel)
+{
+    if (!is_timeline(views))
+        return true;
+    const struct data_version version = {views->selection->snapshot, views->naming_version,
+                                         views->detail_version};
+    const bool is_whole = timeline_cache_update(&views->timeline, request, version, cancel);
+    if (views->box_generation != views->timeline.box_generation)
+        replace_tree(views, views->selection, views->tree);
+    views->box_generation = views->timeline.box_generation;
+    return is_whole || !is_cancelled(cancel);
+}
+
 static bool keep_row(void *data, const struct row *row, struct node *node)
 {
     struct view_cache *views = data;
@@ -125,16 +149,16 @@ static bool walk_again(struct view_cache *views, const struct request *request)
     struct listing *listing = views->listing = listing_new();
     listing->query = request->query;
     listing->event = views->selection->event;
-    listing->scale = views->tree->scale;
+    listing->scale = shows_box(views) ? scale_of_series(&views->tree->scale, SIDE_NEW) : views->tree->scale;
     memcpy(listing->unfiltered, views->selection->unfiltered, sizeof listing->unfiltered);
     listing->emptying_filter = views->emptying_filter;
     listing->warning = views->selection->warning;
     listing->failure = views->selection->failure;
     const struct walk walk = {
         .folds = &request->position.folds,
-        .threshold = request->query.threshold,
+        .threshold = shows_box(views) ? G_MAXDOUBLE : request->query.threshold,
         .percent_limit = request->query.percent_limit,
-        .pinned = request->position.cursor.path,
+        .pinned = shows_box(views) ? views->timeline.box->path : request->position.cursor.path,
         .zoom = request->position.zoom,
         .flame_columns = MAX(request->viewport.columns * 2 / 3, 1),
         .most_neighbours = MAX(request->viewport.rows / 2, 5) - 2,
@@ -145,7 +169,8 @@ static bool walk_again(struct view_cache *views, const struct request *request)
         .data = views,
     };
     const bool has_rows = shape_traits(&request->query.shape)->layout != LAYOUT_FINDINGS;
-    const struct walk_outcome outcome = has_rows ? walk_tree(views->tree, &walk) : (struct walk_outcome){0};
+    const struct walk_outcome outcome =
+        has_rows ? walk_tree(view_cache_row_tree(views), &walk) : (struct walk_outcome){0};
     listing->hit_limit = outcome.hit_limit;
     views->is_pending = outcome.is_pending;
     views->walked_detail_version = views->workspace->symbols.detail_version;
@@ -170,7 +195,7 @@ static bool has_rows_for(const struct view_cache *views, const struct request *r
         return false;
     /* The walk shows the cursor's node whatever it weighs, so one without a row calls for another walk. */
     struct row_cursor cursor = request->position.cursor;
-    return node_path_equal(&walked->position.cursor.path, &cursor.path) ||
+    return shows_box(views) || node_path_equal(&walked->position.cursor.path, &cursor.path) ||
            row_cursor_locate(&cursor, views->listing);
 }
 
@@ -197,7 +222,8 @@ bool view_cache_update(struct view_cache *views, const struct request *request, 
     const struct query query = view_cache_query(views, request);
     views->needs_details = query_needs_details(&query);
     views->wants_all_lines = views->needs_details || request->wants_all_lines;
-    return update_tree(views, &query, cancel) && view_cache_walk(views, request, cancel);
+    return update_tree(views, &query, cancel) && update_timeline(views, request, cancel) &&
+           view_cache_walk(views, request, cancel);
 }
 
 struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
@@ -218,27 +244,12 @@ struct search *view_cache_search(struct view_cache *views, const char *pattern, 
     return views->search;
 }
 
-/* It shows all threads and all times, since that is where they are chosen. */
-struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request)
+struct timeline *view_cache_timeline(const struct view_cache *views)
 {
-    if (!views->selection || !request->viewport.timeline_buckets)
-        return NULL;
-    if (!views->timeline || views->timeline->bucket_count != request->viewport.timeline_buckets) {
-        struct scope scope = views->selection->scope;
-        scope_remove_filters(&scope, FILTER_TIME);
-        scope_remove_filters(&scope, FILTER_TIDS);
-        const struct selection *shown = views->selection;
-        const atomic_bool *cancel = views->tree->cancel;
-        const bool is_wider = !scope_equal(&scope, &shown->scope);
-        struct selection *wider = is_wider ? selection_new(shown->snapshot, shown->symbols, &scope,
-                                                           shown->event, shown->parallelism, cancel)
-                                           : NULL;
-        g_clear_pointer(&views->timeline, timeline_release);
-        if (wider || !is_wider)
-            views->timeline =
-                timeline_new(wider ? wider : shown, scope_find_filter(&shown->scope, FILTER_TIME),
-                             request->viewport.timeline_buckets, cancel);
-        g_clear_pointer(&wider, selection_free);
-    }
-    return views->timeline ? timeline_retain(views->timeline) : NULL;
+    return shows_box(views) ? timeline_cache_result(&views->timeline) : NULL;
+}
+
+struct tree *view_cache_row_tree(const struct view_cache *views)
+{
+    return shows_box(views) ? views->timeline.box_tree : views->tree;
 }

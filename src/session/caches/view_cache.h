@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/rows/search.h"
+#include "session/caches/timeline_cache.h"
 #include "session/caches/tree_cache.h"
 #include "session/result.h"
 
@@ -29,7 +30,9 @@ struct view_cache {
     struct search *search; /* the last, or NULL */
     char *searched_pattern;
     function_id searched_function;
-    struct timeline *timeline;
+
+    struct timeline_cache timeline;
+    uint64_t box_generation; /* of the timeline, when the rows were made */
 };
 
 void view_cache_init(struct view_cache *views, struct workspace *workspace);
@@ -54,4 +57,7 @@ bool view_cache_awaits_rows(const struct view_cache *views);
  * change. NULL if cancelled. */
 struct search *view_cache_search(struct view_cache *views, const char *pattern, function_id function,
                                  const atomic_bool *cancel);
-struct timeline *view_cache_timeline(struct view_cache *views, const struct request *request);
+/* NULL in any other view. The caller releases it. */
+struct timeline *view_cache_timeline(const struct view_cache *views);
+/* The tree that the rows are of. In the timeline, it has only the samples of the selected box. */
+struct tree *view_cache_row_tree(const struct view_cache *views);

@@ -48,6 +48,11 @@ bool context_has_pane(const struct model *model)
     return model->request.pane.is_open && model_traits(model)->layout != LAYOUT_FINDINGS;
 }
 
+bool context_has_other_pane(const struct model *model)
+{
+    return context_has_pane(model) || context_is_timeline(model);
+}
+
 bool context_is_timeline(const struct model *model)
 {
     return model_traits(model)->layout == LAYOUT_TIMELINE;

@@ -12,6 +12,8 @@ bool context_can_show_inlines(const struct model *model);
 bool context_can_undo(const struct model *model);
 bool context_has_search(const struct model *model);
 bool context_has_pane(const struct model *model);
+/* Another than the one that has the keys. */
+bool context_has_other_pane(const struct model *model);
 bool context_is_timeline(const struct model *model);
 
 bool context_has_notes(const struct model *model);

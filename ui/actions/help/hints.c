@@ -23,9 +23,9 @@ GArray *hints_list(const struct model *model, const struct view_instance *focuse
     if (is_main) {
         add(hints, model, model->request.is_paused ? "pause:resume" : "pause:pause");
         add(hints, model, "by-change:by-change branches:branches wakers:who-woke-it");
-        add(hints, model, context_has_labels(model) ? "group:labels" : "");
+        add(hints, model, context_has_labels(model) && !context_is_timeline(model) ? "group:labels" : "");
     }
-    if (is_main && context_has_pane(model))
+    if (is_main && context_has_pane(model) && !context_is_timeline(model))
         add(hints, model, "next-pane:to-the-source");
     add(hints, model,
         overlay_is_open(&model->overlay) && model->overlay.choose ? "search:find open:choose" : "");
