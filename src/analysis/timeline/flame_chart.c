@@ -6,7 +6,7 @@
 
 enum {
     MOST_PROBES = 128,      /* samples of a column whose stacks are looked at */
-    COLUMNS_PER_SAMPLE = 4, /* from this zoom on, each sample has a box of its own */
+    COLUMNS_PER_SAMPLE = 8, /* a sample this wide has room for its name, and gets a box of its own */
     LEAST_PERCENT = 25,     /* of a column's sampled time, for a function to stand for it */
     TRUNK_PERCENT = 85,
 };
@@ -25,7 +25,7 @@ struct chart_maker {
     const struct selection *selection;
     const struct track *track;
     struct stack_view view;
-    bool shows_samples;
+    bool shows_sample; /* the column that is being added is one sample's */
     GArray *boxes;
     uint32_t last_box[MOST_CHART_LEVELS]; /* on each level so far */
     struct probe probes[MOST_PROBES];
@@ -66,14 +66,15 @@ static void probe_evenly(struct chart_maker *maker, struct span slices, uint64_t
     }
 }
 
-static void probe_longest(struct chart_maker *maker, struct span slices, uint64_t start, uint64_t end)
+static uint32_t find_longest_slice(const struct track *track, struct span slices, uint64_t start,
+                                   uint64_t end)
 {
-    const struct time_slice *all = maker->track->slices;
+    const struct time_slice *all = track->slices;
     uint32_t longest = slices.start;
     for (uint32_t i = slices.start; i < slices.end; i++)
         if (time_slice_overlap(&all[i], start, end) > time_slice_overlap(&all[longest], start, end))
             longest = i;
-    add_probe(maker, longest, 1);
+    return longest;
 }
 
 static void probe_column(struct chart_maker *maker, uint64_t start, uint64_t end)
@@ -82,8 +83,13 @@ static void probe_column(struct chart_maker *maker, uint64_t start, uint64_t end
     maker->probe_count = 0;
     if (slices.start == slices.end)
         return;
-    if (maker->shows_samples)
-        probe_longest(maker, slices, start, end);
+    const uint32_t longest = find_longest_slice(maker->track, slices, start, end);
+    const struct time_slice *slice = &maker->track->slices[longest];
+    maker->shows_sample =
+        (slice->end - slice->start) / (end - start) >= COLUMNS_PER_SAMPLE &&
+        (slices.end - slices.start <= 2 || time_slice_overlap(slice, start, end) > (end - start) / 2);
+    if (maker->shows_sample)
+        add_probe(maker, longest, 1);
     else if (slices.end - slices.start > MOST_PROBES)
         probe_evenly(maker, slices, start, end);
     else
@@ -176,7 +182,7 @@ static struct chart_column add_column(struct chart_maker *maker, uint32_t column
             return (struct chart_column){parent, .is_mixed = probed_time(maker) > self};
         descend(maker, call.key);
         self = call.time - probed_time(maker);
-        const bool is_one_sample = maker->shows_samples && !maker->probe_count;
+        const bool is_one_sample = maker->shows_sample && !maker->probe_count;
         parent = add_box(maker,
                          (struct chart_box){column, column, depth, parent, call.key,
                                             .slice = is_one_sample ? call.slice : NO_INDEX},
@@ -226,15 +232,9 @@ static uint32_t find_first_branch(const struct flame_chart *chart)
 bool flame_chart_init(struct flame_chart *chart, const struct tracks *tracks, const struct track *track,
                       const struct time_axis *axis, enum frame_key key, const atomic_bool *cancel)
 {
-    const struct span slices = track_slices_in(track, axis->start, time_axis_end(axis));
     *chart = (struct flame_chart){.columns = g_new(struct chart_column, axis->columns),
                                   .column_count = axis->columns};
-    struct chart_maker maker = {chart,
-                                tracks->selection,
-                                track,
-                                stack_view_of(tracks->selection, key),
-                                .shows_samples =
-                                    slices.end - slices.start <= axis->columns / COLUMNS_PER_SAMPLE,
+    struct chart_maker maker = {chart, tracks->selection, track, stack_view_of(tracks->selection, key),
                                 .boxes = g_array_new(FALSE, FALSE, sizeof(struct chart_box))};
     for (uint32_t column = 0; column < axis->columns && !is_cancelled(cancel); column++) {
         probe_column(&maker, time_axis_time(axis, column), time_axis_time(axis, column + 1));

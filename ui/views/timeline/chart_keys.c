@@ -169,7 +169,7 @@ void chart_zoom_in(struct model *model)
     const struct time_axis *axis = &timeline->axis;
     const struct box_measure *box = &timeline->selected;
     const uint64_t length = box->end - box->start;
-    const bool fills_window = length >= (time_axis_end(axis) - axis->start) / 2;
+    const bool fills_window = length >= (time_axis_end(axis) - axis->start) / 4 * 3;
     if (box->tally.samples == 1 && fills_window) {
         model_say(model, "this is one sample; nothing more is known of this time");
         return;
