@@ -39,11 +39,16 @@ void byte_stream_deinit(struct byte_stream *stream)
     g_clear_error(&stream->error);
 }
 
+/* A writer that is silent for less than this is only off its core. */
+enum { PAUSE_MILLISECONDS = 2 };
+
 static bool wait_for_bytes(struct byte_stream *stream)
 {
     const struct importer *importer = stream->importer;
     struct pollfd readable = {.fd = stream->descriptor, .events = POLLIN};
     while (poll(&readable, 1, importer->wait ? 0 : -1) <= 0) {
+        if (stream->on_pause && (importer->is_live || poll(&readable, 1, PAUSE_MILLISECONDS) <= 0))
+            stream->on_pause(stream->reader);
         if (!builder_checkpoint(importer->builder, &stream->error))
             return false;
         const enum wait_result result =

@@ -27,6 +27,8 @@ struct byte_stream {
     bool was_cut; /* the gzip data stopped early */
     GError *error;
 
+    /* Called when a pipe has run dry, before what has been read is shown. */
+    void (*on_pause)(void *reader);
     /* Called when a live stream has been quiet for a while. */
     void (*on_idle)(void *reader);
     void *reader;

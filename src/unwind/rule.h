@@ -8,7 +8,6 @@
 #include "unwind/target.h"
 
 enum rule_kind {
-    RULE_UNSEEN,
     RULE_COMPACT,
     RULE_FULL,
     RULE_OUTERMOST,
@@ -42,8 +41,6 @@ struct rule {
     bool precedes_signal_return : 1; /* a signal trampoline starts at the next byte */
     bool starts_signal_return : 1;
     bool has_bare_frame : 1; /* without CFI: `cfa_offset` holds if an instruction starts here */
-    bool was_scanned : 1;    /* without CFI: the way to its return has been searched for */
-    bool has_epilogue : 1;   /* it was found, and the rest is as in a compact rule */
     uint8_t cfa_register;
     uint8_t slot_count;
     int32_t cfa_offset;

@@ -3,18 +3,16 @@
 #include "base/prefetch.h"
 #include "binary/machine_code.h"
 #include "unwind/epilogue.h"
+#include "unwind/rule_table.h"
 #include "unwind/step.h"
 
 #include <elf.h>
 
-enum { FIRST_TABLE_SIZE = 1024, DUMP_LEAD = 2048 };
+enum { DUMP_LEAD = 2048 };
 
-/* Both tables are indexed by frame. They are apart because a walk seldom needs a site. */
 struct unwinder {
-    struct rule *rules;
-    struct code_site *sites;
-    size_t table_size;
-    struct arena full_rules;
+    struct rule_table *rules;
+    struct arena storage; /* for what the rules that it adds point to */
 };
 
 struct walk {
@@ -28,46 +26,41 @@ struct walk {
 
 struct unwinder *unwinder_new(void)
 {
-    return g_new0(struct unwinder, 1);
+    struct unwinder *unwinder = g_new0(struct unwinder, 1);
+    unwinder->rules = rule_table_new();
+    return unwinder;
+}
+
+struct unwinder *unwinder_new_sibling(const struct unwinder *unwinder)
+{
+    struct unwinder *sibling = g_new0(struct unwinder, 1);
+    sibling->rules = unwinder->rules;
+    refcount_retain(&sibling->rules->refcount);
+    return sibling;
 }
 
 void unwinder_free(struct unwinder *unwinder)
 {
     if (!unwinder)
         return;
-    g_free(unwinder->rules);
-    g_free(unwinder->sites);
-    arena_deinit(&unwinder->full_rules);
+    rule_table_release(unwinder->rules);
+    arena_deinit(&unwinder->storage);
     g_free(unwinder);
 }
 
-static void grow_tables(struct unwinder *unwinder, frame_id frame)
-{
-    const size_t size = MAX(FIRST_TABLE_SIZE, (size_t)frame.index + frame.index / 2);
-    unwinder->rules = g_renew(struct rule, unwinder->rules, size);
-    unwinder->sites = g_renew(struct code_site, unwinder->sites, size);
-    memset(unwinder->rules + unwinder->table_size, 0, (size - unwinder->table_size) * sizeof(struct rule));
-    unwinder->table_size = size;
-}
-
-G_GNUC_NO_INLINE static void learn_rule(const struct walk *walk, frame_id frame)
+G_GNUC_NO_INLINE static struct known_code *learn_code(const struct walk *walk, frame_id frame)
 {
     struct unwinder *unwinder = walk->unwinder;
-    if (frame.index >= unwinder->table_size)
-        grow_tables(unwinder, frame);
     uint64_t place = 0;
     struct binary *binary = walk->process->find_binary(walk->process->data, frame, &place);
     const struct code_site site = {binary, binary ? binary_address_of_place(binary, place) : place};
-    unwinder->sites[frame.index] = site;
-    unwinder->rules[frame.index] = rule_build(walk->target, site, &unwinder->full_rules);
+    return rule_table_add(unwinder->rules, frame, site, rule_build(walk->target, site, &unwinder->storage));
 }
 
-static const struct rule *find_rule(const struct walk *walk, frame_id frame)
+static inline struct known_code *find_code(const struct walk *walk, frame_id frame)
 {
-    const struct unwinder *unwinder = walk->unwinder;
-    if (G_UNLIKELY(frame.index >= unwinder->table_size || unwinder->rules[frame.index].kind == RULE_UNSEEN))
-        learn_rule(walk, frame);
-    return &unwinder->rules[frame.index];
+    struct known_code *code = rule_table_find(walk->unwinder->rules, frame);
+    return G_LIKELY(code) ? code : learn_code(walk, frame);
 }
 
 static bool load_sample(struct unwind_state *state, const struct target *target,
@@ -104,12 +97,12 @@ static bool find_current_frame(struct walk *walk, frame_id *frame)
 }
 
 /* A guessed return address must follow a call or, where the code is not at hand, be part of a sound chain. */
-static bool confirm_guess(const struct walk *walk, frame_id frame, const struct rule *rule)
+static bool confirm_guess(const struct walk *walk, const struct known_code *known)
 {
     struct code_window code;
-    if (!code_site_read(walk->unwinder->sites[frame.index], 1, &code))
+    if (!code_site_read(known->site, 1, &code))
         return step_chain_continues(&walk->state, walk->target);
-    return rule->precedes_signal_return || walk->target->follows_call(code);
+    return known->rule.precedes_signal_return || walk->target->follows_call(code);
 }
 
 /* The kernel made up this return address, so the byte before it belongs to some other function. */
@@ -137,51 +130,65 @@ static bool is_inside_function(struct code_site site)
     return binary_find_symbol(site.binary, site.address, &symbol) && site.address + 1 < symbol.range.end;
 }
 
-static bool has_epilogue(const struct walk *walk, frame_id frame)
+static const struct rule no_epilogue;
+
+static const struct rule *search_epilogue(const struct walk *walk, const struct known_code *code)
 {
-    struct rule *rule = &walk->unwinder->rules[frame.index];
-    struct code_site site = walk->unwinder->sites[frame.index];
-    if (rule->was_scanned || !site.binary)
-        return rule->has_epilogue;
-    rule->was_scanned = true;
-    if (keeps_frame_pointer(walk->target, site) || (!walk->state.pc_is_exact && !is_inside_function(site)))
-        return false;
+    struct code_site site = code->site;
+    if (!site.binary || keeps_frame_pointer(walk->target, site) ||
+        (!walk->state.pc_is_exact && !is_inside_function(site)))
+        return &no_epilogue;
     site.address += !walk->state.pc_is_exact;
-    rule->has_epilogue = epilogue_find_rule(walk->target, site, rule);
-    rule->has_bare_frame &= !rule->has_epilogue;
-    return rule->has_epilogue;
+    struct rule rule = code->rule;
+    return epilogue_find_rule(walk->target, site, &rule)
+               ? arena_copy(&walk->unwinder->storage, &rule, sizeof rule)
+               : &no_epilogue;
+}
+
+/* A rule to use as a compact one, or NULL. */
+static const struct rule *find_epilogue(const struct walk *walk, struct known_code *code)
+{
+    const struct rule *rule = atomic_load(&code->epilogues[walk->state.pc_is_exact]);
+    if (!rule) {
+        rule = search_epilogue(walk, code);
+        atomic_store(&code->epilogues[walk->state.pc_is_exact], rule);
+    }
+    return rule == &no_epilogue ? NULL : rule;
 }
 
 /* Takes the step only if it leads to a return address. */
-static bool try_epilogue(struct walk *walk, frame_id frame, enum read_status *status)
+static bool try_epilogue(struct walk *walk, const struct rule *epilogue, enum read_status *status)
 {
     struct walk trial = *walk;
     frame_id caller;
-    *status = step_by_compact_rule(&trial.state, walk->target, &walk->unwinder->rules[frame.index]);
+    *status = step_by_compact_rule(&trial.state, walk->target, epilogue);
     if (*status != READ_OK)
         return *status == READ_PAST_DUMP;
-    if (!find_current_frame(&trial, &caller) || !confirm_guess(&trial, caller, find_rule(&trial, caller)))
+    if (!find_current_frame(&trial, &caller) || !confirm_guess(&trial, find_code(&trial, caller)))
         return false;
     *walk = trial;
     return true;
 }
 
-static enum read_status step_without_cfi(struct walk *walk, const struct rule *rule, frame_id frame)
+static enum read_status step_without_cfi(struct walk *walk, struct known_code *code)
 {
     struct unwind_state *state = &walk->state;
+    const struct rule *rule = &code->rule;
     if (state->pc_is_exact && rule->starts_signal_return)
         return step_over_signal_frame(state, walk->target);
     walk->pc_is_guess = true;
     if (state->pc_is_exact && rule->has_bare_frame)
         return step_over_bare_frame(state, walk->target, (uint32_t)rule->cfa_offset);
     enum read_status status;
-    if (has_epilogue(walk, frame) && try_epilogue(walk, frame, &status))
+    const struct rule *epilogue = find_epilogue(walk, code);
+    if (epilogue && try_epilogue(walk, epilogue, &status))
         return status;
     return step_by_frame_pointer(state, walk->target);
 }
 
-static enum read_status step_to_caller(struct walk *walk, const struct rule *rule, frame_id *frame)
+static enum read_status step_to_caller(struct walk *walk, struct known_code *code, frame_id *frame)
 {
+    const struct rule *rule = &code->rule;
     walk->pc_is_guess = walk->state.sp_is_lower_bound;
     if (G_LIKELY(rule->kind == RULE_COMPACT))
         return step_by_compact_rule(&walk->state, walk->target, rule);
@@ -189,7 +196,7 @@ static enum read_status step_to_caller(struct walk *walk, const struct rule *rul
         return step_from_trampoline(walk, frame);
     if (rule->kind == RULE_FULL)
         return step_by_full_rule(&walk->state, walk->target, rule->full);
-    return rule->kind == RULE_NO_CFI ? step_without_cfi(walk, rule, *frame) : READ_FAILED;
+    return rule->kind == RULE_NO_CFI ? step_without_cfi(walk, code) : READ_FAILED;
 }
 
 static const struct target *find_target(enum architecture architecture)
@@ -223,9 +230,9 @@ static enum truncation blame_missing_cfi(struct code_site site)
 
 /* Says whether the walk ended at a root, and else why it found no caller for `last`. */
 static struct unwind_result judge_end(const struct walk *walk, const struct unwind_sample *sample,
-                                      frame_id last, enum read_status status, uint32_t depth)
+                                      const struct known_code *last, enum read_status status, uint32_t depth)
 {
-    const struct rule *rule = &walk->unwinder->rules[last.index];
+    const struct rule *rule = &last->rule;
     /* Coroutine libraries end their stacks with a null return address. */
     if (rule->kind == RULE_OUTERMOST || (status == READ_OK && walk->state.pc == 0 && !walk->pc_is_guess))
         return (struct unwind_result){.depth = depth};
@@ -234,7 +241,7 @@ static struct unwind_result judge_end(const struct walk *walk, const struct unwi
     if (status == READ_PAST_DUMP && sample->stack_is_full && !walk->state.switched_stacks)
         return cut_short(depth, TRUNCATION_DUMP_SIZE);
     if (rule->kind == RULE_NO_CFI && sample->stack_size)
-        return cut_short(depth, blame_missing_cfi(walk->unwinder->sites[last.index]));
+        return cut_short(depth, blame_missing_cfi(last->site));
     if (walk->state.switched_stacks)
         return cut_short(depth, TRUNCATION_OTHER_STACK);
     return cut_short(depth, status == READ_PAST_DUMP || !sample->stack_size ? TRUNCATION_SHORT_DUMP
@@ -250,26 +257,27 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
         return cut_short(0, TRUNCATION_ARCHITECTURE);
     uint32_t depth = 0;
     enum read_status status = READ_OK;
-    frame_id last = {0};
+    const struct known_code *last = NULL;
     for (frame_id frame; status == READ_OK && find_current_frame(&walk, &frame);) {
         prefetch_dump(&walk, sample);
-        const struct rule *rule = find_rule(&walk, frame);
-        if (G_UNLIKELY(walk.pc_is_guess) && !confirm_guess(&walk, frame, rule))
+        struct known_code *code = find_code(&walk, frame);
+        if (G_UNLIKELY(walk.pc_is_guess) && !confirm_guess(&walk, code))
             break;
         if (depth == capacity)
             return cut_short(depth, TRUNCATION_DUMP_SIZE);
-        last = frame;
-        status = step_to_caller(&walk, rule, &frame);
+        last = code;
+        status = step_to_caller(&walk, code, &frame);
         frames[depth++] = frame;
     }
     /* Within exec, the registers are still those of the program whose memory is gone. */
-    return depth ? judge_end(&walk, sample, last, status, depth) : cut_short(0, TRUNCATION_SHORT_DUMP);
+    return last ? judge_end(&walk, sample, last, status, depth) : cut_short(0, TRUNCATION_SHORT_DUMP);
 }
 
 static bool is_before_frame_record(const struct walk *walk, frame_id leaf)
 {
-    const struct rule *rule = find_rule(walk, leaf);
-    const struct code_site site = walk->unwinder->sites[leaf.index];
+    struct known_code *known = find_code(walk, leaf);
+    const struct rule *rule = &known->rule;
+    const struct code_site site = known->site;
     struct scanned_code code = {.range = {site.address}};
     size_t size = 0;
     code.bytes = site.binary ? binary_code_at(site.binary, site.address, &size) : NULL;
@@ -278,7 +286,9 @@ static bool is_before_frame_record(const struct walk *walk, frame_id leaf)
         return true;
     if (rule->kind == RULE_NO_CFI && rule->has_bare_frame)
         return true;
-    if (rule->kind != RULE_COMPACT && (rule->kind != RULE_NO_CFI || !has_epilogue(walk, leaf)))
+    if (rule->kind != RULE_COMPACT)
+        rule = rule->kind == RULE_NO_CFI ? find_epilogue(walk, known) : NULL;
+    if (!rule)
         return false;
     for (unsigned index = 0; index < rule->slot_count; index++)
         if (rule->slots[index].number == walk->target->return_register)
@@ -296,7 +306,6 @@ bool unwinder_find_linked_caller(struct unwinder *unwinder, const struct unwind_
     walk.state.pc_is_exact = false;
     if (!find_current_frame(&walk, caller))
         return false;
-    find_rule(&walk, *caller);
     struct code_window code;
-    return !code_site_read(unwinder->sites[caller->index], 1, &code) || walk.target->follows_call(code);
+    return !code_site_read(find_code(&walk, *caller)->site, 1, &code) || walk.target->follows_call(code);
 }

@@ -1,5 +1,5 @@
-/* Turns the registers and the stack dump of a `--call-graph dwarf` sample into frames. An unwinder belongs
- * to one thread, and remembers a rule for every frame that it has seen. */
+/* Turns the registers and the stack dump of a `--call-graph dwarf` sample into frames. An unwinder is used by
+ * one thread at a time. It remembers a rule for every frame that it or its siblings have seen. */
 #pragma once
 
 #include "base/architecture.h"
@@ -15,7 +15,7 @@ struct unwind_process {
     /* The frame for a run-time address, or false where no code can be. Frame ids are dense, and one id
      * always stands for the same code. */
     bool (*find_frame)(void *data, uint64_t address, frame_id *frame);
-    /* The frame's binary, or NULL, and its place there. Called once for each distinct frame. */
+    /* The frame's binary, or NULL, and its place there. Called about once for each distinct frame. */
     struct binary *(*find_binary)(void *data, frame_id frame, uint64_t *place);
 };
 
@@ -36,6 +36,8 @@ struct unwind_result {
 };
 
 struct unwinder *unwinder_new(void);
+/* For another thread. Siblings share their rules, so none is freed while another is in use. */
+struct unwinder *unwinder_new_sibling(const struct unwinder *unwinder);
 void unwinder_free(struct unwinder *unwinder);
 
 /* Writes frames leaf first. A caller's frame is that of its return address less one, except where a signal

@@ -4,9 +4,11 @@
 #include "base/threads/thread.h"
 
 #include <glib.h>
+#include <stdatomic.h>
 
 struct worker_pool {
     struct wakeup *wakeup;
+    const char *name;
     pthread_mutex_t lock;
     pthread_cond_t has_work;
     GPtrArray *waiting[2]; /* by enum urgency */
@@ -15,8 +17,11 @@ struct worker_pool {
     unsigned most;
     unsigned count; /* threads start when there is work for them */
     unsigned idle;
+    atomic_uint numbered;
     pthread_t threads[MOST_THREADS + 1];
 };
+
+static _Thread_local unsigned thread_number;
 
 /* Of the urgent jobs, the latest is the one that the user is looking at. */
 static struct job *take_job(struct worker_pool *workers)
@@ -34,8 +39,9 @@ static struct job *take_job(struct worker_pool *workers)
 
 static void *work(void *data)
 {
-    thread_set_name("worker");
     struct worker_pool *workers = data;
+    thread_set_name(workers->name);
+    thread_number = atomic_fetch_add(&workers->numbered, 1);
     for (struct job *job; (job = take_job(workers));) {
         job->run(job);
         pthread_mutex_lock(&workers->lock);
@@ -47,17 +53,28 @@ static void *work(void *data)
     return NULL;
 }
 
-struct worker_pool *worker_pool_new(struct wakeup *wakeup)
+unsigned worker_pool_thread_number(void)
+{
+    return thread_number;
+}
+
+struct worker_pool *worker_pool_new_named(struct wakeup *wakeup, const char *name, unsigned size)
 {
     struct worker_pool *workers = g_new(struct worker_pool, 1);
-    /* One more than the jobs, so that a long job or a download leaves room for what a key asks. */
     *workers = (struct worker_pool){wakeup,
+                                    name,
                                     PTHREAD_MUTEX_INITIALIZER,
                                     PTHREAD_COND_INITIALIZER,
                                     {g_ptr_array_new(), g_ptr_array_new()},
                                     g_ptr_array_new(),
-                                    .most = thread_jobs() + 1};
+                                    .most = size};
     return workers;
+}
+
+/* One more than the jobs, so that a long job or a download leaves room for what a key asks. */
+struct worker_pool *worker_pool_new(struct wakeup *wakeup)
+{
+    return worker_pool_new_named(wakeup, "worker", thread_jobs() + 1);
 }
 
 static void finish_all(GPtrArray *jobs, bool have_run)

@@ -1,4 +1,4 @@
-/* Threads for whatever reads files on the analysis thread's behalf. Only the analysis thread calls these. */
+/* Threads that run jobs for one other thread, the pool's owner. Only the owner calls these. */
 #pragma once
 
 #include "base/threads/wakeup.h"
@@ -6,7 +6,7 @@
 /* The first member of a larger struct. */
 struct job {
     void (*run)(struct job *job); /* on a worker */
-    /* On the analysis thread, which hands over the results and frees the job. At the very end it may not have
+    /* On the owner, which hands over the results and frees the job. At the very end it may not have
      * run. */
     void (*finish)(struct job *job, bool has_run);
 };
@@ -15,10 +15,16 @@ enum urgency { IN_TURN, AT_ONCE };
 
 struct worker_pool;
 
+/* For whatever reads files. `wakeup` is signalled when a job has run. */
 struct worker_pool *worker_pool_new(struct wakeup *wakeup);
+/* At most `size` threads, with a name that outlives the pool. */
+struct worker_pool *worker_pool_new_named(struct wakeup *wakeup, const char *name, unsigned size);
 /* Waits for the jobs that are running, and drops the others. */
 void worker_pool_free(struct worker_pool *workers);
 
 void worker_pool_submit(struct worker_pool *workers, struct job *job, enum urgency urgency);
 /* Finishes the jobs that have run. */
 void worker_pool_collect(struct worker_pool *workers);
+
+/* For a job that is running: the number of its thread, from 0 to below the pool's size. */
+unsigned worker_pool_thread_number(void);

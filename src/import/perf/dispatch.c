@@ -5,6 +5,7 @@
 #include "import/perf/labels/sample_labels.h"
 #include "import/perf/machine/machine.h"
 #include "import/perf/roles.h"
+#include "import/perf/samples/pipeline.h"
 #include "import/perf/samples/samples.h"
 #include "import/perf/waits/waits.h"
 
@@ -12,15 +13,31 @@
 
 enum { UPDATE_NAME = 2, THREAD_NAME_SIZE = 16 };
 
+static bool finish_other_record(struct recording *recording, const struct record *record, uint64_t time,
+                                GError **error)
+{
+    const bool is_timed = time && time < TIME_OF_OFF_CPU_SUMS;
+    if (is_timed)
+        activity_reach_time(&recording->activity, time);
+    if (is_timed && recording->waits)
+        waits_take_record(recording, record, time);
+    if (record->type == RECORD_CALLCHAIN_DEFERRED &&
+        !samples_complete_deferred(recording, record->body, error))
+        return false;
+    return !is_timed || !recording->waits || waits_settle(recording, error);
+}
+
 void dispatch_begin(struct recording *recording, const struct importer *importer, bool swap)
 {
     recording_init(recording, importer, swap);
     machine_boot(recording);
     samples_init(recording);
+    recording->pipeline = pipeline_new(recording, finish_other_record);
 }
 
 void dispatch_end(struct recording *recording)
 {
+    pipeline_free(recording->pipeline);
     g_clear_pointer(&recording->waits, waits_free);
     samples_deinit(recording);
     recording_deinit(recording);
@@ -61,6 +78,7 @@ static void read_thread_map(struct recording *recording, struct cursor body)
 
 void dispatch_description(struct recording *recording, const struct record *record)
 {
+    pipeline_catch_up(recording);
     struct cursor body = record->body;
     if (record->type == RECORD_ATTR) {
         read_attribute(recording, body);
@@ -80,11 +98,15 @@ void dispatch_description(struct recording *recording, const struct record *reco
 
 bool dispatch_declare_events(struct recording *recording, GError **error)
 {
+    pipeline_catch_up(recording);
     features_declare_events(recording);
     hybrid_declare_sums(&recording->attributes, recording->settled_events, recording->builder);
     roles_assign(recording, recording->settled_events);
     if (recording->attributes.records_switches && !recording->waits)
         waits_begin(recording);
+    for (uint32_t i = recording->settled_events; i < recording->attributes.declared; i++)
+        recording->labels_need_mappings |=
+            attribute_labels_need_mappings(attribute_at(&recording->attributes, i));
     recording->settled_events = recording->attributes.declared;
     return !attribute_table_is_ambiguous(&recording->attributes) ||
            error_set(error,
@@ -119,62 +141,80 @@ static void note_waiting(struct recording *recording)
                       recording->waits != NULL);
 }
 
-static bool apply_other_record(struct recording *recording, const struct record *record, GError **error)
+static void apply_other_record(struct recording *recording, const struct record *record)
 {
     struct cursor body = record->body;
     switch (record->type) {
     case RECORD_CALLCHAIN_DEFERRED:
-        return samples_complete_deferred(recording, body, error);
+        recording->defers_chains = true;
+        break;
     case RECORD_LOST:
         cursor_u64(&body);
         recording->lost_records += cursor_u64(&body);
-        return true;
+        break;
     case RECORD_LOST_SAMPLES:
         recording->lost_samples += record->misc & MISC_LOST_TO_FILTER ? 0 : cursor_u64(&body);
-        return true;
+        break;
     case RECORD_CGROUP:
         recording->unreadable_records += !sample_labels_add_cgroup(recording->labels, body);
-        return true;
-    case RECORD_SWITCH:
-    case RECORD_SWITCH_CPU_WIDE:
-        return true;
+        break;
     default:
         recording->unreadable_records += !machine_apply(recording, record);
-        return true;
+    }
+}
+
+/* Whether the pipeline's last stage reads what such a record changes. For most recordings it reads nothing
+ * but what it was handed. Waits, labels and deferred call chains ask the machine itself. */
+static bool must_catch_up_before(const struct recording *recording, uint32_t type)
+{
+    switch (type) {
+    case RECORD_COMM:
+    case RECORD_FORK:
+    case RECORD_EXIT:
+        return recording->waits || recording->labels_need_mappings || recording->defers_chains;
+    case RECORD_MMAP:
+    case RECORD_MMAP2:
+        return recording->labels_need_mappings || recording->defers_chains;
+    default:
+        return type == RECORD_CGROUP;
     }
 }
 
 bool dispatch_preview_other(struct recording *recording, const struct record *record, GError **error)
 {
+    /* A loss changes how the waits around it are counted. */
+    if (record->type == RECORD_LOST && recording->waits)
+        pipeline_catch_up(recording);
     recording->attributes.records_switches |=
         record->type == RECORD_SWITCH || record->type == RECORD_SWITCH_CPU_WIDE;
     return recording->waits || !recording->attributes.records_switches ||
            dispatch_declare_events(recording, error);
 }
 
-bool dispatch_record(struct recording *recording, const struct record *record, uint64_t time, GError **error)
+bool dispatch_record(struct recording *recording, const uint8_t *bytes, uint64_t time, GError **error)
 {
-    if (G_LIKELY(record->type == RECORD_SAMPLE))
-        return dispatch_expect_sample(recording, error) && samples_add(recording, record, error) &&
-               (G_LIKELY(!recording->waits) || waits_settle(recording, error));
-    if (!time || time >= TIME_OF_OFF_CPU_SUMS)
-        return apply_other_record(recording, record, error);
-    activity_reach_time(&recording->activity, time);
-    if (recording->waits)
-        waits_take_record(recording, record, time);
-    return apply_other_record(recording, record, error) &&
-           (!recording->waits || waits_settle(recording, error));
+    const struct record record = record_at(bytes, recording->swap);
+    if (G_LIKELY(record.type == RECORD_SAMPLE))
+        return dispatch_expect_sample(recording, error) && pipeline_add_sample(recording, bytes, error);
+    if (!pipeline_add_other(recording, bytes, time, error))
+        return false;
+    if (must_catch_up_before(recording, record.type))
+        pipeline_catch_up(recording);
+    apply_other_record(recording, &record);
+    return true;
 }
 
 bool dispatch_idle(struct recording *recording, GError **error)
 {
     if (recording->attributes.records_switches && !dispatch_expect_sample(recording, error))
         return false;
-    return !recording->waits || waits_pass_idle_time(recording, error);
+    return pipeline_flush(recording, error) && (!recording->waits || waits_pass_idle_time(recording, error));
 }
 
 bool dispatch_finish(struct recording *recording, GError **error)
 {
+    if (!pipeline_flush(recording, error))
+        return false;
     features_declare_events(recording);
     if (recording->attributes.records_switches && !dispatch_expect_sample(recording, error))
         return false;

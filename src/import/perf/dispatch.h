@@ -13,8 +13,9 @@ void dispatch_description(struct recording *recording, const struct record *reco
 bool dispatch_declare_events(struct recording *recording, GError **error);
 /* Takes a record from the kernel that has a time and is no sample, as soon as it is met. */
 bool dispatch_preview_other(struct recording *recording, const struct record *record, GError **error);
-/* Applies a record from the kernel. These must come in time order; `time` is 0 for one that has none. */
-bool dispatch_record(struct recording *recording, const struct record *record, uint64_t time, GError **error);
+/* Applies a record from the kernel. These must come in time order; `time` is 0 for one that has none. Each
+ * one enters the pipeline, and its bytes must stay in place while it is there. */
+bool dispatch_record(struct recording *recording, const uint8_t *bytes, uint64_t time, GError **error);
 /* For a live stream that has been quiet for a while. */
 bool dispatch_idle(struct recording *recording, GError **error);
 /* After the last record: adds what was held back, and the notes about the recording. */

@@ -1,5 +1,7 @@
 #include "import/perf/mapped_records.h"
 
+#include "import/perf/samples/pipeline.h"
+
 /* Pages are given back a step at a time, and even inside a round that is longer than the limit. */
 enum { RELEASE_STEP = 1 << 20, LONGEST_HELD = 64 << 20 };
 
@@ -29,11 +31,12 @@ struct page_window {
     uint64_t rounds;
 };
 
-/* When a round ends, all that came before it has been applied. */
-static void slide_window(struct page_window *window, const struct mapped_part *part, uint64_t at,
-                         uint64_t rounds)
+/* When a round ends, all that came before it has entered the pipeline. */
+static void slide_window(struct page_window *window, const struct recording *recording,
+                         const struct mapped_part *part, uint64_t at, uint64_t rounds)
 {
-    const uint64_t unneeded = rounds != window->rounds ? window->round_start : at;
+    const uint64_t in_pipeline = pipeline_lowest_address(recording) - (uintptr_t)part->file.bytes;
+    const uint64_t unneeded = rounds != window->rounds ? MIN(window->round_start, in_pipeline) : at;
     if (rounds != window->rounds) {
         window->round_start = at;
         window->rounds = rounds;
@@ -66,7 +69,7 @@ static bool read_part(struct mapped_reader *reader, struct mapped_part *part, st
             reader->recording->builder->summary.progress =
                 (double)(reader->done_size + at) / (double)reader->total_size;
         if (records->rounds != window.rounds || at - window.released > LONGEST_HELD)
-            slide_window(&window, part, at, records->rounds);
+            slide_window(&window, reader->recording, part, at, records->rounds);
     }
     record_reader_finish(records);
     part->stopped_at = at;

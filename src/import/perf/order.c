@@ -4,20 +4,31 @@
 #include "import/perf/machine/machine.h"
 #include "import/perf/sample_layout.h"
 #include "import/perf/samples/chain_limit.h"
-#include "import/perf/samples/samples.h"
+#include "import/perf/samples/pipeline.h"
 #include "import/perf/waits/waits.h"
 
-enum { BYTES_PER_PROGRESS = 32 << 20, FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4 };
+enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCHED_RECORDS = 16 };
 
 static const uint8_t *copy_of_record(const struct record_order *order, const uint8_t *bytes)
 {
     return g_memdup2(bytes, record_size(bytes, order->recording->swap));
 }
 
+/* Keeps the copies of the records that have just been dispatched, and frees those that have left the
+ * pipeline. */
+static void retire_copies(struct record_order *order, const struct queued_record *records, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        g_queue_push_tail(&order->dispatched_copies, (void *)records[i].bytes);
+    for (const size_t backlog = pipeline_backlog(order->recording);
+         order->dispatched_copies.length > backlog;)
+        g_free(g_queue_pop_head(&order->dispatched_copies));
+}
+
 static void drop_oldest(struct record_order *order, size_t count)
 {
-    for (size_t i = 0; order->copies_records && i < count; i++)
-        g_free((void *)order->records[i].bytes);
+    if (order->copies_records)
+        retire_copies(order, order->records, count);
     order->count -= count;
     if (count)
         memmove(order->records, order->records + count, order->count * sizeof *order->records);
@@ -25,9 +36,20 @@ static void drop_oldest(struct record_order *order, size_t count)
 
 void record_order_deinit(struct record_order *order)
 {
+    pipeline_catch_up(order->recording);
     drop_oldest(order, order->count);
     g_free(order->records);
     g_free(order->spare);
+}
+
+static bool apply_at_once(struct record_order *order, const uint8_t *bytes, GError **error)
+{
+    const struct queued_record record = {.bytes =
+                                             order->copies_records ? copy_of_record(order, bytes) : bytes};
+    const bool succeeded = dispatch_record(order->recording, record.bytes, 0, error);
+    if (order->copies_records)
+        retire_copies(order, &record, 1);
+    return succeeded;
 }
 
 void record_order_start_copying(struct record_order *order)
@@ -52,7 +74,7 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
     if (is_sample && attribute)
         chain_limit_preview(order->recording, attribute, &record.body);
     if (time == 0 || time == UINT64_MAX)
-        return dispatch_record(order->recording, &record, 0, error);
+        return apply_at_once(order, bytes, error);
     if (!is_sample && !dispatch_preview_other(order->recording, &record, error))
         return false;
     if (G_UNLIKELY(order->recording->waits))
@@ -114,20 +136,19 @@ static bool apply_until(struct record_order *order, uint64_t time, GError **erro
     size_t applied = 0;
     size_t bytes = 0;
     for (; succeeded && applied < order->count && order->records[applied].time <= time; applied++) {
-        if (applied + FAR_AHEAD < order->count) {
-            for (size_t line = 0; line < PREFETCHED_LINES; line++)
-                prefetch(order->records[applied + FAR_AHEAD].bytes + line * CACHE_LINE_SIZE);
-            samples_prefetch_leaf(order->recording, order->records[applied + NEAR_AHEAD].bytes);
-        }
-        const struct record record = record_at(order->records[applied].bytes, order->recording->swap);
-        machine_reach_time(order->recording, order->records[applied].time);
-        succeeded = dispatch_record(order->recording, &record, order->records[applied].time, error);
-        bytes += cursor_left(&record.body);
+        if (applied + PREFETCHED_RECORDS < order->count)
+            prefetch(order->records[applied + PREFETCHED_RECORDS].bytes + RECORD_HEADER_SIZE);
+        const struct queued_record record = order->records[applied];
+        machine_reach_time(order->recording, record.time);
+        succeeded = dispatch_record(order->recording, record.bytes, record.time, error);
+        bytes += record_size(record.bytes, order->recording->swap);
         if (bytes > BYTES_PER_PROGRESS && order->on_progress) {
             order->on_progress(order->reader, (double)applied / (double)order->count);
             bytes = 0;
         }
     }
+    if (!succeeded)
+        pipeline_catch_up(order->recording);
     drop_oldest(order, applied);
     return succeeded;
 }
@@ -141,7 +162,7 @@ bool record_order_finish_round(struct record_order *order, GError **error)
 
 bool record_order_flush(struct record_order *order, GError **error)
 {
-    return apply_until(order, UINT64_MAX, error);
+    return apply_until(order, UINT64_MAX, error) && pipeline_flush(order->recording, error);
 }
 
 bool record_order_flush_idle(struct record_order *order, GError **error)

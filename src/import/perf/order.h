@@ -15,7 +15,8 @@ struct record_order {
     struct queued_record *spare; /* for merging */
     size_t count;
     size_t capacity;
-    bool copies_records; /* the bytes that it is given do not stay in place */
+    bool copies_records;      /* the bytes that it is given do not stay in place */
+    GQueue dispatched_copies; /* those that may still be in the pipeline, oldest first */
     uint64_t newest;
     uint64_t newest_of_last_round;
 

@@ -5,6 +5,7 @@
 #include "import/perf/header.h"
 #include "import/perf/machine/origin.h"
 #include "import/perf/mapped_records.h"
+#include "import/perf/samples/pipeline.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -54,6 +55,11 @@ static bool skip_closing_text(struct byte_stream *stream)
     return true;
 }
 
+static void catch_up_in_pause(void *order)
+{
+    pipeline_catch_up(((struct record_order *)order)->recording);
+}
+
 static void flush_when_idle(void *order)
 {
     /* What can fail here fails again on the next sample. */
@@ -64,9 +70,12 @@ static void flush_when_idle(void *order)
 static bool take_payload(struct recording *recording, struct byte_stream *stream, uint32_t type,
                          uint64_t size)
 {
-    if (type == RECORD_TRACING_DATA && size <= LARGEST_TRACING_DATA && byte_stream_fill(stream, size) >= size)
+    if (type == RECORD_TRACING_DATA && size <= LARGEST_TRACING_DATA &&
+        byte_stream_fill(stream, size) >= size) {
+        pipeline_catch_up(recording);
         features_read(recording, FEATURE_TRACING_DATA,
                       cursor_over(byte_stream_bytes(stream), size, recording->swap));
+    }
     return byte_stream_skip(stream, size);
 }
 
@@ -101,6 +110,7 @@ static bool import_pipe(const struct importer *importer, struct byte_stream *str
     origin_read_pipe(&recording, stream->descriptor);
     struct record_order order = {&recording, .copies_records = true};
     struct record_reader records = {.order = &order};
+    stream->on_pause = catch_up_in_pause;
     stream->on_idle = importer->is_live ? flush_when_idle : NULL;
     stream->reader = &order;
     byte_stream_consume(stream, PIPE_HEADER_SIZE);
@@ -108,7 +118,7 @@ static bool import_pipe(const struct importer *importer, struct byte_stream *str
     const bool imported = read_piped_records(&records, stream, error) && dispatch_finish(&recording, error);
     if (records.damage)
         note_cut(&recording, stream->offset, records.damage);
-    stream->on_idle = NULL;
+    stream->on_pause = stream->on_idle = NULL;
     record_reader_deinit(&records);
     record_order_deinit(&order);
     dispatch_end(&recording);

@@ -1,5 +1,6 @@
 /* What is known of one perf recording while it is read. The parts of the reader share this state, and
- * dispatch.c calls them. Everything in this folder and below runs on the loader thread. */
+ * dispatch.c calls them. Everything in this folder and below runs on the loader thread, except the building
+ * of stacks: see samples/pipeline.h. */
 #pragma once
 
 #include "base/architecture.h"
@@ -44,15 +45,19 @@ struct recording {
     struct code_object *nowhere;
 
     /* These belong to samples/. */
-    struct caller_cache *callers;
-    struct unwinder *unwinder;
-    frame_id *frames;            /* of the sample in hand */
-    GHashTable *deferred;        /* samples that wait for their user stacks, by cookie */
-    struct tuple_table counters; /* last values, for group reads */
+    struct drafts *drafts;
+    struct pipeline *pipeline;
+    struct stack_tools *stack_tools; /* the loader thread's */
+    frame_id *frames;                /* of the sample in hand */
+    GHashTable *deferred;            /* samples that wait for their user stacks, by cookie */
+    struct tuple_table counters;     /* last values, for group reads */
+    bool defers_chains;              /* a record has brought one */
     struct sample_labels *labels;
+    bool labels_need_mappings;        /* those of some event do */
     struct tuple_table *system_calls; /* or NULL */
-    uint32_t longest_chain;           /* in addresses */
-    uint32_t longest_lbr;             /* in calls */
+    uint32_t longest_chain_met; /* in addresses, of all records so far, even those that wait for their turn */
+    uint32_t longest_chain;     /* the same, as of the sample in hand */
+    uint32_t longest_lbr;       /* in calls */
 
     struct waits *waits; /* NULL without switch records */
     struct activity activity;

@@ -13,6 +13,11 @@ static inline bool attribute_has_labels(const struct attribute *attribute)
     return attribute->tracepoint || attribute->sample_fields & (SAMPLE_CGROUP | SAMPLE_ADDR);
 }
 
+static inline bool attribute_labels_need_mappings(const struct attribute *attribute)
+{
+    return attribute->is_raw_system_call || attribute->sample_fields & SAMPLE_ADDR;
+}
+
 /* False if the record is damaged. */
 bool sample_labels_add_cgroup(struct sample_labels *labels, struct cursor body);
 

@@ -1,4 +1,5 @@
-/* What is mapped where, in one process or in the kernel. Zero-initialize it. */
+/* What is mapped where, in one process or in the kernel. Zero-initialize it. A copy is cheap and does not
+ * follow later changes, so the loader thread can lend one to another thread, which may only search it. */
 #pragma once
 
 #include <glib.h>
@@ -13,10 +14,9 @@ struct mapping {
 };
 
 struct address_space {
-    GTree *mappings;                /* none overlap; NULL when empty */
+    struct mapping_set *mappings;   /* NULL when empty */
     int32_t pid;                    /* 0 for the kernel; it stays when the space is cleared or copied to */
     struct code_object *executable; /* the first file that the process mapped, or NULL */
-    bool is_shared;                 /* since a fork, so it is copied before a change */
     /* Stands for this state of this space in the cache of callers. A change sets it to 0, and the cache then
      * gives it a new one, so that old entries no longer match. */
     uint32_t stamp;
@@ -24,7 +24,9 @@ struct address_space {
 };
 
 void address_space_clear(struct address_space *space);
-void address_space_copy(struct address_space *to, struct address_space *from);
+void address_space_copy(struct address_space *to, const struct address_space *from);
+/* How many mappings its next change has to copy, because another space has them too. */
+unsigned address_space_count_shared(const struct address_space *space);
 
 /* Replaces whatever it overlaps. Without an object it only unmaps. */
 void address_space_map(struct address_space *space, struct mapping mapping);

@@ -21,7 +21,7 @@ void code_objects_init(struct code_objects *objects, struct builder *builder)
 void code_objects_deinit(struct code_objects *objects)
 {
     for (uint32_t i = 0; i < tuple_table_count(&objects->objects); i++)
-        key_map_deinit(&((struct code_object *)tuple_table_at(&objects->objects, i))->frames);
+        shared_map_deinit(&((struct code_object *)tuple_table_at(&objects->objects, i))->drafts);
     tuple_table_deinit(&objects->objects);
     string_pool_deinit(&objects->paths);
     g_hash_table_unref(objects->build_ids);
@@ -127,16 +127,13 @@ module_id code_object_module(struct code_objects *objects, struct code_object *o
     return object->module;
 }
 
-frame_id code_object_add_frame(struct code_objects *objects, struct code_object *object, uint64_t place)
+frame_id code_object_add_frame(struct code_objects *objects, const struct code_object *object, uint64_t place)
 {
-    const module_id module = code_object_module(objects, object, 0, NULL);
     struct input_level level = {.style = NAME_PRINTED};
     if (object->key.origin == ORIGIN_KERNEL_SYMBOL)
         level.name = object->key.path;
     else if (object->symbols)
         level.name = embedded_symbols_find(object->symbols, place);
-    const frame_id frame =
-        profile_add_symbolized_frame(&objects->builder->profile, module, place, &level, level.name != NULL);
-    key_map_set(&object->frames, place, frame.index);
-    return frame;
+    return profile_add_symbolized_frame(&objects->builder->profile, object->module, place, &level,
+                                        level.name != NULL);
 }

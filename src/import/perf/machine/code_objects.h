@@ -2,7 +2,7 @@
  * by which time its build id is known. */
 #pragma once
 
-#include "base/containers/key_map.h"
+#include "base/containers/shared_map.h"
 #include "import/perf/machine/address_space.h"
 #include "profile/builder.h"
 
@@ -28,10 +28,11 @@ struct code_object {
     int32_t first_pid; /* of the first process that mapped it */
     bool is_jit;       /* anonymous memory */
     bool is_jit_dump;
-    bool has_module;
+    atomic_bool has_module;
     module_id module;
     const struct embedded_symbols *symbols;
-    struct key_map frames; /* by place */
+    struct shared_map drafts; /* by place; see drafts.h */
+    uint32_t draft_count;
 };
 
 struct code_objects {
@@ -69,12 +70,6 @@ void code_objects_set_build_id(struct code_objects *objects, const char *path, b
 module_id code_object_module(struct code_objects *objects, struct code_object *object, int32_t pid,
                              const struct mapping *mapping);
 
-frame_id code_object_add_frame(struct code_objects *objects, struct code_object *object, uint64_t place);
-
-static inline frame_id code_object_frame(struct code_objects *objects, struct code_object *object,
-                                         uint64_t place)
-{
-    const uint32_t known = key_map_get(&object->frames, place);
-    return G_LIKELY(known != KEY_MAP_ABSENT) ? (frame_id){known}
-                                             : code_object_add_frame(objects, object, place);
-}
+/* The object must have its module. */
+frame_id code_object_add_frame(struct code_objects *objects, const struct code_object *object,
+                               uint64_t place);

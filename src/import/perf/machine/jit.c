@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "import/perf/machine/jit_loads.h"
+#include "import/perf/samples/pipeline.h"
 
 enum { LIVE_READ_PERIOD_NANOSECONDS = 200000000 };
 
@@ -10,8 +11,11 @@ struct code_object *jit_object(struct recording *recording, int32_t pid)
     g_autofree char *path = g_strdup_printf("/tmp/perf-%d.map", pid);
     struct code_object *object =
         code_objects_get(&recording->objects, (struct code_object_key){.path = path, .origin = ORIGIN_USER});
-    object->is_jit = true;
-    object->first_pid = pid;
+    if (!object->is_jit) {
+        pipeline_catch_up(recording);
+        object->is_jit = true;
+        object->first_pid = pid;
+    }
     return object;
 }
 
@@ -20,17 +24,6 @@ bool jit_is_dump_path(const char *path)
     const char *name = text_base_name(path);
     return g_str_has_prefix(name, "jit-") && g_ascii_isdigit(name[strlen("jit-")]) &&
            (g_str_has_suffix(name, ".dump") || g_str_has_suffix(name, ".dump (deleted)"));
-}
-
-/* Two caches remember the frame of an address: the object's, and the one of callers. */
-static void forget_frames(struct recording *recording, int32_t pid)
-{
-    struct code_object *object = jit_object(recording, pid);
-    key_map_deinit(&object->frames);
-    object->frames = (struct key_map){0};
-    struct process *process = tasks_process(&recording->tasks, pid);
-    if (process)
-        process->space.stamp = 0;
 }
 
 static GPtrArray *dumps_of(const struct recording *recording, int32_t pid)
@@ -46,6 +39,7 @@ static void free_loads(void *loads)
 
 void jit_add_dump(struct recording *recording, int32_t pid, struct code_object *dump)
 {
+    pipeline_catch_up(recording);
     struct code_objects *objects = &recording->objects;
     GPtrArray *dumps = dumps_of(recording, pid);
     if (!dumps)
@@ -72,10 +66,11 @@ void jit_forget_process(struct recording *recording, int32_t pid)
     const GPtrArray *dumps = dumps_of(recording, pid);
     if (!dumps)
         return;
+    pipeline_catch_up(recording);
     for (guint i = 0; i < dumps->len; i++)
         g_ptr_array_remove_fast(recording->objects.active_dumps, dumps->pdata[i]);
     g_hash_table_remove(recording->objects.jit_dumps, GINT_TO_POINTER(pid));
-    forget_frames(recording, pid);
+    pipeline_forget_addresses(recording);
 }
 
 /* Returns when to come back. */
@@ -83,9 +78,11 @@ static uint64_t advance_dump(struct recording *recording, struct jit_loads *load
 {
     if (reads_on)
         binary_refresh_jit(loads->binary);
+    if (jit_loads_may_change(loads, recording->objects.time))
+        pipeline_catch_up(recording);
     const bool had_reuse = loads->has_reuse;
     if (jit_loads_advance(loads, recording->objects.time))
-        forget_frames(recording, loads->pid);
+        pipeline_forget_addresses(recording);
     if (loads->has_reuse && !had_reuse && !jit_loads_are_timed(loads))
         builder_set_fault(recording->builder, "ambiguous-jit-code",
                           "%s has several functions at one address, and its clock is not the recording's, so "
@@ -111,22 +108,24 @@ void jit_advance(struct recording *recording)
     }
 }
 
-frame_id jit_add_frame(struct recording *recording, const struct mapping *mapping, uint64_t address)
+const struct mapping *jit_find_load(const struct recording *recording, const struct code_object *object,
+                                    uint64_t address)
 {
-    struct code_objects *objects = &recording->objects;
-    struct code_object *object = mapping->object;
     const GPtrArray *dumps = dumps_of(recording, object->first_pid);
     for (guint i = dumps ? dumps->len : 0; i-- > 0;) {
-        struct jit_loads *loads = dumps->pdata[i];
-        const struct mapping *load = address_space_search(&loads->space, address);
-        if (!load)
-            continue;
-        const frame_id frame = code_object_frame(objects, loads->object, address + load->bias);
-        key_map_set(&object->frames, address, frame.index);
-        return frame;
+        const struct jit_loads *loads = dumps->pdata[i];
+        const struct mapping *load = address_space_first_in(&loads->space, address, address + 1);
+        if (load)
+            return load;
     }
-    const module_id module = code_object_module(objects, object, object->first_pid, mapping);
-    binary_add_jit_region(binary_set_get(recording->importer->binaries, module), address,
-                          (struct address_range){mapping->start, mapping->end});
-    return code_object_add_frame(objects, object, address);
+    return NULL;
+}
+
+void jit_add_region(struct recording *recording, const struct code_object *object,
+                    struct address_space *space, uint64_t address)
+{
+    const struct mapping *mapping = address_space_find(space, address);
+    struct binary *binary = binary_set_get(recording->importer->binaries, object->module);
+    if (mapping && binary)
+        binary_add_jit_region(binary, address, (struct address_range){mapping->start, mapping->end});
 }

@@ -1,5 +1,6 @@
 /* Code that a process runs in anonymous memory. Its object stands for /tmp/perf-PID.map; where the process
- * also maps a jitdump, an address that the dump covers becomes a frame of the dump instead. */
+ * also maps a jitdump, an address that the dump covers becomes a frame of the dump instead. Other
+ * threads search the dumps' functions, so the pipeline catches up before those change. */
 #pragma once
 
 #include "import/perf/recording.h"
@@ -16,5 +17,9 @@ void jit_forget_process(struct recording *recording, int32_t pid);
 /* Applies what the dumps say has happened by now. */
 void jit_advance(struct recording *recording);
 
-/* For an address in a mapping of a jit_object. */
-frame_id jit_add_frame(struct recording *recording, const struct mapping *mapping, uint64_t address);
+/* Any thread. The function of a dump that is now at an address of a jit_object, or NULL. */
+const struct mapping *jit_find_load(const struct recording *recording, const struct code_object *object,
+                                    uint64_t address);
+/* For an address that no dump covers: tells the object's binary of the mapping around it. */
+void jit_add_region(struct recording *recording, const struct code_object *object,
+                    struct address_space *space, uint64_t address);

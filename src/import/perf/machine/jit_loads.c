@@ -44,17 +44,38 @@ static bool take_new_loads(struct jit_loads *loads)
     return loads->seen > seen_before;
 }
 
+static bool find_due_load(const struct jit_loads *loads, uint32_t index, uint64_t time,
+                          struct mapping *mapping)
+{
+    struct jit_load load;
+    if (index >= loads->seen || !jit_dump_load(binary_jit_dump(loads->binary), index, &load) ||
+        recorded_time(loads, &load) > time)
+        return false;
+    *mapping = mapping_of(loads, &load);
+    return true;
+}
+
+static bool is_in_place(const struct jit_loads *loads, struct mapping mapping)
+{
+    const struct mapping *there = address_space_first_in(&loads->space, mapping.start, mapping.start + 1);
+    return there && there->bias == mapping.bias && there->end == mapping.end;
+}
+
+bool jit_loads_may_change(const struct jit_loads *loads, uint64_t time)
+{
+    struct mapping mapping;
+    for (uint32_t i = loads->applied; find_due_load(loads, i, time, &mapping); i++)
+        if (!is_in_place(loads, mapping))
+            return true;
+    struct jit_load unseen;
+    return jit_dump_load(binary_jit_dump(loads->binary), loads->seen, &unseen);
+}
+
 bool jit_loads_advance(struct jit_loads *loads, uint64_t time)
 {
     bool has_changed = take_new_loads(loads);
-    struct jit_load load;
-    for (; loads->applied < loads->seen &&
-           jit_dump_load(binary_jit_dump(loads->binary), loads->applied, &load) &&
-           recorded_time(loads, &load) <= time;
-         loads->applied++) {
-        const struct mapping mapping = mapping_of(loads, &load);
-        const struct mapping *there = address_space_search(&loads->space, mapping.start);
-        if (there && there->bias == mapping.bias && there->end == mapping.end)
+    for (struct mapping mapping; find_due_load(loads, loads->applied, time, &mapping); loads->applied++) {
+        if (is_in_place(loads, mapping))
             continue;
         address_space_map(&loads->space, mapping);
         has_changed = true;

@@ -18,6 +18,8 @@ struct jit_loads {
 
 void jit_loads_deinit(struct jit_loads *loads);
 
+/* False if the next function is sure to leave `space` as it is. */
+bool jit_loads_may_change(const struct jit_loads *loads, uint64_t time);
 /* Brings `space` up to a time of the recording. Returns whether it changed. */
 bool jit_loads_advance(struct jit_loads *loads, uint64_t time);
 /* When it has to be advanced next, or UINT64_MAX. */

@@ -1,6 +1,7 @@
 #include "import/perf/machine/machine.h"
 
 #include "import/perf/machine/mappings.h"
+#include "import/perf/samples/pipeline.h"
 
 enum { KSYMBOL_UNREGISTER = 1 };
 
@@ -16,25 +17,6 @@ void machine_boot(struct recording *recording)
     recording->guest_kernel = plain_object(recording, "[guest.kernel.kallsyms]", ORIGIN_GUEST_KERNEL);
     recording->nowhere = plain_object(recording, "", ORIGIN_USER);
     recording->tasks.idle_name = string_pool_add(&recording->builder->profile.strings, "swapper");
-}
-
-frame_id machine_unmapped_frame(struct recording *recording, enum cpu_mode mode, uint64_t address)
-{
-    if (mode == MODE_KERNEL || mode == MODE_GUEST_KERNEL)
-        return code_object_frame(&recording->objects,
-                                 mode == MODE_KERNEL ? recording->kernel : recording->guest_kernel, address);
-    /* Broken call chains hold ever new addresses, which a live profile has no room to keep apart. */
-    return code_object_frame(&recording->objects, recording->nowhere,
-                             recording->importer->is_live ? 0 : address);
-}
-
-frame_id machine_add_frame(struct recording *recording, const struct address_space *space,
-                           const struct mapping *mapping, uint64_t address)
-{
-    if (mapping->object->is_jit)
-        return jit_add_frame(recording, mapping, address);
-    code_object_module(&recording->objects, mapping->object, space->pid, mapping);
-    return code_object_add_frame(&recording->objects, mapping->object, address + mapping->bias);
 }
 
 const char *machine_data_mapping(struct process *process, uint64_t address)
@@ -96,6 +78,7 @@ static bool apply_kernel_symbol(struct recording *recording, struct cursor body)
         return false;
     mapping.bias = -mapping.start;
     mapping.object = is_gone ? NULL : plain_object(recording, name, ORIGIN_KERNEL_SYMBOL);
+    pipeline_catch_up(recording);
     address_space_map(&recording->kernel_space, mapping);
     return true;
 }

@@ -1,9 +1,13 @@
 #include "import/perf/machine/mappings.h"
 
 #include "import/perf/machine/jit.h"
+#include "import/perf/samples/pipeline.h"
 #include "profile/module_name.h"
 
 #include <sys/sysmacros.h>
+
+/* Copying more mappings than this takes longer than waiting for the samples that need the old ones. */
+enum { MOST_COPIED_MAPPINGS = 128 };
 
 /* The flag is x86's and Arm's MAP_HUGETLB. */
 enum { MMAP2_IDENTITY_SIZE = 24, FLAG_HUGE_PAGES = 0x40000 };
@@ -56,6 +60,7 @@ static bool parse_mmap(const struct record *record, uint64_t time, struct mmap_r
 static void map_kernel(struct recording *recording, const struct mmap_record *mmap)
 {
     struct code_objects *objects = &recording->objects;
+    pipeline_catch_up(recording);
     enum code_kind kind;
     g_free(module_name_of_kernel_path(mmap->path, &kind));
     if (kind == CODE_KERNEL) {
@@ -164,6 +169,10 @@ static void map_user(struct recording *recording, const struct mmap_record *mmap
     if (recording->attributes.has_data_addresses)
         map_data(recording, process, mmap);
     struct address_space *space = &process->space;
+    if (!is_code && !address_space_first_in(space, mmap->start, mmap->end))
+        return;
+    if (address_space_count_shared(space) > MOST_COPIED_MAPPINGS)
+        pipeline_catch_up(recording);
     struct mapping mapping = {.start = mmap->start, .end = mmap->end};
     if (is_anonymous(mmap->path) || mmap->flags & FLAG_HUGE_PAGES) {
         if (is_code && (recording->objects.time || !continues_executable(space, &mapping)))

@@ -1,9 +1,11 @@
-/* The frames of recent return addresses. Most of a call chain is found here, with no search for a mapping,
- * and in memory small enough to stay near the processor. Loader thread. */
+/* The drafts of recent return addresses. Most of a call chain is found here, with no search for a mapping,
+ * and in memory small enough to stay near the processor. Each thread that builds stacks has its own. */
 #pragma once
 
-#include "import/perf/machine/address_space.h"
 #include "profile/ids.h"
+
+#include <glib.h>
+#include <stdbool.h>
 
 enum { CALLER_CACHE_BITS = 14 };
 
@@ -15,21 +17,8 @@ struct cached_caller {
 
 /* Zero-initialize it. */
 struct caller_cache {
-    uint32_t last_stamp;
     _Alignas(sizeof(struct cached_caller)) struct cached_caller slots[1 << CALLER_CACHE_BITS];
 };
-
-/* A stamp stands for one state of one address space. A change to the space clears its stamp, which makes all
- * of its entries stale at once. */
-static inline uint32_t caller_cache_stamp(struct caller_cache *cache, struct address_space *space)
-{
-    if (G_UNLIKELY(!space->stamp)) {
-        if (cache->last_stamp == UINT32_MAX)
-            g_error("a recording passed its limit of 4 billion mappings");
-        space->stamp = ++cache->last_stamp;
-    }
-    return space->stamp;
-}
 
 /* Whether `*slot` holds this address. If it does not, the address belongs there. */
 static inline bool caller_cache_find(struct caller_cache *cache, uint32_t stamp, uint64_t address,

@@ -9,7 +9,7 @@ void chain_limit_measure(struct recording *recording, struct cursor chain)
     uint32_t length = 0;
     while (cursor_left(&chain))
         length += cursor_u64(&chain) < (uint64_t)MARKER_LOWEST;
-    recording->longest_chain = MAX(recording->longest_chain, length);
+    recording->longest_chain_met = MAX(recording->longest_chain_met, length);
 }
 
 /* The numbers that people give a limit, such as 127, 500 and 1024. */

@@ -15,7 +15,7 @@ static inline void chain_limit_preview(struct recording *recording, const struct
         cursor_left(body) < start)
         return;
     const uint64_t entries = load_u64(body->at + attribute->offsets.end, body->swap);
-    if (G_UNLIKELY(entries > recording->longest_chain) &&
+    if (G_UNLIKELY(entries > recording->longest_chain_met) &&
         entries <= (cursor_left(body) - start) / sizeof(uint64_t))
         chain_limit_measure(recording, cursor_over(body->at + start, entries * sizeof(uint64_t), body->swap));
 }

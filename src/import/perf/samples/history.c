@@ -1,7 +1,5 @@
 #include "import/perf/samples/history.h"
 
-#include "import/perf/machine/machine.h"
-
 enum { LONGEST_LOOP = 64 };
 
 void history_count_branches(struct cursor branches, struct branch_totals *totals)
@@ -52,13 +50,15 @@ static uint32_t collapse_loops(struct raw_branch *branches, uint32_t count)
 }
 
 /* Branch records do not say whose code they are in. */
-static frame_id branch_frame(const struct stack *stack, uint64_t address)
+static frame_id branch_frame(struct stack *stack, uint64_t address)
 {
-    const bool in_kernel = (int64_t)address < 0 && !address_space_find(stack->user_space, address);
-    return machine_frame(stack->recording, stack->user_space, in_kernel ? MODE_KERNEL : MODE_USER, address);
+    const bool in_kernel = (int64_t)address < 0 && !address_space_find(stack->lookup.user_space, address);
+    frame_id frame = drafts_find(&stack->lookup, in_kernel ? MODE_KERNEL : MODE_USER, address);
+    drafts_settle(stack->lookup.recording, stack->lookup.user_space, &frame, 1, &frame);
+    return frame;
 }
 
-frame_id *history_build(const struct stack *stack, struct cursor branches, uint32_t *depth)
+frame_id *history_build(struct stack *stack, struct cursor branches, uint32_t *depth)
 {
     g_autofree struct raw_branch *taken =
         g_new(struct raw_branch, cursor_left(&branches) / BRANCH_ENTRY_SIZE + 1);
@@ -67,17 +67,17 @@ frame_id *history_build(const struct stack *stack, struct cursor branches, uint3
         count++;
     count = collapse_loops(taken, count);
 
-    *depth = stack->depth + 2 * count;
+    *depth = stack->shape.depth + 2 * count;
     frame_id *frames = g_new0(frame_id, 2 * (size_t)*depth + 1);
-    const uint32_t leaves = MIN(stack->depth, 1);
+    const uint32_t leaves = MIN(stack->shape.depth, 1);
     uint32_t at = leaves;
     frames[0] = stack->frames[0];
     for (uint32_t i = 0; i < count; i++) {
         frames[at++] = branch_frame(stack, taken[i].to);
         frames[*depth + at].index =
-            tuple_table_intern(&stack->recording->builder->profile.branch_marks, &taken[i].mark, NULL);
+            tuple_table_intern(&stack->lookup.recording->builder->profile.branch_marks, &taken[i].mark, NULL);
         frames[at++] = branch_frame(stack, taken[i].from);
     }
-    memcpy(frames + at, stack->frames + leaves, (stack->depth - leaves) * sizeof *frames);
+    memcpy(frames + at, stack->frames + leaves, (stack->shape.depth - leaves) * sizeof *frames);
     return frames;
 }

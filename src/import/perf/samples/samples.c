@@ -2,10 +2,9 @@
 
 #include "import/perf/labels/sample_labels.h"
 #include "import/perf/labels/system_calls.h"
-#include "import/perf/samples/caller_cache.h"
 #include "import/perf/samples/history.h"
+#include "import/perf/samples/pipeline.h"
 #include "import/perf/waits/waits.h"
-#include "unwind/unwinder.h"
 
 BEGIN_INTERNED_KEY
 struct counter_key {
@@ -29,7 +28,7 @@ struct deferred_sample {
 
 struct sample_in_hand {
     const struct attribute *attribute;
-    struct raw_sample raw;
+    struct raw_sample raw; /* only if the event needs it */
     struct stack stack;
     struct new_sample sample;
     bool has_stack_id; /* it has been interned already */
@@ -38,9 +37,9 @@ struct sample_in_hand {
 
 void samples_init(struct recording *recording)
 {
-    recording->callers = g_new0(struct caller_cache, 1);
+    recording->drafts = drafts_new();
     recording->labels = sample_labels_new(recording->builder);
-    recording->unwinder = unwinder_new();
+    recording->stack_tools = stack_tools_new(NULL);
     recording->frames = g_new(frame_id, MAX_STACK_FRAMES);
     recording->deferred =
         g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
@@ -54,26 +53,26 @@ void samples_deinit(struct recording *recording)
     g_free(recording->frames);
     sample_labels_free(recording->labels);
     system_calls_deinit(recording);
-    unwinder_free(recording->unwinder);
-    g_free(recording->callers);
+    stack_tools_free(recording->stack_tools);
+    drafts_free(recording->drafts);
 }
 
 static void defer(struct recording *recording, const struct sample_in_hand *held)
 {
-    GPtrArray *waiting = g_hash_table_lookup(recording->deferred, &held->stack.cookie);
+    GPtrArray *waiting = g_hash_table_lookup(recording->deferred, &held->stack.shape.cookie);
     if (!waiting) {
         waiting = g_ptr_array_new_with_free_func(g_free);
-        g_hash_table_insert(recording->deferred, g_memdup2(&held->stack.cookie, sizeof held->stack.cookie),
-                            waiting);
+        g_hash_table_insert(recording->deferred,
+                            g_memdup2(&held->stack.shape.cookie, sizeof held->stack.shape.cookie), waiting);
     }
-    const size_t size = held->stack.depth * sizeof(frame_id);
+    const size_t size = held->stack.shape.depth * sizeof(frame_id);
     struct deferred_sample *deferred = g_malloc(sizeof *deferred + size);
-    *deferred = (struct deferred_sample){held->attribute, held->sample, held->stack.user_depth};
+    *deferred = (struct deferred_sample){held->attribute, held->sample, held->stack.shape.user_depth};
     memcpy(deferred->frames, held->stack.frames, size);
     g_ptr_array_add(waiting, deferred);
 }
 
-static bool add_history(struct recording *recording, const struct sample_in_hand *held, GError **error)
+static bool add_history(struct recording *recording, struct sample_in_hand *held, GError **error)
 {
     struct new_sample history = held->sample;
     g_autofree frame_id *frames = history_build(&held->stack, held->raw.branches, &history.depth);
@@ -87,7 +86,7 @@ static bool add_for_event(struct recording *recording, struct sample_in_hand *he
 {
     held->sample.context.event = event;
     held->sample.weight = weight;
-    if (held->stack.is_deferred)
+    if (held->stack.shape.is_deferred)
         defer(recording, held);
     else if (G_UNLIKELY(held->has_stack_id)
                  ? !builder_add_sample_of_stack(recording->builder, &held->sample, held->stack_id, error)
@@ -125,47 +124,21 @@ static bool add_for_counters(struct recording *recording, struct sample_in_hand 
     return true;
 }
 
-void samples_prefetch_leaf(struct recording *recording, const uint8_t *bytes)
-{
-    const struct record record = record_at(bytes, false);
-    const struct sample_offsets at = attribute_at(&recording->attributes, 0)->offsets;
-    if (recording->swap || record.type != RECORD_SAMPLE || at.time - at.ip != 2 * sizeof(uint64_t) ||
-        cursor_left(&record.body) < at.time)
-        return;
-    const uint64_t ip = load_u64(record.body.at + at.ip, false);
-    const struct thread *thread =
-        *tasks_recent(&recording->tasks, (int32_t)load_u32(record.body.at + at.thread + 4, false));
-    const struct mapping *mapping = thread ? &thread->process->space.last_found : NULL;
-    if ((record.misc & MISC_MODE_MASK) == MODE_KERNEL)
-        key_map_prefetch(&recording->kernel->frames, ip);
-    else if (mapping && mapping->object)
-        key_map_prefetch(&mapping->object->frames, ip + mapping->bias);
-}
-
-static inline bool parse_sample(const struct recording *recording, const struct record *record,
-                                struct sample_in_hand *held, enum cpu_mode *mode)
-{
-    held->attribute = attribute_of_record(&recording->attributes, true, &record->body);
-    if (!held->attribute || !raw_sample_parse(held->attribute, &record->body, &held->raw))
-        return false;
-    if (G_LIKELY(!held->attribute->is_off_cpu) || !(held->attribute->sample_fields & SAMPLE_RAW))
-        return true;
-    *mode = MODE_USER;
-    return raw_sample_unpack_off_cpu(&held->raw);
-}
-
 /* All system calls hit raw_syscalls at one address, so each gets a leaf of its own to make it a row. */
-static void add_labels(struct recording *recording, struct sample_in_hand *held, struct process *process)
+static void add_labels(struct recording *recording, struct sample_in_hand *held)
 {
+    struct process *process = attribute_labels_need_mappings(held->attribute)
+                                  ? tasks_find(&recording->tasks, held->raw.pid, held->raw.tid)->process
+                                  : NULL;
     struct stack *stack = &held->stack;
     const struct system_call call =
-        held->attribute->is_raw_system_call && stack->depth
+        held->attribute->is_raw_system_call && stack->shape.depth
             ? system_calls_find(recording, held->attribute, &held->raw, process, stack->frames[0])
             : (struct system_call){0};
     if (call.name) {
-        memmove(stack->frames + 1, stack->frames, stack->depth * sizeof *stack->frames);
+        memmove(stack->frames + 1, stack->frames, stack->shape.depth * sizeof *stack->frames);
         stack->frames[0] = call.frame;
-        held->sample.depth = ++stack->depth;
+        held->sample.depth = ++stack->shape.depth;
     }
     held->sample.context.labels =
         sample_labels_find(recording->labels, held->attribute, &held->raw, process, call.name);
@@ -175,7 +148,7 @@ static void add_labels(struct recording *recording, struct sample_in_hand *held,
 static void show_to_waits(struct recording *recording, struct sample_in_hand *held)
 {
     struct new_sample sample = held->sample;
-    if (held->stack.is_deferred) {
+    if (held->stack.shape.is_deferred) {
         held->stack.frames[sample.depth++] = TRUNCATED_FRAME;
         sample.context.truncation = TRUNCATION_LOST_CHAIN;
     }
@@ -187,38 +160,82 @@ static void show_to_waits(struct recording *recording, struct sample_in_hand *he
     waits_take_sample(recording, held->attribute, &held->raw, &sample, held->stack_id);
 }
 
-bool samples_add(struct recording *recording, const struct record *record, GError **error)
+static inline bool needs_raw_fields(const struct recording *recording, const struct attribute *attribute)
 {
+    return attribute->sample_fields & (SAMPLE_READ | SAMPLE_BRANCH_STACK) ||
+           attribute_has_labels(attribute) || recording->waits;
+}
+
+/* False if the record is damaged. One that could not be drafted without a new module is drafted now. */
+static inline bool take_stack(struct recording *recording, struct batch *batch, uint32_t index,
+                              const frame_id **drafts, struct sample_in_hand *held)
+{
+    const struct batched_record *record = &batch->records[index];
+    const struct drafted_sample *drafted = &batch->samples[index];
+    recording->longest_chain = MAX(recording->longest_chain, record->longest_chain);
+    held->stack = (struct stack){
+        {recording, &batch->spaces[record->space], &batch->kernel_space, .may_add_modules = true},
+        recording->stack_tools,
+        recording->frames,
+        record->longest_chain,
+        drafted->shape};
+    const frame_id *own = *drafts;
+    *drafts += G_LIKELY(drafted->state == DRAFT_DONE) ? drafted->shape.depth : 0;
+    if (G_UNLIKELY(drafted->state != DRAFT_DONE || needs_raw_fields(recording, record->attribute))) {
+        enum cpu_mode mode;
+        if (drafted->state == DRAFT_UNREADABLE ||
+            !batched_record_parse(record, recording->swap, &held->raw, &mode))
+            return false;
+        if (drafted->state == DRAFT_LACKS_MODULE) {
+            stack_draft(&held->stack, record->attribute, &held->raw, mode);
+            own = held->stack.frames;
+        }
+    }
+    stack_settle(&held->stack, record->attribute, own);
+    return true;
+}
+
+static inline bool add_held(struct recording *recording, struct sample_in_hand *held, uint64_t period,
+                            GError **error)
+{
+    const struct attribute *attribute = held->attribute;
+    const int32_t tid = held->sample.context.tid;
+    if (G_UNLIKELY(attribute_has_labels(attribute)))
+        add_labels(recording, held);
+    recording->has_idle_samples |= tid == 0;
+    if (attribute->role == ROLE_CLOCK && held->sample.time && tid)
+        activity_add_sample(&recording->activity, held->sample.time,
+                            attribute_clock_period(attribute, period));
+    if (G_UNLIKELY(recording->waits) && attribute->role != ROLE_NONE)
+        show_to_waits(recording, held);
+    if (attribute->sample_fields & SAMPLE_READ && cursor_left(&held->raw.counters) &&
+        attribute->read_fields & READ_ID)
+        return add_for_counters(recording, held, error);
+    return add_for_event(recording, held, attribute->event, period, error);
+}
+
+bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, const frame_id **drafts,
+                 GError **error)
+{
+    const struct drafted_sample *drafted = &batch->samples[index];
     struct sample_in_hand held;
-    enum cpu_mode mode = record->misc & MISC_MODE_MASK;
-    if (!parse_sample(recording, record, &held, &mode)) {
+    if (!take_stack(recording, batch, index, drafts, &held)) {
         recording->unreadable_records++;
         return true;
     }
     recording->samples++;
-    struct thread *thread = tasks_find(&recording->tasks, held.raw.pid, held.raw.tid);
-    held.stack = (struct stack){recording, &thread->process->space, .frames = recording->frames};
-    stack_build(&held.stack, held.attribute, &held.raw, mode);
+    held.attribute = batch->records[index].attribute;
     held.sample = (struct new_sample){
-        .context = {thread->comm, held.raw.pid, held.raw.tid, held.raw.cpu,
-                    .flags = held.stack.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
-                    .truncation = held.stack.truncation},
-        .time = held.raw.time < TIME_OF_OFF_CPU_SUMS ? held.raw.time : 0,
+        .context = {batch->records[index].comm, drafted->pid, drafted->tid, drafted->cpu,
+                    .flags = held.stack.shape.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
+                    .truncation = held.stack.shape.truncation},
+        .time = drafted->time < TIME_OF_OFF_CPU_SUMS ? drafted->time : 0,
         .frames = held.stack.frames,
-        .depth = held.stack.depth,
+        .depth = held.stack.shape.depth,
     };
     held.has_stack_id = false;
-    if (G_UNLIKELY(attribute_has_labels(held.attribute)))
-        add_labels(recording, &held, thread->process);
-    recording->has_idle_samples |= held.raw.tid == 0;
-    if (held.attribute->role == ROLE_CLOCK && held.sample.time && held.raw.tid)
-        activity_add_sample(&recording->activity, held.sample.time,
-                            attribute_clock_period(held.attribute, held.raw.period));
-    if (G_UNLIKELY(recording->waits) && held.attribute->role != ROLE_NONE)
-        show_to_waits(recording, &held);
-    if (cursor_left(&held.raw.counters) && held.attribute->read_fields & READ_ID)
-        return add_for_counters(recording, &held, error);
-    return add_for_event(recording, &held, held.attribute->event, held.raw.period, error);
+    return add_held(recording, &held, drafted->period, error) &&
+           (G_LIKELY(!recording->waits) || waits_settle(recording, error));
 }
 
 /* Without a chain, the stacks are marked as cut. */
@@ -229,15 +246,21 @@ static bool add_waiting(struct recording *recording, const GPtrArray *waiting, c
         const struct deferred_sample *deferred = g_ptr_array_index(waiting, i);
         struct new_sample sample = deferred->sample;
         struct thread *thread = tasks_find(&recording->tasks, sample.context.pid, sample.context.tid);
-        struct stack stack = {recording, &thread->process->space, recording->frames, sample.depth,
-                              .user_depth = deferred->user_depth};
+        pipeline_stamp(recording, &thread->process->space);
+        pipeline_stamp(recording, &recording->kernel_space);
+        struct stack stack = {
+            {recording, &thread->process->space, &recording->kernel_space, .may_add_modules = true},
+            recording->stack_tools,
+            recording->frames,
+            recording->longest_chain,
+            {sample.depth, .user_depth = deferred->user_depth}};
         memcpy(stack.frames, deferred->frames, sample.depth * sizeof(frame_id));
         if (chain)
             stack_add_user_chain(&stack, deferred->attribute, *chain);
         else
             stack_truncate(&stack, TRUNCATION_LOST_CHAIN);
-        sample.depth = stack.depth;
-        sample.context.truncation = stack.truncation;
+        sample.depth = stack.shape.depth;
+        sample.context.truncation = stack.shape.truncation;
         sample.context.flags |= CONTEXT_FRAME_POINTERS;
         if (!builder_add_sample(recording->builder, &sample, error))
             return false;

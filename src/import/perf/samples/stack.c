@@ -1,7 +1,6 @@
 #include "import/perf/samples/stack.h"
 
 #include "base/inline.h"
-#include "import/perf/machine/machine.h"
 #include "import/perf/samples/caller_cache.h"
 #include "import/perf/samples/chain_limit.h"
 #include "unwind/unwinder.h"
@@ -9,10 +8,28 @@
 /* A record is at most 64 KiB, so only unwinding could fill the frames. */
 enum { MOST_UNWOUND = MAX_STACK_FRAMES / 2, ABI_64_BIT = 2, AARCH64_LINK_BIT = 30, AARCH64_PC_BIT = 32 };
 
+struct stack_tools {
+    struct unwinder *unwinder;
+    struct caller_cache callers;
+};
+
+struct stack_tools *stack_tools_new(const struct stack_tools *sibling)
+{
+    struct stack_tools *tools = g_new0(struct stack_tools, 1);
+    tools->unwinder = sibling ? unwinder_new_sibling(sibling->unwinder) : unwinder_new();
+    return tools;
+}
+
+void stack_tools_free(struct stack_tools *tools)
+{
+    unwinder_free(tools->unwinder);
+    g_free(tools);
+}
+
 static inline void push(struct stack *stack, enum cpu_mode mode, uint64_t address)
 {
-    stack->frames[stack->depth++] = machine_frame(stack->recording, stack->user_space, mode, address);
-    stack->user_depth += mode == MODE_USER;
+    stack->frames[stack->shape.depth++] = drafts_find(&stack->lookup, mode, address);
+    stack->shape.user_depth += mode == MODE_USER;
 }
 
 static enum cpu_mode mode_of_marker(int64_t marker)
@@ -34,14 +51,13 @@ static enum cpu_mode mode_of_marker(int64_t marker)
 /* Takes return addresses, up to the next marker or null. Returns how many. */
 static inline uint32_t push_callers(struct stack *stack, struct cursor *chain, enum cpu_mode mode)
 {
-    struct recording *recording = stack->recording;
-    struct caller_cache *cache = recording->callers;
-    const uint32_t stamp =
-        caller_cache_stamp(cache, mode == MODE_USER ? stack->user_space : &recording->kernel_space);
+    struct address_lookup *lookup = &stack->lookup;
+    struct caller_cache *cache = &stack->tools->callers;
+    const uint32_t stamp = (mode == MODE_USER ? lookup->user_space : lookup->kernel_space)->stamp;
     const uint32_t most = (uint32_t)(cursor_left(chain) / sizeof(uint64_t));
     const uint8_t *values = chain->at;
     const bool swap = chain->swap;
-    frame_id *frames = stack->frames + stack->depth;
+    frame_id *frames = stack->frames + stack->shape.depth;
     uint32_t count = 0;
     for (; count < most; count++) {
         const uint64_t address = load_u64(values + count * sizeof(uint64_t), G_UNLIKELY(swap));
@@ -49,16 +65,17 @@ static inline uint32_t push_callers(struct stack *stack, struct cursor *chain, e
         if (!caller_cache_find(cache, stamp, address, &cached)) {
             if (address == 0 || address >= (uint64_t)MARKER_LOWEST)
                 break;
+            const frame_id draft = drafts_find(lookup, mode, address - 1);
             /* The unwinder takes whatever it finds in the cache to be mapped. */
-            const bool is_mapped = mode != MODE_USER || address_space_find(stack->user_space, address - 1);
-            *cached = (struct cached_caller){address, is_mapped ? stamp : 0,
-                                             machine_frame(recording, stack->user_space, mode, address - 1)};
+            const bool is_kept = !lookup->lacks_module &&
+                                 (mode != MODE_USER || address_space_find(lookup->user_space, address - 1));
+            *cached = (struct cached_caller){address, is_kept ? stamp : 0, draft};
         }
         frames[count] = cached->frame;
     }
     cursor_take(chain, count * sizeof(uint64_t));
-    stack->depth += count;
-    stack->user_depth += mode == MODE_USER ? count : 0;
+    stack->shape.depth += count;
+    stack->shape.user_depth += mode == MODE_USER ? count : 0;
     return count;
 }
 
@@ -76,8 +93,8 @@ static ALWAYS_INLINE uint32_t push_chain(struct stack *stack, struct cursor chai
         const uint64_t value = cursor_u64(&chain);
         if (G_UNLIKELY(value >= (uint64_t)MARKER_LOWEST)) {
             if ((int64_t)value == MARKER_USER_DEFERRED) {
-                stack->cookie = cursor_u64(&chain);
-                stack->is_deferred = !chain.failed;
+                stack->shape.cookie = cursor_u64(&chain);
+                stack->shape.is_deferred = !chain.failed;
                 break;
             }
             mode = mode_of_marker((int64_t)value);
@@ -89,8 +106,8 @@ static ALWAYS_INLINE uint32_t push_chain(struct stack *stack, struct cursor chai
         if (awaits_leaf && leaf_mode == MODE_USER && mode == MODE_KERNEL)
             continue;
         const bool is_leaf = awaits_leaf && mode == leaf_mode;
-        stack->walked_frame_pointers |= mode == MODE_USER;
-        if (value && !is_leaf && (mode != MODE_USER || stack->user_depth < most_user))
+        stack->shape.walked_frame_pointers |= mode == MODE_USER;
+        if (value && !is_leaf && (mode != MODE_USER || stack->shape.user_depth < most_user))
             push(stack, mode, is_first ? value : value - 1);
         if (mode == MODE_KERNEL || (mode == MODE_USER && most_user == UINT32_MAX))
             addresses += push_callers(stack, &chain, mode);
@@ -101,28 +118,27 @@ static ALWAYS_INLINE uint32_t push_chain(struct stack *stack, struct cursor chai
 
 static bool find_frame(void *data, uint64_t address, frame_id *frame)
 {
-    const struct stack *stack = data;
-    struct recording *recording = stack->recording;
-    const uint32_t stamp = caller_cache_stamp(recording->callers, stack->user_space);
+    struct stack *stack = data;
+    struct address_space *space = stack->lookup.user_space;
     const uint64_t return_address = address + 1;
     struct cached_caller *cached;
-    if (!caller_cache_find(recording->callers, stamp, return_address, &cached)) {
-        const struct mapping *mapping = address_space_find(stack->user_space, address);
+    if (!caller_cache_find(&stack->tools->callers, space->stamp, return_address, &cached)) {
+        const struct mapping *mapping = address_space_find(space, address);
         if (!mapping)
             return false;
-        *cached = (struct cached_caller){
-            return_address, stamp, machine_mapped_frame(recording, stack->user_space, mapping, address)};
+        const frame_id draft = drafts_find_mapped(&stack->lookup, space, mapping, address);
+        if (stack->lookup.lacks_module)
+            return false;
+        *cached = (struct cached_caller){return_address, space->stamp, draft};
     }
     *frame = cached->frame;
     return true;
 }
 
-static struct binary *find_binary(void *data, frame_id id, uint64_t *place)
+static struct binary *find_binary(void *data, frame_id draft, uint64_t *place)
 {
-    const struct recording *recording = ((const struct stack *)data)->recording;
-    const struct frame *frame = profile_frame(&recording->builder->profile, id);
-    *place = frame->place;
-    return binary_set_await(recording->importer->binaries, frame->module);
+    const struct recording *recording = ((const struct stack *)data)->lookup.recording;
+    return binary_set_await(recording->importer->binaries, drafts_module(recording->drafts, draft, place));
 }
 
 /* A killed recording has lost the name of its architecture, but perf asks each one for its own registers. */
@@ -141,7 +157,7 @@ static enum architecture architecture_of(const struct recording *recording, cons
 static void push_unwound(struct stack *stack, const struct attribute *attribute,
                          const struct raw_sample *sample)
 {
-    struct recording *recording = stack->recording;
+    struct recording *recording = stack->lookup.recording;
     const struct unwind_process process = {stack, find_frame, find_binary};
     const struct unwind_sample dump = {
         .architecture =
@@ -154,13 +170,13 @@ static void push_unwound(struct stack *stack, const struct attribute *attribute,
         .stack_is_full = sample->stack_is_full,
     };
     /* The unwinder starts with the frame that the registers are in, which a user sample has already. */
-    const uint32_t start = stack->depth - stack->user_depth;
+    const uint32_t start = stack->shape.depth - stack->shape.user_depth;
     const frame_id leaf = stack->frames[start];
     const struct unwind_result result =
-        unwinder_walk(recording->unwinder, &process, &dump, stack->frames + start, MOST_UNWOUND);
-    if (stack->user_depth)
+        unwinder_walk(stack->tools->unwinder, &process, &dump, stack->frames + start, MOST_UNWOUND);
+    if (stack->shape.user_depth)
         stack->frames[start] = leaf;
-    stack->depth = MAX(stack->depth, start + result.depth);
+    stack->shape.depth = MAX(stack->shape.depth, start + result.depth);
     if (result.truncated)
         stack_truncate(stack, sample->register_abi == ABI_64_BIT ? result.cause : TRUNCATION_32_BIT);
 }
@@ -169,90 +185,119 @@ static void push_unwound(struct stack *stack, const struct attribute *attribute,
 static void insert_linked_caller(struct stack *stack, const struct attribute *attribute,
                                  const struct raw_sample *sample)
 {
-    struct recording *recording = stack->recording;
+    struct recording *recording = stack->lookup.recording;
     const uint64_t link_bit = 1ULL << AARCH64_LINK_BIT;
-    if (!(attribute->user_registers & link_bit) || sample->register_abi != ABI_64_BIT || !stack->user_depth ||
+    if (!(attribute->user_registers & link_bit) || sample->register_abi != ABI_64_BIT ||
+        !stack->shape.user_depth || stack->lookup.lacks_module ||
         architecture_of(recording, attribute) != ARCHITECTURE_AARCH64)
         return;
     const uint64_t link_register = load_u64(
         sample->registers + size_of_fields(attribute->user_registers & (link_bit - 1)), recording->swap);
     const struct unwind_process process = {stack, find_frame, find_binary};
-    frame_id *leaf = stack->frames + stack->depth - stack->user_depth;
+    frame_id *leaf = stack->frames + stack->shape.depth - stack->shape.user_depth;
     frame_id caller;
-    if (!unwinder_find_linked_caller(recording->unwinder, &process, *leaf, link_register, &caller) ||
-        (stack->user_depth > 1 && leaf[1].index == caller.index))
+    if (!unwinder_find_linked_caller(stack->tools->unwinder, &process, *leaf, link_register, &caller) ||
+        (stack->shape.user_depth > 1 && leaf[1].index == caller.index))
         return;
-    memmove(leaf + 2, leaf + 1, (stack->user_depth - 1) * sizeof *leaf);
+    memmove(leaf + 2, leaf + 1, (stack->shape.user_depth - 1) * sizeof *leaf);
     leaf[1] = caller;
-    stack->depth++;
-    stack->user_depth++;
+    stack->shape.depth++;
+    stack->shape.user_depth++;
 }
 
-/* A processor keeps 16 or 32 calls, and forgets the oldest. */
 static void push_call_branches(struct stack *stack, struct cursor branches)
 {
-    struct recording *recording = stack->recording;
-    uint32_t count = 0;
-    for (struct raw_branch call; raw_sample_next_branch(&branches, &call); count++) {
-        if (!stack->user_depth)
+    for (struct raw_branch call; raw_sample_next_branch(&branches, &call); stack->shape.call_count++) {
+        if (!stack->shape.user_depth)
             push(stack, MODE_USER, call.to);
         push(stack, MODE_USER, call.from);
     }
-    recording->longest_lbr = MAX(recording->longest_lbr, count);
-    if ((count == 16 || count == 32) && count == recording->longest_lbr &&
-        stack_may_go_on(recording, stack->frames, stack->depth))
-        stack_truncate(stack, TRUNCATION_LBR_FULL);
 }
 
 /* Garbage in the frame pointer can lead the kernel round in a circle, until it reaches the limit. */
 static bool ends_in_garbage(const struct stack *stack, struct cursor chain)
 {
-    for (size_t back = 1; stack->walked_frame_pointers && back <= MIN(stack->user_depth, 2); back++) {
+    for (size_t back = 1; stack->shape.walked_frame_pointers && back <= MIN(stack->shape.user_depth, 2);
+         back++) {
         const uint64_t address = load_u64(chain.end - back * sizeof(uint64_t), chain.swap);
-        if (address < (uint64_t)MARKER_LOWEST && !address_space_find(stack->user_space, address - 1))
+        if (address < (uint64_t)MARKER_LOWEST && !address_space_find(stack->lookup.user_space, address - 1))
             return true;
     }
     return false;
 }
 
-static inline void check_chain_end(struct stack *stack, const struct attribute *attribute,
-                                   struct cursor chain, uint32_t length)
+static inline void note_chain_end(struct stack *stack, const struct attribute *attribute, struct cursor chain,
+                                  uint32_t length)
 {
-    struct recording *recording = stack->recording;
-    const bool is_cut = attribute->max_stack
-                            ? length == attribute->max_stack
-                            : length >= recording->longest_chain &&
-                                  chain_limit_was_reached(recording, length, stack->frames, stack->depth);
-    if (G_UNLIKELY(is_cut))
-        stack_truncate(stack, length > 1 && ends_in_garbage(stack, chain) ? TRUNCATION_BROKEN_CHAIN
-                                                                          : TRUNCATION_CHAIN_LIMIT);
+    if (G_LIKELY(attribute->max_stack ? length != attribute->max_stack : length < stack->longest_chain))
+        return;
+    stack->shape.chain_length = (uint16_t)length;
+    stack->shape.ends_in_garbage = length > 1 && ends_in_garbage(stack, chain);
 }
 
-void stack_build(struct stack *stack, const struct attribute *attribute, const struct raw_sample *sample,
+void stack_draft(struct stack *stack, const struct attribute *attribute, const struct raw_sample *sample,
                  enum cpu_mode mode)
 {
     const bool has_leaf = attribute->sample_fields & SAMPLE_IP;
     const bool has_calls = attribute->branch_options & BRANCH_CALL_STACK && cursor_left(&sample->branches);
-    stack->depth = has_leaf;
-    stack->user_depth = has_leaf && mode == MODE_USER;
+    stack->shape = (struct stack_shape){has_leaf, .user_depth = has_leaf && mode == MODE_USER};
     if (has_leaf)
-        stack->frames[0] = machine_frame(stack->recording, stack->user_space, mode, sample->ip);
+        stack->frames[0] = drafts_find(&stack->lookup, mode, sample->ip);
     const uint32_t length = push_chain(stack, sample->chain, mode, has_leaf, has_calls ? 1 : UINT32_MAX);
     if (has_calls) {
         push_call_branches(stack, sample->branches);
-        stack->walked_frame_pointers = false;
-    } else if (sample->registers && attribute->sample_fields & SAMPLE_STACK_USER && stack->user_depth <= 1) {
+        stack->shape.walked_frame_pointers = false;
+    } else if (sample->registers && attribute->sample_fields & SAMPLE_STACK_USER &&
+               stack->shape.user_depth <= 1) {
         push_unwound(stack, attribute, sample);
-        stack->walked_frame_pointers = stack->is_deferred = false;
-    } else if (!stack->is_deferred) {
-        if (G_UNLIKELY(sample->registers) && stack->walked_frame_pointers)
+        stack->shape.walked_frame_pointers = stack->shape.is_deferred = false;
+    } else if (!stack->shape.is_deferred) {
+        if (G_UNLIKELY(sample->registers) && stack->shape.walked_frame_pointers)
             insert_linked_caller(stack, attribute, sample);
-        check_chain_end(stack, attribute, sample->chain, length);
+        note_chain_end(stack, attribute, sample->chain, length);
     }
+}
+
+/* A processor keeps 16 or 32 calls, and forgets the oldest. */
+static void check_call_count(struct stack *stack)
+{
+    struct recording *recording = stack->lookup.recording;
+    const uint32_t count = stack->shape.call_count;
+    recording->longest_lbr = MAX(recording->longest_lbr, count);
+    if ((count == 16 || count == 32) && count == recording->longest_lbr &&
+        stack_may_go_on(recording, stack->frames, stack->shape.depth))
+        stack_truncate(stack, TRUNCATION_LBR_FULL);
+}
+
+static void check_chain_length(struct stack *stack, const struct attribute *attribute)
+{
+    struct recording *recording = stack->lookup.recording;
+    const uint32_t length = stack->shape.chain_length;
+    if (attribute->max_stack ||
+        (length >= recording->longest_chain &&
+         chain_limit_was_reached(recording, length, stack->frames, stack->shape.depth)))
+        stack_truncate(stack,
+                       stack->shape.ends_in_garbage ? TRUNCATION_BROKEN_CHAIN : TRUNCATION_CHAIN_LIMIT);
+}
+
+void stack_settle(struct stack *stack, const struct attribute *attribute, const frame_id *drafts)
+{
+    drafts_settle(stack->lookup.recording, stack->lookup.user_space, drafts, stack->shape.depth,
+                  stack->frames);
+    if (G_UNLIKELY(stack->shape.call_count))
+        check_call_count(stack);
+    if (G_UNLIKELY(stack->shape.chain_length))
+        check_chain_length(stack, attribute);
 }
 
 void stack_add_user_chain(struct stack *stack, const struct attribute *attribute, struct cursor chain)
 {
-    check_chain_end(stack, attribute, chain,
-                    push_chain(stack, chain, MODE_USER, stack->user_depth > 0, UINT32_MAX));
+    const uint32_t start = stack->shape.depth;
+    note_chain_end(stack, attribute, chain,
+                   push_chain(stack, chain, MODE_USER, stack->shape.user_depth > 0, UINT32_MAX));
+    frame_id *added = stack->frames + start;
+    drafts_settle(stack->lookup.recording, stack->lookup.user_space, added, stack->shape.depth - start,
+                  added);
+    if (stack->shape.chain_length)
+        check_chain_length(stack, attribute);
 }

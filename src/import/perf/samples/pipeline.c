@@ -1,0 +1,244 @@
+#include "import/perf/samples/pipeline.h"
+
+#include "base/threads/thread.h"
+#include "base/threads/worker_pool.h"
+#include "import/perf/samples/samples.h"
+
+/* Large enough to be worth waking a thread for. The records in flight stay in memory. */
+enum { BATCH_BYTES = 1 << 20, BATCHES_PER_JOB = 2 };
+
+struct batch_job {
+    struct job job;
+    struct pipeline *pipeline;
+    bool is_drafted;
+    struct batch batch;
+};
+
+struct pipeline {
+    struct recording *recording;
+    finish_record *finish_other;
+    GError *error;
+    uint32_t last_stamp;
+    uint32_t last_stale_stamp;
+
+    struct batch_job *filling;
+    GQueue in_flight; /* oldest first */
+    GQueue spare;
+    size_t backlog; /* the records in flight */
+    /* It starts at one batch. Until the first samples have made their modules, other threads work in vain. */
+    unsigned most_in_flight;
+
+    unsigned jobs;
+    struct wakeup wakeup;
+    struct worker_pool *workers;
+    struct stack_tools *tools[MOST_THREADS]; /* each worker makes its own */
+};
+
+static void draft_batch(struct job *job)
+{
+    struct batch_job *batch_job = (struct batch_job *)job;
+    struct recording *recording = batch_job->pipeline->recording;
+    struct stack_tools **tools = &batch_job->pipeline->tools[worker_pool_thread_number()];
+    if (!*tools)
+        *tools = stack_tools_new(recording->stack_tools);
+    batch_draft(&batch_job->batch, recording, *tools);
+}
+
+static void mark_drafted(struct job *job, bool has_run G_GNUC_UNUSED)
+{
+    ((struct batch_job *)job)->is_drafted = true;
+}
+
+static struct batch_job *take_empty_batch(struct pipeline *pipeline)
+{
+    struct batch_job *job =
+        pipeline->spare.length ? g_queue_pop_head(&pipeline->spare) : g_new0(struct batch_job, 1);
+    job->job = (struct job){draft_batch, mark_drafted};
+    job->pipeline = pipeline;
+    job->is_drafted = false;
+    return job;
+}
+
+static void free_batch(void *job)
+{
+    batch_deinit(&((struct batch_job *)job)->batch);
+    g_free(job);
+}
+
+struct pipeline *pipeline_new(struct recording *recording, finish_record *finish_other)
+{
+    struct pipeline *pipeline = g_new(struct pipeline, 1);
+    *pipeline = (struct pipeline){recording, finish_other, .most_in_flight = 1, .jobs = thread_jobs()};
+    wakeup_init(&pipeline->wakeup);
+    pipeline->workers = worker_pool_new_named(&pipeline->wakeup, "stacks", pipeline->jobs);
+    pipeline->filling = take_empty_batch(pipeline);
+    return pipeline;
+}
+
+void pipeline_free(struct pipeline *pipeline)
+{
+    worker_pool_free(pipeline->workers);
+    free_batch(pipeline->filling);
+    g_queue_clear_full(&pipeline->in_flight, free_batch);
+    g_queue_clear_full(&pipeline->spare, free_batch);
+    for (unsigned i = 0; i < pipeline->jobs; i++)
+        g_clear_pointer(&pipeline->tools[i], stack_tools_free);
+    g_clear_error(&pipeline->error);
+    g_free(pipeline);
+}
+
+static void finish_batch(struct pipeline *pipeline, struct batch *batch)
+{
+    struct recording *recording = pipeline->recording;
+    const frame_id *drafts = batch->drafts;
+    for (uint32_t i = 0; i < batch->count && !pipeline->error; i++) {
+        if (G_LIKELY(batch->records[i].is_sample)) {
+            samples_add(recording, batch, i, &drafts, &pipeline->error);
+        } else {
+            const struct record record = record_at(batch->records[i].bytes, recording->swap);
+            pipeline->finish_other(recording, &record, batch->records[i].time, &pipeline->error);
+        }
+    }
+    batch_clear(batch);
+}
+
+/* Finishes the batches that are ready, and waits for as many more as leave `most` in flight. */
+static void take_back(struct pipeline *pipeline, unsigned most)
+{
+    for (struct batch_job *oldest; (oldest = g_queue_peek_head(&pipeline->in_flight));) {
+        if (!oldest->is_drafted)
+            worker_pool_collect(pipeline->workers);
+        if (oldest->is_drafted) {
+            g_queue_push_head(&pipeline->spare, g_queue_pop_head(&pipeline->in_flight));
+            pipeline->backlog -= oldest->batch.count;
+            finish_batch(pipeline, &oldest->batch);
+            pipeline->most_in_flight = MIN(pipeline->most_in_flight + 1, BATCHES_PER_JOB * pipeline->jobs);
+        } else if (pipeline->in_flight.length > most) {
+            wakeup_wait(&pipeline->wakeup, NO_DEADLINE);
+        } else {
+            return;
+        }
+    }
+}
+
+void pipeline_catch_up(struct recording *recording)
+{
+    struct pipeline *pipeline = recording->pipeline;
+    struct batch *last = &pipeline->filling->batch;
+    batch_draft(last, recording, recording->stack_tools);
+    take_back(pipeline, 0);
+    finish_batch(pipeline, last);
+}
+
+static bool report(const struct pipeline *pipeline, GError **error)
+{
+    if (G_UNLIKELY(pipeline->error) && error)
+        *error = g_error_copy(pipeline->error);
+    return !pipeline->error;
+}
+
+bool pipeline_flush(struct recording *recording, GError **error)
+{
+    pipeline_catch_up(recording);
+    return report(recording->pipeline, error);
+}
+
+static void send_batch(struct pipeline *pipeline)
+{
+    if (pipeline->jobs == 1 || pipeline->recording->samples == 0) {
+        pipeline_catch_up(pipeline->recording);
+        return;
+    }
+    pipeline->backlog += pipeline->filling->batch.count;
+    g_queue_push_tail(&pipeline->in_flight, pipeline->filling);
+    worker_pool_submit(pipeline->workers, &pipeline->filling->job, IN_TURN);
+    take_back(pipeline, pipeline->most_in_flight);
+    pipeline->filling = take_empty_batch(pipeline);
+}
+
+void pipeline_stamp(struct recording *recording, struct address_space *space)
+{
+    struct pipeline *pipeline = recording->pipeline;
+    if (G_LIKELY(space->stamp > pipeline->last_stale_stamp))
+        return;
+    if (pipeline->last_stamp == UINT32_MAX)
+        g_error("a recording passed its limit of 4 billion mappings");
+    space->stamp = ++pipeline->last_stamp;
+}
+
+void pipeline_forget_addresses(struct recording *recording)
+{
+    recording->pipeline->last_stale_stamp = recording->pipeline->last_stamp;
+}
+
+static inline bool add_record(struct recording *recording, struct batched_record record, GError **error)
+{
+    struct pipeline *pipeline = recording->pipeline;
+    struct batch *batch = &pipeline->filling->batch;
+    if (G_UNLIKELY(!batch->count)) {
+        pipeline_stamp(recording, &recording->kernel_space);
+        address_space_copy(&batch->kernel_space, &recording->kernel_space);
+        batch->lowest = UINTPTR_MAX;
+    }
+    batch->records[batch->count++] = record;
+    batch->size += record_size(record.bytes, recording->swap);
+    batch->lowest = MIN(batch->lowest, (uintptr_t)record.bytes);
+    if (G_UNLIKELY(batch->count == BATCH_RECORDS || batch->size >= BATCH_BYTES ||
+                   batch->space_count == BATCH_SPACES))
+        send_batch(pipeline);
+    return report(pipeline, error);
+}
+
+bool pipeline_add_other(struct recording *recording, const uint8_t *bytes, uint64_t time, GError **error)
+{
+    return add_record(recording, (struct batched_record){bytes, .time = time}, error);
+}
+
+/* NULL if the sample is too damaged to tell. */
+static inline struct thread *find_thread(struct recording *recording, const struct batched_record *sample,
+                                         struct cursor body)
+{
+    const struct attribute *attribute = sample->attribute;
+    if (!attribute || cursor_left(&body) < attribute->offsets.end)
+        return NULL;
+    if (G_LIKELY(attribute->sample_fields & SAMPLE_TID && !attribute->is_off_cpu)) {
+        const uint8_t *ids = body.at + attribute->offsets.thread;
+        return tasks_find(&recording->tasks, (int32_t)load_u32(ids, body.swap),
+                          (int32_t)load_u32(ids + sizeof(uint32_t), body.swap));
+    }
+    struct raw_sample raw;
+    enum cpu_mode mode;
+    return batched_record_parse(sample, body.swap, &raw, &mode)
+               ? tasks_find(&recording->tasks, raw.pid, raw.tid)
+               : NULL;
+}
+
+bool pipeline_add_sample(struct recording *recording, const uint8_t *bytes, GError **error)
+{
+    const struct cursor body = record_at(bytes, recording->swap).body;
+    struct batched_record sample = {bytes, attribute_of_record(&recording->attributes, true, &body),
+                                    .longest_chain = recording->longest_chain_met, .is_sample = true};
+    const struct thread *thread = find_thread(recording, &sample, body);
+    if (G_LIKELY(thread)) {
+        sample.comm = thread->comm;
+        pipeline_stamp(recording, &thread->process->space);
+        sample.space = batch_keep_space(&recording->pipeline->filling->batch, &thread->process->space);
+    } else {
+        sample.attribute = NULL;
+    }
+    return add_record(recording, sample, error);
+}
+
+size_t pipeline_backlog(const struct recording *recording)
+{
+    return recording->pipeline->backlog + recording->pipeline->filling->batch.count;
+}
+
+uintptr_t pipeline_lowest_address(const struct recording *recording)
+{
+    const struct batch *filling = &recording->pipeline->filling->batch;
+    uintptr_t lowest = filling->count ? filling->lowest : UINTPTR_MAX;
+    for (const GList *link = recording->pipeline->in_flight.head; link; link = link->next)
+        lowest = MIN(lowest, ((const struct batch_job *)link->data)->batch.lowest);
+    return lowest;
+}
