@@ -12,6 +12,13 @@ static inline void prefetch(const void *address)
     __asm__ volatile("");
 }
 
+/* For what is read once, so that it does not push other things out of the caches. */
+static inline void prefetch_once(const void *address)
+{
+    __builtin_prefetch(address, 0, 0);
+    __asm__ volatile("");
+}
+
 /* For a loop that moves on by about that many lines a turn. The processor's own guess stops at each page. */
 static inline void prefetch_ahead(const void *address, int lines)
 {

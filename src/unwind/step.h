@@ -50,11 +50,18 @@ static inline enum read_status step_by_compact_rule(struct unwind_state *state, 
     if (status != READ_OK)
         return status;
     register_forget(&state->registers, target->pc_register);
-    for (unsigned index = 0; index < rule->slot_count; index++) {
-        const uint64_t address = cfa - (uint64_t)rule->slots[index].depth * WORD_SIZE;
+    const uint64_t sp = state->sp;
+    uint64_t saved = 0;
+    for (unsigned index = 0, count = rule->slot_count; index < count; index++) {
+        const struct saved_slot slot = rule->slots[index];
+        const uint64_t address = cfa - (uint64_t)slot.depth * WORD_SIZE;
         /* Compilers leave a register's rule in place after an epilogue has popped it. */
-        if (address >= state->sp)
-            register_set_saved(&state->registers, rule->slots[index].number, address);
+        if (address < sp)
+            continue;
+        state->registers.entries[slot.number] = address;
+        saved |= 1ULL << slot.number;
     }
+    state->registers.known |= saved;
+    state->registers.saved |= saved;
     return step_enter_caller(state, target, target->return_register, cfa);
 }

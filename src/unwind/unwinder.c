@@ -213,7 +213,7 @@ static inline void prefetch_dump(struct walk *walk, const struct unwind_sample *
     const uint64_t end = MIN(reached + DUMP_LEAD, sample->stack_size);
     for (walk->prefetched = MAX(walk->prefetched, reached); walk->prefetched < end;
          walk->prefetched += CACHE_LINE_SIZE)
-        prefetch(sample->stack + walk->prefetched);
+        prefetch_once(sample->stack + walk->prefetched);
 }
 
 static struct unwind_result cut_short(uint32_t depth, enum truncation cause)

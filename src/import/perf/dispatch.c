@@ -104,9 +104,6 @@ bool dispatch_declare_events(struct recording *recording, GError **error)
     roles_assign(recording, recording->settled_events);
     if (recording->attributes.records_switches && !recording->waits)
         waits_begin(recording);
-    for (uint32_t i = recording->settled_events; i < recording->attributes.declared; i++)
-        recording->labels_need_mappings |=
-            attribute_labels_need_mappings(attribute_at(&recording->attributes, i));
     recording->settled_events = recording->attributes.declared;
     return !attribute_table_is_ambiguous(&recording->attributes) ||
            error_set(error,
@@ -164,17 +161,17 @@ static void apply_other_record(struct recording *recording, const struct record 
 }
 
 /* Whether the pipeline's last stage reads what such a record changes. For most recordings it reads nothing
- * but what it was handed. Waits, labels and deferred call chains ask the machine itself. */
+ * but what it was handed. Waits and deferred call chains ask the machine itself. */
 static bool must_catch_up_before(const struct recording *recording, uint32_t type)
 {
     switch (type) {
     case RECORD_COMM:
     case RECORD_FORK:
     case RECORD_EXIT:
-        return recording->waits || recording->labels_need_mappings || recording->defers_chains;
+        return recording->waits || recording->defers_chains;
     case RECORD_MMAP:
     case RECORD_MMAP2:
-        return recording->labels_need_mappings || recording->defers_chains;
+        return recording->defers_chains;
     default:
         return type == RECORD_CGROUP;
     }
@@ -195,7 +192,7 @@ bool dispatch_record(struct recording *recording, const uint8_t *bytes, uint64_t
 {
     const struct record record = record_at(bytes, recording->swap);
     if (G_LIKELY(record.type == RECORD_SAMPLE))
-        return dispatch_expect_sample(recording, error) && pipeline_add_sample(recording, bytes, error);
+        return dispatch_expect_sample(recording, error) && pipeline_add_sample(recording, &record, error);
     if (!pipeline_add_other(recording, bytes, time, error))
         return false;
     if (must_catch_up_before(recording, record.type))

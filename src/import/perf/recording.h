@@ -53,7 +53,6 @@ struct recording {
     struct tuple_table counters;     /* last values, for group reads */
     bool defers_chains;              /* a record has brought one */
     struct sample_labels *labels;
-    bool labels_need_mappings;        /* those of some event do */
     struct tuple_table *system_calls; /* or NULL */
     uint32_t longest_chain_met; /* in addresses, of all records so far, even those that wait for their turn */
     uint32_t longest_chain;     /* the same, as of the sample in hand */

@@ -132,8 +132,7 @@ bool raw_sample_parse(const struct attribute *attribute, const struct cursor *wh
     sample->registers = NULL;
     sample->stack_is_full = false;
     parse_user_state(attribute, &body, sample);
-    if (G_UNLIKELY(fields & SAMPLE_ADDR))
-        sample->data_address = load_u64(start + at.time + size_of_fields(fields & SAMPLE_TIME), swap);
+    sample->data_address = sample_data_address(attribute, start, swap);
     if (G_UNLIKELY(fields & SAMPLE_CGROUP))
         sample->cgroup = read_cgroup(attribute, body);
     return !body.failed;

@@ -13,8 +13,8 @@ struct raw_sample {
     int32_t cpu;
     uint64_t time;
     uint64_t period;
-    uint64_t data_address; /* these two are set only if the event has them */
-    uint64_t cgroup;
+    uint64_t data_address;
+    uint64_t cgroup;        /* set only if the event has it */
     struct cursor counters; /* for raw_sample_next_counter */
     struct cursor chain;    /* 64-bit addresses and markers */
     struct cursor payload;  /* a tracepoint's fields, or what a BPF program wrote */
@@ -60,6 +60,15 @@ static inline int32_t sample_cpu(const struct attribute *attribute, const struct
     return attribute->sample_fields & SAMPLE_CPU && cursor_left(body) >= attribute->offsets.period
                ? (int32_t)load_u32(body->at + attribute->offsets.cpu, body->swap)
                : UNKNOWN_NUMBER;
+}
+
+/* 0 if the event has none. The sample must have all its fields of fixed size. */
+static inline uint64_t sample_data_address(const struct attribute *attribute, const uint8_t *body, bool swap)
+{
+    const uint64_t fields = attribute->sample_fields;
+    return fields & SAMPLE_ADDR
+               ? load_u64(body + attribute->offsets.time + size_of_fields(fields & SAMPLE_TIME), swap)
+               : 0;
 }
 
 /* 0 for a sample that has no time. */

@@ -1,7 +1,6 @@
 #include "import/perf/labels/sample_labels.h"
 
 #include "import/perf/labels/tracepoints.h"
-#include "import/perf/machine/machine.h"
 
 #include <inttypes.h>
 
@@ -98,16 +97,15 @@ static void add_payload(struct sample_labels *labels, struct tracepoint *tracepo
     set->payload = copy;
 }
 
-static const char *name_mapping(struct process *process, uint64_t address)
+static const char *name_mapping(const char *path, uint64_t address)
 {
-    const char *path = machine_data_mapping(process, address);
     if (!path)
         return (int64_t)address < 0 ? "[kernel]" : "[unknown]";
     return g_str_equal(path, "//anon") ? "[anon]" : path;
 }
 
 label_set_id sample_labels_find(struct sample_labels *labels, const struct attribute *attribute,
-                                const struct raw_sample *sample, struct process *process,
+                                const struct raw_sample *sample, const char *data_mapping,
                                 const char *system_call)
 {
     struct label list[3];
@@ -117,7 +115,8 @@ label_set_id sample_labels_find(struct sample_labels *labels, const struct attri
     if (attribute->sample_fields & SAMPLE_CGROUP && sample->cgroup)
         list[set.count++] = (struct label){"cgroup", name_cgroup(labels, sample->cgroup), false};
     if (attribute->sample_fields & SAMPLE_ADDR && sample->data_address)
-        list[set.count++] = (struct label){"mapping", name_mapping(process, sample->data_address), false};
+        list[set.count++] =
+            (struct label){"mapping", name_mapping(data_mapping, sample->data_address), false};
     if (attribute->tracepoint && cursor_left(&sample->payload) > COMMON_FIELDS_SIZE)
         add_payload(labels, attribute->tracepoint, sample->payload, &set);
     return set.count || set.decoder ? builder_add_labels(labels->builder, &set) : NO_LABELS;

@@ -8,20 +8,17 @@
 struct sample_labels *sample_labels_new(struct builder *builder);
 void sample_labels_free(struct sample_labels *labels);
 
-static inline bool attribute_has_labels(const struct attribute *attribute)
+/* perf asks for data addresses with every stack dump, though few events have any. */
+static inline bool sample_may_have_labels(const struct attribute *attribute, uint64_t data_address)
 {
-    return attribute->tracepoint || attribute->sample_fields & (SAMPLE_CGROUP | SAMPLE_ADDR);
-}
-
-static inline bool attribute_labels_need_mappings(const struct attribute *attribute)
-{
-    return attribute->is_raw_system_call || attribute->sample_fields & SAMPLE_ADDR;
+    return attribute->tracepoint || attribute->sample_fields & SAMPLE_CGROUP || data_address;
 }
 
 /* False if the record is damaged. */
 bool sample_labels_add_cgroup(struct sample_labels *labels, struct cursor body);
 
-/* `system_call` is NULL, or what system_calls_find gave. */
+/* `data_mapping` is what machine_data_mapping gave for the sample's address. `system_call` is NULL, or what
+ * system_calls_find gave. */
 label_set_id sample_labels_find(struct sample_labels *labels, const struct attribute *attribute,
-                                const struct raw_sample *sample, struct process *process,
+                                const struct raw_sample *sample, const char *data_mapping,
                                 const char *system_call);

@@ -20,12 +20,12 @@ struct known_call {
 };
 
 /* A 32-bit process numbers its calls differently. 0 for a machine whose numbers are not known. */
-static uint32_t table_of(const struct recording *recording, const struct process *process)
+static uint32_t table_of(const struct recording *recording, const struct address_space *space)
 {
     if (recording->architecture == ARCHITECTURE_X86_64)
-        return machine_is_32_bit(process) ? SCMP_ARCH_X86 : SCMP_ARCH_X86_64;
+        return machine_is_32_bit(space) ? SCMP_ARCH_X86 : SCMP_ARCH_X86_64;
     if (recording->architecture == ARCHITECTURE_AARCH64)
-        return machine_is_32_bit(process) ? SCMP_ARCH_ARM : SCMP_ARCH_AARCH64;
+        return machine_is_32_bit(space) ? SCMP_ARCH_ARM : SCMP_ARCH_AARCH64;
     return 0;
 }
 
@@ -42,7 +42,7 @@ static struct system_call describe_call(struct profile *profile, struct call_key
 }
 
 struct system_call system_calls_find(struct recording *recording, const struct attribute *attribute,
-                                     const struct raw_sample *sample, const struct process *process,
+                                     const struct raw_sample *sample, const struct address_space *space,
                                      frame_id leaf)
 {
     int64_t number;
@@ -53,7 +53,7 @@ struct system_call system_calls_find(struct recording *recording, const struct a
         tuple_table_init(recording->system_calls, sizeof(struct call_key), sizeof(struct known_call));
     }
     struct profile *profile = &recording->builder->profile;
-    const struct call_key key = {table_of(recording, process), (int32_t)number,
+    const struct call_key key = {table_of(recording, space), (int32_t)number,
                                  profile_frame(profile, leaf)->module};
     struct known_call *known =
         tuple_table_at(recording->system_calls, tuple_table_intern(recording->system_calls, &key, NULL));

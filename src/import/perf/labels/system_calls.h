@@ -11,6 +11,6 @@ struct system_call {
 
 /* `leaf` is the sample's own; the new frame is in its module. */
 struct system_call system_calls_find(struct recording *recording, const struct attribute *attribute,
-                                     const struct raw_sample *sample, const struct process *process,
+                                     const struct raw_sample *sample, const struct address_space *space,
                                      frame_id leaf);
 void system_calls_deinit(struct recording *recording);

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { LAST_SPACE_STAMP = INT32_MAX };
+
 struct mapping {
     uint64_t start;
     uint64_t end;
@@ -17,8 +19,8 @@ struct address_space {
     struct mapping_set *mappings;   /* NULL when empty */
     int32_t pid;                    /* 0 for the kernel; it stays when the space is cleared or copied to */
     struct code_object *executable; /* the first file that the process mapped, or NULL */
-    /* Stands for this state of this space in the cache of callers. A change sets it to 0, and the cache then
-     * gives it a new one, so that old entries no longer match. */
+    /* Stands for this state of this space in the cache of callers. A change sets it to 0, and the pipeline
+     * then gives it a new one, so that old entries no longer match. */
     uint32_t stamp;
     struct mapping last_found;
 };

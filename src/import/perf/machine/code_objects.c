@@ -33,7 +33,12 @@ void code_objects_deinit(struct code_objects *objects)
 struct code_object *code_objects_get(struct code_objects *objects, struct code_object_key key)
 {
     key.path = string_pool_add(&objects->paths, key.path);
-    return tuple_table_at(&objects->objects, tuple_table_intern(&objects->objects, &key, NULL));
+    bool is_new;
+    const uint32_t index = tuple_table_intern(&objects->objects, &key, &is_new);
+    struct code_object *object = tuple_table_at(&objects->objects, index);
+    if (is_new)
+        object->stamp = LAST_SPACE_STAMP + 1U + index;
+    return object;
 }
 
 /* The kernel and its modules go by several paths, but by one name. */

@@ -25,6 +25,7 @@ END_INTERNED_KEY
 
 struct code_object {
     struct code_object_key key;
+    uint32_t stamp;    /* stands for it in the cache of callers, as another stamp does for an address space */
     int32_t first_pid; /* of the first process that mapped it */
     bool is_jit;       /* anonymous memory */
     bool is_jit_dump;

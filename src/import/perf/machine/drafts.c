@@ -109,6 +109,12 @@ G_GNUC_NO_INLINE static frame_id settle_new(struct recording *recording, struct 
     return frame;
 }
 
+void drafts_prefetch(const struct drafts *drafts, frame_id draft)
+{
+    if (draft.index < drafts->settled_size)
+        prefetch(&drafts->settled[draft.index]);
+}
+
 void drafts_settle(struct recording *recording, struct address_space *user_space, const frame_id *drafts,
                    uint32_t count, frame_id *frames)
 {

@@ -42,6 +42,8 @@ static inline frame_id drafts_find(struct address_lookup *lookup, enum cpu_mode 
 
 module_id drafts_module(const struct drafts *drafts, frame_id draft, uint64_t *place);
 
+/* Loader thread. Starts to fetch what settling the draft will read. Any number will do. */
+void drafts_prefetch(const struct drafts *drafts, frame_id draft);
 /* Loader thread. Writes the profile's frames for drafts that were found in `user_space`; `frames` may be
  * `drafts`. The draft of TRUNCATED_FRAME is itself. */
 void drafts_settle(struct recording *recording, struct address_space *user_space, const frame_id *drafts,

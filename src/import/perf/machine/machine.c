@@ -25,9 +25,9 @@ const char *machine_data_mapping(struct process *process, uint64_t address)
     return mapping ? mapping->object->key.path : NULL;
 }
 
-bool machine_is_32_bit(const struct process *process)
+bool machine_is_32_bit(const struct address_space *space)
 {
-    return process->space.mappings && !address_space_first_in(&process->space, UINT64_C(1) << 32, UINT64_MAX);
+    return space->mappings && !address_space_first_in(space, UINT64_C(1) << 32, UINT64_MAX);
 }
 
 static bool apply_comm(struct recording *recording, const struct record *record)

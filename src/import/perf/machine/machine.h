@@ -15,8 +15,8 @@ bool machine_apply(struct recording *recording, const struct record *record);
  */
 const char *machine_data_mapping(struct process *process, uint64_t address);
 
-/* Whether it has code, and all of that is below 4 GiB. */
-bool machine_is_32_bit(const struct process *process);
+/* Whether a process has code, and all of that is below 4 GiB. */
+bool machine_is_32_bit(const struct address_space *space);
 
 /* Called with the time of each record, before the record is applied. */
 static inline void machine_reach_time(struct recording *recording, uint64_t time)

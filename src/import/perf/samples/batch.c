@@ -1,6 +1,6 @@
 #include "import/perf/samples/batch.h"
 
-enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4 };
+enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4, RECENT_CHAINS = 64 };
 
 void batch_deinit(struct batch *batch)
 {
@@ -63,40 +63,72 @@ static void prefetch_records(const struct batch *batch, const struct recording *
         return;
     for (size_t line = 0; line < PREFETCHED_LINES; line++)
         prefetch(batch->records[index + FAR_AHEAD].bytes + line * CACHE_LINE_SIZE);
-    prefetch_leaf(batch, recording, &batch->records[index + NEAR_AHEAD]);
+    const struct batched_record *near = &batch->records[index + NEAR_AHEAD];
+    prefetch_leaf(batch, recording, near);
+    /* A stack dump's length comes after it. */
+    prefetch(near->bytes + record_size(near->bytes, recording->swap) - 2 * sizeof(uint64_t));
 }
 
-static frame_id *room_for_stack(struct batch *batch, size_t used)
+struct recent_thread {
+    uint8_t space;
+    struct outer_callers callers;
+};
+
+static void make_room_for_stack(struct batch *batch, size_t used, struct recent_thread *recent)
 {
-    if (G_UNLIKELY(used + MAX_STACK_FRAMES > batch->draft_capacity)) {
-        batch->draft_capacity = 2 * (used + MAX_STACK_FRAMES);
-        batch->drafts = g_renew(frame_id, batch->drafts, batch->draft_capacity);
-    }
-    return batch->drafts + used;
+    if (G_LIKELY(used + MAX_STACK_FRAMES <= batch->draft_capacity))
+        return;
+    batch->draft_capacity = 2 * (used + MAX_STACK_FRAMES);
+    batch->drafts = g_renew(frame_id, batch->drafts, batch->draft_capacity);
+    memset(recent, 0, RECENT_CHAINS * sizeof *recent);
+}
+
+static struct outer_callers *find_earlier_callers(struct recent_thread *recent, int32_t tid, uint8_t space)
+{
+    struct recent_thread *thread = &recent[(uint32_t)tid % RECENT_CHAINS];
+    if (thread->space != space)
+        *thread = (struct recent_thread){.space = space};
+    return &thread->callers;
+}
+
+static inline void take_fields(struct drafted_sample *drafted, const struct raw_sample *raw)
+{
+    drafted->time = raw->time;
+    drafted->period = raw->period;
+    drafted->pid = raw->pid;
+    drafted->tid = raw->tid;
+    drafted->cpu = raw->cpu;
 }
 
 void batch_draft(struct batch *batch, struct recording *recording, struct stack_tools *tools)
 {
     const bool swap = recording->swap;
     struct stack stack = {{recording, .kernel_space = &batch->kernel_space}, .tools = tools};
+    struct recent_thread recent[RECENT_CHAINS] = {0};
     size_t used = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         prefetch_records(batch, recording, i);
         const struct batched_record *record = &batch->records[i];
+        struct drafted_sample *drafted = &batch->samples[i];
         struct raw_sample raw;
         enum cpu_mode mode;
         if (!batched_record_parse(record, swap, &raw, &mode)) {
-            batch->samples[i].state = DRAFT_UNREADABLE;
+            drafted->state = DRAFT_UNREADABLE;
             continue;
         }
+        take_fields(drafted, &raw);
+        stack.shape = &drafted->shape;
         stack.lookup.user_space = &batch->spaces[record->space];
         stack.lookup.lacks_module = false;
-        stack.frames = room_for_stack(batch, used);
+        make_room_for_stack(batch, used, recent);
+        stack.frames = batch->drafts + used;
+        stack.earlier = find_earlier_callers(recent, raw.tid, record->space);
+        prefetch_for_writing((char *)drafted + PREFETCH_LEAD);
+        prefetch_for_writing((char *)stack.frames + PREFETCH_LEAD);
         stack.longest_chain = record->longest_chain;
         stack_draft(&stack, record->attribute, &raw, mode);
-        const enum draft_state state = stack.lookup.lacks_module ? DRAFT_LACKS_MODULE : DRAFT_DONE;
-        batch->samples[i] =
-            (struct drafted_sample){raw.time, raw.period, raw.pid, raw.tid, raw.cpu, state, stack.shape};
-        used += state == DRAFT_DONE ? stack.shape.depth : 0;
+        drafted->state = stack.lookup.lacks_module ? DRAFT_LACKS_MODULE : DRAFT_DONE;
+        drafted->leaf = drafted->shape.depth ? stack.frames[0] : TRUNCATED_FRAME;
+        used += stack.lookup.lacks_module ? 0 : drafted->shape.depth;
     }
 }

@@ -13,9 +13,11 @@ struct batched_record {
         const char *comm; /* of a sample's thread */
         uint64_t time;    /* of another record */
     };
+    const char *data_mapping; /* at a sample's data address, or NULL */
     uint32_t longest_chain;
     uint8_t space;
     bool is_sample;
+    bool has_labels;
 };
 
 enum draft_state { DRAFT_UNREADABLE, DRAFT_DONE, DRAFT_LACKS_MODULE };
@@ -28,6 +30,7 @@ struct drafted_sample {
     int32_t tid;
     int32_t cpu;
     enum draft_state state;
+    frame_id leaf; /* its draft, for prefetching */
     struct stack_shape shape;
 };
 
@@ -60,3 +63,15 @@ void batch_draft(struct batch *batch, struct recording *recording, struct stack_
 /* Reads a sample whose event is known. False if it is damaged. */
 bool batched_record_parse(const struct batched_record *record, bool swap, struct raw_sample *raw,
                           enum cpu_mode *mode);
+
+/* Another core has written the results, so the loader thread asks for those that it will soon need. `drafts`
+ * are those of the record at `index`. */
+static inline void batch_prefetch_results(const struct batch *batch, const struct recording *recording,
+                                          uint32_t index, const frame_id *drafts)
+{
+    enum { LEAD = 8 };
+    prefetch_ahead(&batch->samples[index], 1);
+    prefetch_ahead(drafts, 2);
+    if (index + LEAD < batch->count)
+        drafts_prefetch(recording->drafts, batch->samples[index + LEAD].leaf);
+}

@@ -7,11 +7,11 @@
 #include <glib.h>
 #include <stdbool.h>
 
-enum { CALLER_CACHE_BITS = 14 };
+enum { CALLER_CACHE_BITS = 15 };
 
 struct cached_caller {
-    uint64_t address;
-    uint32_t stamp; /* of the address space as it was then; 0 in an empty slot */
+    uint64_t address; /* or a place in an object */
+    uint32_t stamp;   /* of the address space as it was then, or of that object; 0 in an empty slot */
     frame_id frame;
 };
 

@@ -67,9 +67,9 @@ frame_id *history_build(struct stack *stack, struct cursor branches, uint32_t *d
         count++;
     count = collapse_loops(taken, count);
 
-    *depth = stack->shape.depth + 2 * count;
+    *depth = stack->shape->depth + 2 * count;
     frame_id *frames = g_new0(frame_id, 2 * (size_t)*depth + 1);
-    const uint32_t leaves = MIN(stack->shape.depth, 1);
+    const uint32_t leaves = MIN(stack->shape->depth, 1);
     uint32_t at = leaves;
     frames[0] = stack->frames[0];
     for (uint32_t i = 0; i < count; i++) {
@@ -78,6 +78,6 @@ frame_id *history_build(struct stack *stack, struct cursor branches, uint32_t *d
             tuple_table_intern(&stack->lookup.recording->builder->profile.branch_marks, &taken[i].mark, NULL);
         frames[at++] = branch_frame(stack, taken[i].from);
     }
-    memcpy(frames + at, stack->frames + leaves, (stack->shape.depth - leaves) * sizeof *frames);
+    memcpy(frames + at, stack->frames + leaves, (stack->shape->depth - leaves) * sizeof *frames);
     return frames;
 }

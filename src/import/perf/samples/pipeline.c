@@ -2,6 +2,8 @@
 
 #include "base/threads/thread.h"
 #include "base/threads/worker_pool.h"
+#include "import/perf/labels/sample_labels.h"
+#include "import/perf/machine/machine.h"
 #include "import/perf/samples/samples.h"
 
 /* Large enough to be worth waking a thread for. The records in flight stay in memory. */
@@ -92,6 +94,7 @@ static void finish_batch(struct pipeline *pipeline, struct batch *batch)
     struct recording *recording = pipeline->recording;
     const frame_id *drafts = batch->drafts;
     for (uint32_t i = 0; i < batch->count && !pipeline->error; i++) {
+        batch_prefetch_results(batch, recording, i, drafts);
         if (G_LIKELY(batch->records[i].is_sample)) {
             samples_add(recording, batch, i, &drafts, &pipeline->error);
         } else {
@@ -161,8 +164,8 @@ void pipeline_stamp(struct recording *recording, struct address_space *space)
     struct pipeline *pipeline = recording->pipeline;
     if (G_LIKELY(space->stamp > pipeline->last_stale_stamp))
         return;
-    if (pipeline->last_stamp == UINT32_MAX)
-        g_error("a recording passed its limit of 4 billion mappings");
+    if (pipeline->last_stamp == LAST_SPACE_STAMP)
+        g_error("a recording passed its limit of 2 billion mappings");
     space->stamp = ++pipeline->last_stamp;
 }
 
@@ -171,18 +174,27 @@ void pipeline_forget_addresses(struct recording *recording)
     recording->pipeline->last_stale_stamp = recording->pipeline->last_stamp;
 }
 
-static inline bool add_record(struct recording *recording, struct batched_record record, GError **error)
+/* The caller fills in the rest, in place: a struct that is copied right after its fields were written stalls
+ * the processor. */
+static inline struct batched_record *begin_record(struct recording *recording, const uint8_t *bytes)
 {
-    struct pipeline *pipeline = recording->pipeline;
-    struct batch *batch = &pipeline->filling->batch;
+    struct batch *batch = &recording->pipeline->filling->batch;
     if (G_UNLIKELY(!batch->count)) {
         pipeline_stamp(recording, &recording->kernel_space);
         address_space_copy(&batch->kernel_space, &recording->kernel_space);
         batch->lowest = UINTPTR_MAX;
     }
-    batch->records[batch->count++] = record;
-    batch->size += record_size(record.bytes, recording->swap);
-    batch->lowest = MIN(batch->lowest, (uintptr_t)record.bytes);
+    batch->size += record_size(bytes, recording->swap);
+    batch->lowest = MIN(batch->lowest, (uintptr_t)bytes);
+    struct batched_record *record = &batch->records[batch->count++];
+    prefetch_for_writing((char *)record + PREFETCH_LEAD);
+    *record = (struct batched_record){.bytes = bytes};
+    return record;
+}
+
+static inline bool end_record(struct pipeline *pipeline, GError **error)
+{
+    const struct batch *batch = &pipeline->filling->batch;
     if (G_UNLIKELY(batch->count == BATCH_RECORDS || batch->size >= BATCH_BYTES ||
                    batch->space_count == BATCH_SPACES))
         send_batch(pipeline);
@@ -191,42 +203,54 @@ static inline bool add_record(struct recording *recording, struct batched_record
 
 bool pipeline_add_other(struct recording *recording, const uint8_t *bytes, uint64_t time, GError **error)
 {
-    return add_record(recording, (struct batched_record){bytes, .time = time}, error);
+    begin_record(recording, bytes)->time = time;
+    return end_record(recording->pipeline, error);
 }
 
 /* NULL if the sample is too damaged to tell. */
-static inline struct thread *find_thread(struct recording *recording, const struct batched_record *sample,
-                                         struct cursor body)
+static inline struct thread *find_thread(struct recording *recording, const struct batched_record *sample)
 {
     const struct attribute *attribute = sample->attribute;
-    if (!attribute || cursor_left(&body) < attribute->offsets.end)
+    const bool swap = recording->swap;
+    if (!attribute || record_size(sample->bytes, swap) - RECORD_HEADER_SIZE < attribute->offsets.end)
         return NULL;
     if (G_LIKELY(attribute->sample_fields & SAMPLE_TID && !attribute->is_off_cpu)) {
-        const uint8_t *ids = body.at + attribute->offsets.thread;
-        return tasks_find(&recording->tasks, (int32_t)load_u32(ids, body.swap),
-                          (int32_t)load_u32(ids + sizeof(uint32_t), body.swap));
+        const uint8_t *ids = sample->bytes + RECORD_HEADER_SIZE + attribute->offsets.thread;
+        return tasks_find(&recording->tasks, (int32_t)load_u32(ids, swap),
+                          (int32_t)load_u32(ids + sizeof(uint32_t), swap));
     }
     struct raw_sample raw;
     enum cpu_mode mode;
-    return batched_record_parse(sample, body.swap, &raw, &mode)
-               ? tasks_find(&recording->tasks, raw.pid, raw.tid)
-               : NULL;
+    return batched_record_parse(sample, swap, &raw, &mode) ? tasks_find(&recording->tasks, raw.pid, raw.tid)
+                                                           : NULL;
 }
 
-bool pipeline_add_sample(struct recording *recording, const uint8_t *bytes, GError **error)
+static inline void note_machine(struct recording *recording, const struct thread *thread,
+                                struct batched_record *sample)
 {
-    const struct cursor body = record_at(bytes, recording->swap).body;
-    struct batched_record sample = {bytes, attribute_of_record(&recording->attributes, true, &body),
-                                    .longest_chain = recording->longest_chain_met, .is_sample = true};
-    const struct thread *thread = find_thread(recording, &sample, body);
-    if (G_LIKELY(thread)) {
-        sample.comm = thread->comm;
-        pipeline_stamp(recording, &thread->process->space);
-        sample.space = batch_keep_space(&recording->pipeline->filling->batch, &thread->process->space);
-    } else {
-        sample.attribute = NULL;
-    }
-    return add_record(recording, sample, error);
+    struct process *process = thread->process;
+    sample->comm = thread->comm;
+    sample->longest_chain = recording->longest_chain_met;
+    pipeline_stamp(recording, &process->space);
+    sample->space = batch_keep_space(&recording->pipeline->filling->batch, &process->space);
+    const uint64_t address =
+        sample_data_address(sample->attribute, sample->bytes + RECORD_HEADER_SIZE, recording->swap);
+    sample->has_labels = sample_may_have_labels(sample->attribute, address);
+    if (G_UNLIKELY(address))
+        sample->data_mapping = machine_data_mapping(process, address);
+}
+
+bool pipeline_add_sample(struct recording *recording, const struct record *record, GError **error)
+{
+    struct batched_record *sample = begin_record(recording, record->body.at - RECORD_HEADER_SIZE);
+    sample->is_sample = true;
+    sample->attribute = attribute_of_record(&recording->attributes, true, &record->body);
+    const struct thread *thread = find_thread(recording, sample);
+    if (G_LIKELY(thread))
+        note_machine(recording, thread, sample);
+    else
+        sample->attribute = NULL;
+    return end_record(recording->pipeline, error);
 }
 
 size_t pipeline_backlog(const struct recording *recording)

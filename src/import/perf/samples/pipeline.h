@@ -21,7 +21,7 @@ void pipeline_free(struct pipeline *pipeline);
 
 /* A record's bytes must stay in place until it is finished. These report the first failure of any earlier
  * record; after one, records are dropped. */
-bool pipeline_add_sample(struct recording *recording, const uint8_t *bytes, GError **error);
+bool pipeline_add_sample(struct recording *recording, const struct record *record, GError **error);
 bool pipeline_add_other(struct recording *recording, const uint8_t *bytes, uint64_t time, GError **error);
 
 /* Finishes all records. A failure is reported later. */

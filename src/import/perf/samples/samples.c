@@ -29,6 +29,8 @@ struct deferred_sample {
 struct sample_in_hand {
     const struct attribute *attribute;
     struct raw_sample raw; /* only if the event needs it */
+    const char *data_mapping;
+    bool has_labels;
     struct stack stack;
     struct new_sample sample;
     bool has_stack_id; /* it has been interned already */
@@ -59,15 +61,15 @@ void samples_deinit(struct recording *recording)
 
 static void defer(struct recording *recording, const struct sample_in_hand *held)
 {
-    GPtrArray *waiting = g_hash_table_lookup(recording->deferred, &held->stack.shape.cookie);
+    GPtrArray *waiting = g_hash_table_lookup(recording->deferred, &held->stack.shape->cookie);
     if (!waiting) {
         waiting = g_ptr_array_new_with_free_func(g_free);
         g_hash_table_insert(recording->deferred,
-                            g_memdup2(&held->stack.shape.cookie, sizeof held->stack.shape.cookie), waiting);
+                            g_memdup2(&held->stack.shape->cookie, sizeof held->stack.shape->cookie), waiting);
     }
-    const size_t size = held->stack.shape.depth * sizeof(frame_id);
+    const size_t size = held->stack.shape->depth * sizeof(frame_id);
     struct deferred_sample *deferred = g_malloc(sizeof *deferred + size);
-    *deferred = (struct deferred_sample){held->attribute, held->sample, held->stack.shape.user_depth};
+    *deferred = (struct deferred_sample){held->attribute, held->sample, held->stack.shape->user_depth};
     memcpy(deferred->frames, held->stack.frames, size);
     g_ptr_array_add(waiting, deferred);
 }
@@ -86,7 +88,7 @@ static bool add_for_event(struct recording *recording, struct sample_in_hand *he
 {
     held->sample.context.event = event;
     held->sample.weight = weight;
-    if (held->stack.shape.is_deferred)
+    if (held->stack.shape->is_deferred)
         defer(recording, held);
     else if (G_UNLIKELY(held->has_stack_id)
                  ? !builder_add_sample_of_stack(recording->builder, &held->sample, held->stack_id, error)
@@ -127,28 +129,25 @@ static bool add_for_counters(struct recording *recording, struct sample_in_hand 
 /* All system calls hit raw_syscalls at one address, so each gets a leaf of its own to make it a row. */
 static void add_labels(struct recording *recording, struct sample_in_hand *held)
 {
-    struct process *process = attribute_labels_need_mappings(held->attribute)
-                                  ? tasks_find(&recording->tasks, held->raw.pid, held->raw.tid)->process
-                                  : NULL;
     struct stack *stack = &held->stack;
-    const struct system_call call =
-        held->attribute->is_raw_system_call && stack->shape.depth
-            ? system_calls_find(recording, held->attribute, &held->raw, process, stack->frames[0])
-            : (struct system_call){0};
+    const struct system_call call = held->attribute->is_raw_system_call && stack->shape->depth
+                                        ? system_calls_find(recording, held->attribute, &held->raw,
+                                                            stack->lookup.user_space, stack->frames[0])
+                                        : (struct system_call){0};
     if (call.name) {
-        memmove(stack->frames + 1, stack->frames, stack->shape.depth * sizeof *stack->frames);
+        memmove(stack->frames + 1, stack->frames, stack->shape->depth * sizeof *stack->frames);
         stack->frames[0] = call.frame;
-        held->sample.depth = ++stack->shape.depth;
+        held->sample.depth = ++stack->shape->depth;
     }
     held->sample.context.labels =
-        sample_labels_find(recording->labels, held->attribute, &held->raw, process, call.name);
+        sample_labels_find(recording->labels, held->attribute, &held->raw, held->data_mapping, call.name);
 }
 
 /* The schedule cannot wait for the user half of a deferred chain, so it gets such a stack as cut. */
 static void show_to_waits(struct recording *recording, struct sample_in_hand *held)
 {
     struct new_sample sample = held->sample;
-    if (held->stack.shape.is_deferred) {
+    if (held->stack.shape->is_deferred) {
         held->stack.frames[sample.depth++] = TRUNCATED_FRAME;
         sample.context.truncation = TRUNCATION_LOST_CHAIN;
     }
@@ -160,10 +159,10 @@ static void show_to_waits(struct recording *recording, struct sample_in_hand *he
     waits_take_sample(recording, held->attribute, &held->raw, &sample, held->stack_id);
 }
 
-static inline bool needs_raw_fields(const struct recording *recording, const struct attribute *attribute)
+static inline bool needs_raw_fields(const struct recording *recording, const struct batched_record *record)
 {
-    return attribute->sample_fields & (SAMPLE_READ | SAMPLE_BRANCH_STACK) ||
-           attribute_has_labels(attribute) || recording->waits;
+    return record->attribute->sample_fields & (SAMPLE_READ | SAMPLE_BRANCH_STACK) || record->has_labels ||
+           recording->waits;
 }
 
 /* False if the record is damaged. One that could not be drafted without a new module is drafted now. */
@@ -171,17 +170,17 @@ static inline bool take_stack(struct recording *recording, struct batch *batch, 
                               const frame_id **drafts, struct sample_in_hand *held)
 {
     const struct batched_record *record = &batch->records[index];
-    const struct drafted_sample *drafted = &batch->samples[index];
+    struct drafted_sample *drafted = &batch->samples[index];
     recording->longest_chain = MAX(recording->longest_chain, record->longest_chain);
     held->stack = (struct stack){
         {recording, &batch->spaces[record->space], &batch->kernel_space, .may_add_modules = true},
         recording->stack_tools,
         recording->frames,
         record->longest_chain,
-        drafted->shape};
+        .shape = &drafted->shape};
     const frame_id *own = *drafts;
     *drafts += G_LIKELY(drafted->state == DRAFT_DONE) ? drafted->shape.depth : 0;
-    if (G_UNLIKELY(drafted->state != DRAFT_DONE || needs_raw_fields(recording, record->attribute))) {
+    if (G_UNLIKELY(drafted->state != DRAFT_DONE || needs_raw_fields(recording, record))) {
         enum cpu_mode mode;
         if (drafted->state == DRAFT_UNREADABLE ||
             !batched_record_parse(record, recording->swap, &held->raw, &mode))
@@ -200,7 +199,7 @@ static inline bool add_held(struct recording *recording, struct sample_in_hand *
 {
     const struct attribute *attribute = held->attribute;
     const int32_t tid = held->sample.context.tid;
-    if (G_UNLIKELY(attribute_has_labels(attribute)))
+    if (G_UNLIKELY(held->has_labels))
         add_labels(recording, held);
     recording->has_idle_samples |= tid == 0;
     if (attribute->role == ROLE_CLOCK && held->sample.time && tid)
@@ -227,13 +226,15 @@ bool samples_add(struct recording *recording, struct batch *batch, uint32_t inde
     held.attribute = batch->records[index].attribute;
     held.sample = (struct new_sample){
         .context = {batch->records[index].comm, drafted->pid, drafted->tid, drafted->cpu,
-                    .flags = held.stack.shape.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
-                    .truncation = held.stack.shape.truncation},
+                    .flags = held.stack.shape->walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
+                    .truncation = held.stack.shape->truncation},
         .time = drafted->time < TIME_OF_OFF_CPU_SUMS ? drafted->time : 0,
         .frames = held.stack.frames,
-        .depth = held.stack.shape.depth,
+        .depth = held.stack.shape->depth,
     };
     held.has_stack_id = false;
+    held.has_labels = batch->records[index].has_labels;
+    held.data_mapping = batch->records[index].data_mapping;
     return add_held(recording, &held, drafted->period, error) &&
            (G_LIKELY(!recording->waits) || waits_settle(recording, error));
 }
@@ -246,6 +247,7 @@ static bool add_waiting(struct recording *recording, const GPtrArray *waiting, c
         const struct deferred_sample *deferred = g_ptr_array_index(waiting, i);
         struct new_sample sample = deferred->sample;
         struct thread *thread = tasks_find(&recording->tasks, sample.context.pid, sample.context.tid);
+        struct stack_shape shape = {sample.depth, .user_depth = deferred->user_depth};
         pipeline_stamp(recording, &thread->process->space);
         pipeline_stamp(recording, &recording->kernel_space);
         struct stack stack = {
@@ -253,14 +255,14 @@ static bool add_waiting(struct recording *recording, const GPtrArray *waiting, c
             recording->stack_tools,
             recording->frames,
             recording->longest_chain,
-            {sample.depth, .user_depth = deferred->user_depth}};
+            .shape = &shape};
         memcpy(stack.frames, deferred->frames, sample.depth * sizeof(frame_id));
         if (chain)
             stack_add_user_chain(&stack, deferred->attribute, *chain);
         else
             stack_truncate(&stack, TRUNCATION_LOST_CHAIN);
-        sample.depth = stack.shape.depth;
-        sample.context.truncation = stack.shape.truncation;
+        sample.depth = stack.shape->depth;
+        sample.context.truncation = stack.shape->truncation;
         sample.context.flags |= CONTEXT_FRAME_POINTERS;
         if (!builder_add_sample(recording->builder, &sample, error))
             return false;

@@ -22,12 +22,21 @@ struct stack_shape {
     uint64_t cookie;
 };
 
+/* The outermost callers of a user call chain, and their drafts. */
+struct outer_callers {
+    const uint8_t *chain_end;
+    const frame_id *drafts_end;
+    uint32_t count;
+};
+
 struct stack {
     struct address_lookup lookup; /* its spaces must have stamps */
     struct stack_tools *tools;
     frame_id *frames;       /* leaf first, with room for MAX_STACK_FRAMES */
     uint32_t longest_chain; /* no chain that is shorter has been cut, unless its event states the limit */
-    struct stack_shape shape;
+    struct stack_shape *shape;
+    /* Those of an earlier sample in the same address space, which drafting replaces with its own; or NULL. */
+    struct outer_callers *earlier;
 };
 
 /* Fills in the shape, and the frames with drafts. */
@@ -41,6 +50,6 @@ void stack_add_user_chain(struct stack *stack, const struct attribute *attribute
 
 static inline void stack_truncate(struct stack *stack, enum truncation cause)
 {
-    stack->frames[stack->shape.depth++] = TRUNCATED_FRAME;
-    stack->shape.truncation = cause;
+    stack->frames[stack->shape->depth++] = TRUNCATED_FRAME;
+    stack->shape->truncation = cause;
 }
