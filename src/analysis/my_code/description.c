@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_LISTED = 3 };
@@ -54,22 +55,41 @@ static void append_list(GString *text, const char *before, GPtrArray *list)
                                i < MOST_LISTED ? (const char *)g_ptr_array_index(list, i) : "more");
 }
 
+/* Functions are numbered as their symbol tables arrive, so their order must not decide what is listed. */
+static void add_in_order(GPtrArray *list, GHashTable *texts, void (*add)(GPtrArray *list, const char *text))
+{
+    guint count;
+    g_autofree const char **sorted = (const char **)g_hash_table_get_keys_as_array(texts, &count);
+    qsort(sorted, count, sizeof *sorted, compare_texts);
+    for (guint i = 0; i < count; i++)
+        add(list, sorted[i]);
+}
+
+/* Returns whether any function is the user's. */
+static bool list_places(struct my_code *mine, GPtrArray *folders, GPtrArray *modules)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (function_id id = {0}; id.index < mine->function_count; id.index++) {
+        if (!my_code_has(mine, id))
+            continue;
+        g_hash_table_add(names, (void *)frame_symbols_function(mine->symbols, id)->identity.module);
+        if (mine->votes[id.index].file)
+            g_hash_table_add(files, (void *)mine->votes[id.index].file);
+    }
+    const bool has_any = g_hash_table_size(names) > 0;
+    g_hash_table_remove(names, "[unknown]");
+    add_in_order(modules, names, add_once);
+    add_in_order(folders, files, add_folder);
+    return has_any;
+}
+
 const char *my_code_describe(struct my_code *mine)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(g_free);
-    bool has_any = false;
     my_code_count_votes(mine);
-    for (function_id id = {0}; id.index < mine->function_count; id.index++) {
-        if (!my_code_has(mine, id))
-            continue;
-        const char *module = frame_symbols_function(mine->symbols, id)->identity.module;
-        has_any = true;
-        if (!g_str_equal(module, "[unknown]"))
-            add_once(modules, module);
-        if (mine->votes[id.index].file)
-            add_folder(folders, mine->votes[id.index].file);
-    }
+    const bool has_any = list_places(mine, folders, modules);
     g_autoptr(GString) text = g_string_new(NULL);
     if (!has_any) {
         g_string_append(
