@@ -54,6 +54,14 @@ class Sampled(ScreenTest):
         self.press("BSpace", *"------")
         self.see("all of the time is in sight")
 
+    def test_a_zoom_brings_up_the_threads_of_its_time_and_keeps_a_box_selected(self):
+        self.open(clock_samples(("early", 10, 0, 399, "chop", 2), ("late", 11, 790, 791, "carry", 5),
+                                ("late", 11, 798, 799, "carry", 5)))
+        self.see(r"10 early .*\n.* 11 late ")
+        self.press("j", "j", "Tab", "Enter")
+        self.see(r"11 late .*\n.* 10 early$")
+        self.see(r"790.* to 792.* 2 samples +carry|798.* to 800.* 2 samples +carry")
+
     def test_the_source_has_only_the_samples_of_the_box(self):
         self.open()
         self.press("Tab", "s")

@@ -95,8 +95,9 @@ static void draw_extent(const struct model *model, const struct listing *listing
     else if (all.weight != all.samples)
         pen_printf(pen, STYLE_HEADER, ", weight %s", format_weight(&listing->scale, all.weight).text);
     const double cores = run_cores_busy(&model->result->snapshot->summary);
-    if (cores > 0)
-        pen_printf(pen, STYLE_HEADER, cores < 0.095 ? ", %.2f cores busy" : ", %.1f cores busy", cores);
+    g_autofree char *load = g_strdup_printf(cores < 0.095 ? ", %.2f cores busy" : ", %.1f cores busy", cores);
+    if (cores > 0 && (int)strlen(load) <= pen_room(pen))
+        pen_put(pen, STYLE_HEADER, load);
 }
 
 void header_draw_title(const struct model *model, struct rect line, bool is_slow)

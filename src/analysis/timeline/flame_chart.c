@@ -211,7 +211,8 @@ static void find_leaders(const struct flame_chart *chart, struct level_leader *l
     key_map_deinit(&numbers);
 }
 
-/* A thread that mostly waits has no branch before the scheduler. What matters then is who called. */
+/* A thread that mostly waits has no branch before the scheduler, and one that sorts has none before the
+ * depths of a library. What matters then is who called. */
 static uint32_t find_first_branch(const struct flame_chart *chart)
 {
     struct level_leader leaders[MOST_CHART_LEVELS] = {0};
@@ -226,7 +227,7 @@ static uint32_t find_first_branch(const struct flame_chart *chart)
         if (leaders[depth + 1].box->is_kernel && !leaders[depth].box->is_kernel)
             return MIN(last_mine, depth);
     }
-    return depth;
+    return last_mine != NO_INDEX && last_mine + 1 < depth ? last_mine : depth;
 }
 
 bool flame_chart_init(struct flame_chart *chart, const struct tracks *tracks, const struct track *track,
@@ -273,9 +274,22 @@ const struct chart_box *flame_chart_box_at(const struct flame_chart *chart, uint
     return box;
 }
 
+uint32_t flame_chart_nearest_column(const struct flame_chart *chart, uint32_t column)
+{
+    for (uint32_t distance = 0; distance < chart->column_count; distance++) {
+        if (flame_chart_box_at(chart, column + distance, 0))
+            return column + distance;
+        if (flame_chart_box_at(chart, column - distance, 0))
+            return column - distance;
+    }
+    return NO_INDEX;
+}
+
 const struct chart_box *flame_chart_selected(const struct flame_chart *chart, const struct time_axis *axis,
                                              const struct timeline_position *position)
 {
-    return flame_chart_box_at(chart, time_axis_column(axis, position->marker),
-                              position->has_depth ? position->depth : chart->first_branch);
+    const uint32_t marker = time_axis_column(axis, position->marker);
+    return position->has_depth
+               ? flame_chart_box_at(chart, flame_chart_nearest_column(chart, marker), position->depth)
+               : flame_chart_box_at(chart, marker, chart->first_branch);
 }

@@ -40,7 +40,7 @@ struct flame_chart {
     struct chart_column *columns;
     uint32_t column_count;
     uint32_t levels;
-    uint32_t first_branch; /* the first level that one function does not nearly fill, short of the kernel */
+    uint32_t first_branch; /* the first level that one function does not nearly fill, or its caller */
 };
 
 /* `track` may be NULL. Returns false, with an empty chart, if `cancel` is set meanwhile. */
@@ -51,6 +51,9 @@ void flame_chart_deinit(struct flame_chart *chart);
 
 /* The column's box at that depth, else its innermost, else NULL. */
 const struct chart_box *flame_chart_box_at(const struct flame_chart *chart, uint32_t column, uint32_t depth);
-/* The same for the position's marker and depth. */
+/* The nearest that has a box, or NO_INDEX. */
+uint32_t flame_chart_nearest_column(const struct flame_chart *chart, uint32_t column);
+/* The box at the position's marker and depth. A zoom can leave the marker between two samples, so once the
+ * user has chosen a box it is the nearest. */
 const struct chart_box *flame_chart_selected(const struct flame_chart *chart, const struct time_axis *axis,
                                              const struct timeline_position *position);

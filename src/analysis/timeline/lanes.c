@@ -15,6 +15,7 @@ static struct lane lane_of(const struct tracks *tracks, const struct track *trac
         tally,
         track_is_idle_task(track) ? 0 : track->running,
         track->count ? track->slices->start : 0,
+        track->count ? track->slices[track->count - 1].end : 0,
     };
 }
 
@@ -56,6 +57,18 @@ GArray *lanes_list(const struct tracks *chosen, const struct tracks *activity)
     return lanes;
 }
 
+GArray *lanes_order_for_window(const GArray *lanes, const struct time_axis *axis)
+{
+    GArray *ordered = g_array_sized_new(FALSE, FALSE, sizeof(struct lane), lanes->len);
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(struct lane));
+    for (uint32_t i = 0; i < lanes->len; i++) {
+        const struct lane *lane = &g_array_index(lanes, struct lane, i);
+        const bool is_outside = lane->last_time <= axis->start || lane->first_time >= time_axis_end(axis);
+        g_array_append_vals(is_outside && time_axis_is_zoomed(axis) ? others : ordered, lane, 1);
+    }
+    return g_array_append_vals(ordered, others->data, others->len);
+}
+
 static uint64_t process_key(const struct lane *lane)
 {
     return (uint64_t)lane->thread.input << 32 | (uint32_t)lane->pid;
@@ -89,7 +102,7 @@ static bool is_more_likely_main(const struct lane *lane, const struct lane *othe
                                                  : lane->thread.tid < other->thread.tid;
 }
 
-uint32_t lanes_find_main(const GArray *lanes)
+struct thread_key lanes_find_main(const GArray *lanes)
 {
     const uint64_t process = find_busiest_process(lanes);
     const struct lane *all = (const struct lane *)lanes->data;
@@ -97,7 +110,7 @@ uint32_t lanes_find_main(const GArray *lanes)
     for (uint32_t i = 0; i < lanes->len; i++)
         if (process_key(&all[i]) == process && (!best || is_more_likely_main(&all[i], best)))
             best = &all[i];
-    return best ? (uint32_t)(best - all) : 0;
+    return best ? best->thread : (struct thread_key){0};
 }
 
 /* Goes through the columns that a track has slices in. */

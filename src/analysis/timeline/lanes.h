@@ -15,6 +15,7 @@ struct lane {
     struct tally tally; /* of the chosen event, in the times that the filter keeps */
     double running;
     uint64_t first_time;
+    uint64_t last_time;
 };
 
 /* Amounts are for each nanosecond of the column. So where time is measured, 1 is one core. */
@@ -27,8 +28,11 @@ struct lane_cell {
 /* Returns an array of struct lane for the threads of either, heaviest first. `activity` says when threads ran
  * and may be the same as `chosen`. */
 GArray *lanes_list(const struct tracks *chosen, const struct tracks *activity);
-/* The index of the main thread of the busiest process; or 0. */
-uint32_t lanes_find_main(const GArray *lanes);
+/* A copy in which the threads that lived in the axis's time come first. Most of a build's threads are brief,
+ * and a zoom would else show only empty lanes. */
+GArray *lanes_order_for_window(const GArray *lanes, const struct time_axis *axis);
+/* The main thread of the busiest process, if there are any lanes. */
+struct thread_key lanes_find_main(const GArray *lanes);
 
 /* Fills a cell for each column. `track` may be NULL. */
 void lanes_fill_cells(const struct track *track, const struct time_axis *axis, struct lane_cell *cells);

@@ -37,10 +37,15 @@ const struct lane_cell *timeline_cells(const struct timeline *timeline, uint32_t
                : NULL;
 }
 
-uint32_t timeline_cursor_lane(const struct timeline *timeline, const struct timeline_position *position)
+uint32_t timeline_find_lane(const struct timeline *timeline, struct thread_key thread)
 {
-    for (uint32_t i = 0; position->has_thread && i < timeline->lanes->len; i++)
-        if (thread_key_equal(timeline_lane(timeline, i)->thread, position->thread))
+    for (uint32_t i = 0; i < timeline->lanes->len; i++)
+        if (thread_key_equal(timeline_lane(timeline, i)->thread, thread))
             return i;
     return NO_INDEX;
+}
+
+uint32_t timeline_cursor_lane(const struct timeline *timeline, const struct timeline_position *position)
+{
+    return position->has_thread ? timeline_find_lane(timeline, position->thread) : NO_INDEX;
 }

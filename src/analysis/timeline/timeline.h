@@ -48,5 +48,7 @@ static inline bool timeline_has_times(const struct timeline *timeline)
 
 /* NULL for a lane that has none. */
 const struct lane_cell *timeline_cells(const struct timeline *timeline, uint32_t lane);
+/* NO_INDEX if the thread has none. */
+uint32_t timeline_find_lane(const struct timeline *timeline, struct thread_key thread);
 /* The index of the lane that the position's cursor is on, or NO_INDEX for all threads together. */
 uint32_t timeline_cursor_lane(const struct timeline *timeline, const struct timeline_position *position);

@@ -91,7 +91,7 @@ bool timeline_source_weigh(struct timeline_source *source, const struct filter *
     }
     source->times = times;
     source->lanes = lanes_list(source->chosen, source->activity);
-    source->main_lane = lanes_find_main(source->lanes);
+    source->main_thread = lanes_find_main(source->lanes);
     source->scale = scale_of_series(&source->selection->scale, SIDE_NEW);
     source->scale.whole[SIDE_NEW] = (struct tally){0};
     for (uint32_t i = 0; i < source->lanes->len; i++)

@@ -15,7 +15,7 @@ struct timeline_source {
     GArray *lanes;              /* struct lane; NULL until they are weighed */
     const struct filter *times; /* that they are weighed by, or NULL */
     struct scale scale;         /* of their tallies */
-    uint32_t main_lane;
+    struct thread_key main_thread;
 };
 
 /* What a timeline selects when the other views select `scope`. It keeps the threads and times that they leave

@@ -24,6 +24,7 @@ static void drop_window(struct timeline_cache *cache)
 void timeline_cache_deinit(struct timeline_cache *cache)
 {
     drop_window(cache);
+    g_clear_pointer(&cache->parts.lanes, g_array_unref);
     g_clear_pointer(&cache->source, timeline_source_free);
 }
 
@@ -143,13 +144,14 @@ bool timeline_cache_update(struct timeline_cache *cache, const struct request *r
     if (!timeline_cache_prepare(cache, &request->query, version, cancel))
         return false;
     selection_follow_symbols(cache->source->selection);
-    parts->lanes = cache->source->lanes;
     parts->scale = cache->source->scale;
     const struct time_axis axis = axis_for(cache, request);
     if (!update_window(cache, &axis, cancel))
         return false;
+    g_clear_pointer(&parts->lanes, g_array_unref);
+    parts->lanes = lanes_order_for_window(cache->source->lanes, &axis);
     const uint32_t cursor = timeline_cursor_lane(parts, &request->position.timeline);
-    parts->charted = cursor == NO_INDEX ? cache->source->main_lane : cursor;
+    parts->charted = cursor == NO_INDEX ? timeline_find_lane(parts, cache->source->main_thread) : cursor;
     fill_cells(cache, cursor == NO_INDEX ? 0 : cursor, request->viewport.timeline_lanes);
     return update_chart(cache, request->query.shape.key, cancel) &&
            update_box(cache, &request->position.timeline, cancel);

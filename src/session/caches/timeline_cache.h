@@ -22,7 +22,7 @@ struct timeline_cache {
     struct timeline_source *source; /* or NULL */
     struct data_version version;    /* that it was made from */
 
-    struct timeline parts; /* its lanes are the source's */
+    struct timeline parts;
     bool has_chart;
     struct thread_key charted;
     enum frame_key key;

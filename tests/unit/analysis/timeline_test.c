@@ -122,7 +122,8 @@ UNIT_TEST(filters_weigh_the_lanes_and_remove_none)
     struct filter *late = filter_new_interval(TIME_SINCE_START, (struct number_range){25 * MS, 40 * MS});
     assert_true(timeline_source_weigh(source, late, NULL));
     assert_int_equal(g_array_index(source->lanes, struct lane, 0).tally.weight, 15 * MS);
-    assert_int_equal(g_array_index(source->lanes, struct lane, source->main_lane).tally.weight, 5 * MS);
+    assert_int_equal(g_array_index(source->lanes, struct lane, 1).tally.weight, 5 * MS);
+    assert_int_equal(source->main_thread.tid, 1);
     assert_false(timeline_source_weigh(source, NULL, &(atomic_bool){true}));
     assert_true(timeline_source_weigh(source, NULL, NULL));
     assert_int_equal(source->scale.whole[SIDE_NEW].weight, 50 * MS);

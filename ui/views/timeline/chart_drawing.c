@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/views/row_label.h"
+#include "ui/views/row_table.h"
 #include "ui/views/timeline/lane_drawing.h"
 
 enum { NARROWEST_NAMED = 3 };
@@ -120,10 +121,10 @@ static void draw_span(const struct time_axis *axis, uint64_t start, uint64_t end
 static void draw_location(const struct model *model, const struct row *row, struct pen *pen)
 {
     const struct my_nearest_line *nearest = &model->result->nearest_line;
-    const char *location = model_location(model, model_row_index(model));
+    const char *location = row_table_location(model, model_row_index(model));
     if (nearest->place && nearest->place[0] && nearest->row_path == row->path)
         pen_printf(pen, STYLE_LOCATION, "  from your %s", nearest->place);
-    else if (location && location[0])
+    else if (location[0])
         pen_printf(pen, STYLE_LOCATION, "  %s", location);
 }
 

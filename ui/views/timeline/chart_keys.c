@@ -30,17 +30,10 @@ static uint32_t wanted_depth(const struct model *model)
 
 bool chart_enter(struct model *model)
 {
-    const struct flame_chart *chart = &shown_timeline(model)->chart;
-    const uint32_t marker = marker_column(model);
-    for (uint32_t distance = 0; distance < chart->column_count; distance++) {
-        const uint32_t column =
-            flame_chart_box_at(chart, marker + distance, 0) ? marker + distance : marker - distance;
-        if (flame_chart_box_at(chart, column, 0)) {
-            select_column(model, column, wanted_depth(model));
-            return true;
-        }
-    }
-    return false;
+    const uint32_t column = flame_chart_nearest_column(&shown_timeline(model)->chart, marker_column(model));
+    if (column != NO_INDEX)
+        select_column(model, column, wanted_depth(model));
+    return column != NO_INDEX;
 }
 
 void chart_move_marker(struct model *model, int64_t columns)
@@ -176,7 +169,7 @@ void chart_zoom_in(struct model *model)
     }
     history_before_jump(model);
     struct timeline_position *position = timeline_position_of(model);
-    position->marker = time_axis_middle(axis, marker_column(model));
+    chart_enter(model);
     if (length && !fills_window) {
         position->window = time_axis_enclose(axis, box->start, box->end);
         position->marker = box->start + length / 2;

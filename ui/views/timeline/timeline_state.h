@@ -41,7 +41,7 @@ static inline uint32_t marker_column(const struct model *model)
     return time_axis_column(&shown_timeline(model)->axis, model->request.position.timeline.marker);
 }
 
-/* NULL if the thread has no sample at the marker. */
+/* NULL if the thread has no sample there. */
 static inline const struct chart_box *selected_box(const struct model *model)
 {
     const struct timeline *timeline = shown_timeline(model);
