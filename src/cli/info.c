@@ -13,6 +13,6 @@ bool command_info(struct invocation *invocation, GError **error)
     struct my_code *mine = my_code_new(&invocation->options.query.scope, &workspace->symbols);
     (invocation->options.wants_json ? info_write_json : info_write_text)(stdout, workspace,
                                                                          my_code_describe(mine), notes);
-    my_code_free(mine);
+    my_code_release(mine);
     return true;
 }

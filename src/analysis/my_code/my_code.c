@@ -5,16 +5,40 @@
 
 enum { ORIGIN_BITS = 2 };
 
-struct my_code *my_code_new(const struct scope *scope, struct frame_symbols *symbols)
+static struct scope amendments_of(const struct scope *scope)
 {
-    const struct my_code mine = {scope, symbols,
-                                 .has_paths = scope_find_filter(scope, FILTER_MY_PATHS) != NULL};
-    return g_memdup2(&mine, sizeof mine);
+    struct scope amendments = {0};
+    for (uint32_t i = 0; i < scope->filter_count; i++)
+        if (scope->filters[i]->effect == DECIDES_MY_CODE)
+            scope_add_filter(&amendments, scope->filters[i]);
+    return amendments;
 }
 
-void my_code_free(struct my_code *mine)
+struct my_code *my_code_new(const struct scope *scope, struct frame_symbols *symbols)
 {
+    struct my_code *mine = g_new(struct my_code, 1);
+    *mine = (struct my_code){.amendments = amendments_of(scope),
+                             .symbols = symbols,
+                             .has_paths = scope_find_filter(scope, FILTER_MY_PATHS) != NULL};
+    refcount_init(&mine->refcount);
+    return mine;
+}
+
+struct my_code *my_code_new_like(struct my_code *other, const struct scope *scope)
+{
+    const struct scope amendments = amendments_of(scope);
+    if (!scope_equal(&amendments, &other->amendments))
+        return my_code_new(scope, other->symbols);
+    refcount_retain(&other->refcount);
+    return other;
+}
+
+void my_code_release(struct my_code *mine)
+{
+    if (!refcount_release(&mine->refcount))
+        return;
     key_map_deinit(&mine->verdict_of_file);
+    key_map_deinit(&mine->origin_of_module);
     g_free(mine->votes);
     g_free(mine);
 }
@@ -49,7 +73,7 @@ static void add_vote(struct my_code *mine, struct function_votes *votes, const c
 {
     uint32_t verdict = key_map_get(&mine->verdict_of_file, (uintptr_t)file);
     if (verdict == KEY_MAP_ABSENT) {
-        verdict = find_amendment(mine->scope, file, NULL) << ORIGIN_BITS | file_origin(file);
+        verdict = find_amendment(&mine->amendments, file, NULL) << ORIGIN_BITS | file_origin(file);
         key_map_set(&mine->verdict_of_file, (uintptr_t)file, verdict);
     }
     const enum file_origin origin = verdict & ((1 << ORIGIN_BITS) - 1);
@@ -60,9 +84,14 @@ static void add_vote(struct my_code *mine, struct function_votes *votes, const c
     votes->file = origin != FILE_OF_LIBRARY || !votes->file ? file : votes->file;
 }
 
-static enum module_origin origin_of(const struct my_code *mine, const struct function *function)
+static enum module_origin origin_of(struct my_code *mine, const struct function *function)
 {
-    return module_origin(profile_module(mine->symbols->profile, function->module));
+    uint32_t origin = key_map_get(&mine->origin_of_module, function->module.index);
+    if (origin == KEY_MAP_ABSENT) {
+        origin = module_origin(profile_module(mine->symbols->profile, function->module));
+        key_map_set(&mine->origin_of_module, function->module.index, origin);
+    }
+    return origin;
 }
 
 static bool is_go_library(const struct function *function, const struct function_votes *votes)
@@ -71,7 +100,7 @@ static bool is_go_library(const struct function *function, const struct function
            (name_is_of_go_library(function->brief) || !strchr(function->brief, '.'));
 }
 
-static bool qualifies_by_source(const struct my_code *mine, function_id id)
+static bool qualifies_by_source(struct my_code *mine, function_id id)
 {
     const struct function *function = frame_symbols_function(mine->symbols, id);
     const struct function_votes *votes = &mine->votes[id.index];
@@ -85,7 +114,7 @@ static bool qualifies_by_source(const struct my_code *mine, function_id id)
     return origin != MODULE_OF_SYSTEM && origin != MODULE_INSTALLED && !is_go_library(function, votes);
 }
 
-static bool qualifies_by_executable(const struct my_code *mine, function_id id)
+static bool qualifies_by_executable(struct my_code *mine, function_id id)
 {
     const struct function *function = frame_symbols_function(mine->symbols, id);
     const struct function_votes *votes = &mine->votes[id.index];
@@ -112,6 +141,7 @@ void my_code_count_votes(struct my_code *mine)
     mine->votes = g_new0(struct function_votes, (size_t)count + 1);
     mine->version = version;
     mine->function_count = count;
+    mine->description = NULL;
     for (const struct site *site = symbols->sites; site < symbols->sites + symbols->site_count; site++) {
         if (symbols->sites_of_frame[site->frame.index].state != DETAIL_KNOWN)
             continue;
@@ -125,18 +155,18 @@ void my_code_count_votes(struct my_code *mine)
         mine->is_by_executable = !qualifies_by_source(mine, id);
 }
 
-static bool judge(const struct my_code *mine, function_id id)
+static bool judge(struct my_code *mine, function_id id)
 {
     const struct function *function = frame_symbols_function(mine->symbols, id);
     const struct function_votes *votes = &mine->votes[id.index];
-    const uint32_t by_module = find_amendment(mine->scope, NULL, function->identity.module);
+    const uint32_t by_module = find_amendment(&mine->amendments, NULL, function->identity.module);
     const uint32_t amendment = MAX(votes->amendment, by_module);
     /* To claim a module is not to claim the system's templates that were compiled into it. */
     const bool is_borrowed = by_module > votes->amendment &&
                              votes->for_library > votes->for_user + votes->for_distribution &&
                              origin_of(mine, function) != MODULE_OF_SYSTEM;
     if (amendment)
-        return mine->scope->filters[amendment - 1]->kind != FILTER_NOT_MINE && !is_borrowed;
+        return mine->amendments.filters[amendment - 1]->kind != FILTER_NOT_MINE && !is_borrowed;
     if (mine->has_paths)
         return false;
     /* Until its lines have been read, this is the best guess. */
@@ -157,5 +187,5 @@ bool my_code_has(struct my_code *mine, function_id function)
 bool my_code_may_be_in(struct my_code *mine, module_id module)
 {
     return module_origin(profile_module(mine->symbols->profile, module)) != MODULE_OF_SYSTEM ||
-           mine->has_paths || scope_find_filter(mine->scope, FILTER_MINE);
+           mine->has_paths || scope_find_filter(&mine->amendments, FILTER_MINE);
 }

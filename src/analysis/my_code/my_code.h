@@ -8,9 +8,11 @@
 
 struct my_code;
 
-/* It does no work until it is asked. The scope outlives it. */
+/* It does no work until it is asked. The scope's filters outlive it. */
 struct my_code *my_code_new(const struct scope *scope, struct frame_symbols *symbols);
-void my_code_free(struct my_code *mine);
+/* Shares `other` if the scope has the same rule, since the first answer takes a pass over all sites. */
+struct my_code *my_code_new_like(struct my_code *other, const struct scope *scope);
+void my_code_release(struct my_code *mine);
 
 bool my_code_has(struct my_code *mine, function_id function);
 /* False only if no function of the module can be the user's, so that its lines need not be read to tell. */

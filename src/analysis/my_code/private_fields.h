@@ -3,6 +3,7 @@
 
 #include "analysis/my_code/my_code.h"
 #include "base/containers/key_map.h"
+#include "base/threads/refcount.h"
 
 /* A function's lines are not all in its own file: a macro or an include can bring in others. So its sites
  * vote. */
@@ -17,15 +18,18 @@ struct function_votes {
 };
 
 struct my_code {
-    const struct scope *scope;
+    struct refcount refcount;
+    struct scope amendments; /* only its filters count, and they all decide what is the user's */
     struct frame_symbols *symbols;
     bool has_paths; /* --my-paths takes the place of the default rule */
     struct key_map verdict_of_file;
+    struct key_map origin_of_module;
 
     uint64_t version; /* of the symbols, when the votes were counted */
     uint32_t function_count;
     struct function_votes *votes;
-    bool is_by_executable; /* no function qualifies by its source */
+    bool is_by_executable;   /* no function qualifies by its source */
+    const char *description; /* NULL until it is asked for */
 };
 
 void my_code_count_votes(struct my_code *mine);

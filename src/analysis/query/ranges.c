@@ -128,8 +128,12 @@ __extension__ typedef unsigned __int128 wide_time;
 /* The first nanosecond, on the clock that `basis` starts, that is at or after `point`. */
 static wide_time time_at(wide_time point, enum time_basis basis, const struct input *input)
 {
+    if (basis != TIME_SHARE)
+        return point;
+    /* This runs for every sample, and dividing 128 bits is slow. In two parts, a share's product fits in 64.
+     */
     const uint64_t span = MAX(input->last_time - input->first_time, 1);
-    return basis == TIME_SHARE ? (point * span + BILLION - 1) / BILLION : point;
+    return point * (span / BILLION) + ((uint64_t)point * (span % BILLION) + BILLION - 1) / BILLION;
 }
 
 uint64_t ranges_overlap(const GArray *ranges, enum time_basis basis, const struct input *input, uint64_t time,

@@ -85,6 +85,13 @@ static double width_in(const struct walker *walker, const struct visit *parent, 
                : 0;
 }
 
+/* Most limits are 0, and a listing asks this several times for each of many thousand rows. */
+static bool is_under(const struct scale *scale, const struct tally *part, const struct tally *basis,
+                     double limit)
+{
+    return limit > 0 && scale_largest_percent(scale, part, basis) < limit;
+}
+
 static bool is_shown(const struct walker *walker, const struct visit *parent, uint32_t index)
 {
     const struct walk *walk = walker->walk;
@@ -105,14 +112,13 @@ static bool is_shown(const struct walker *walker, const struct visit *parent, ui
         index >= walk->most_neighbours)
         return false;
     if (walker->traits->roots != ROOTS_HOTSPOTS &&
-        scale_largest_percent(scale, child->cost.total, scale->whole) < walk->percent_limit)
+        is_under(scale, child->cost.total, scale->whole, walk->percent_limit))
         return false;
-    if (!child->is_hotspot &&
-        scale_largest_percent(scale, child->cost.total, scale->whole) < walk->summed_below)
+    if (!child->is_hotspot && is_under(scale, child->cost.total, scale->whole, walk->summed_below))
         return false;
     const struct share share = share_in(walker, parent, &child->cost, child->is_hotspot);
-    return scale_largest_percent(scale, share.part, share.basis) >=
-           (child->is_hotspot ? walk->percent_limit : walk->threshold);
+    return !is_under(scale, share.part, share.basis,
+                     child->is_hotspot ? walk->percent_limit : walk->threshold);
 }
 
 static void push_visit(struct walker *walker, struct visit visit)

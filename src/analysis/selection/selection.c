@@ -65,9 +65,55 @@ static void group_by_stack_key(struct selection *selection, uint32_t key_index)
     bulk_free(of_stack);
 }
 
-struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols *symbols,
-                                const struct scope *scope, event_id event, struct parallelism parallelism,
-                                const atomic_bool *cancel)
+static bool has_stack_key(const struct sort_keys *keys)
+{
+    for (uint32_t i = 0; i < keys->count; i++)
+        if (keys->keys[i].descriptor->of_stacks)
+            return true;
+    return false;
+}
+
+static bool chooses_samples(const struct filter *filter)
+{
+    return filter->effect == KEEPS_BY_TIME || filter->effect == FOLLOWS_WAKERS ||
+           (filter->effect == KEEPS_BY_KEY && !filter->key.descriptor->of_stacks);
+}
+
+bool selection_can_narrow_to(const struct selection *selection, const struct scope *scope)
+{
+    const struct scope *wider = &selection->scope;
+    const struct sort_keys group_keys = sort_keys_part(&scope->sort, false);
+    if (selection->hidden || selection->followed || selection->failure || has_stack_key(&group_keys) ||
+        scope->filter_count < wider->filter_count || !sort_keys_equal(&group_keys, &selection->group_keys))
+        return false;
+    /* Filters that both have must mean the same, and one on functions looks into inline levels if they are
+     * on. */
+    const bool sees_other_levels = scope->inline_frames != wider->inline_frames;
+    for (uint32_t i = 0; i < scope->filter_count; i++)
+        if (i < wider->filter_count ? sees_other_levels && !chooses_samples(scope->filters[i])
+                                    : chooses_samples(scope->filters[i]))
+            return false;
+    struct scope start = *scope;
+    start.filter_count = wider->filter_count;
+    start.inline_frames = wider->inline_frames;
+    start.fold_recursion = wider->fold_recursion;
+    start.tells_my_code = wider->tells_my_code;
+    start.sort = wider->sort;
+    return scope_equal(&start, wider);
+}
+
+static void copy_sums(struct selection *selection, const struct selection *wider)
+{
+    for (uint32_t i = 0; i < tuple_table_count(&wider->groups); i++)
+        tuple_table_intern(&selection->groups, tuple_table_at(&wider->groups, i), NULL);
+    selection->stack_count = wider->stack_count;
+    selection->stacks = BULK_NEW(struct weighted_stack, (size_t)wider->stack_count + 1);
+    memcpy(selection->stacks, wider->stacks, wider->stack_count * sizeof *wider->stacks);
+}
+
+static struct selection *start_selection(struct snapshot *snapshot, struct frame_symbols *symbols,
+                                         const struct scope *scope, event_id event,
+                                         struct parallelism parallelism)
 {
     struct selection *selection = g_new(struct selection, 1);
     *selection = (struct selection){snapshot_retain(snapshot),
@@ -80,12 +126,21 @@ struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols 
                                     .group_keys = sort_keys_part(&scope->sort, false)};
     if (scope->infers_frames && !selection->is_history)
         selection->inferred = inferred_stacks_retain(symbols->inferred, snapshot->store);
-    selection->my_code = my_code_new(&selection->scope, symbols);
     key_value_table_init(&selection->groups, &selection->group_keys);
+    return selection;
+}
+
+/* `wider` has the sums to start from, or is NULL. */
+static struct selection *finish_selection(struct selection *selection, const struct selection *wider,
+                                          const atomic_bool *cancel)
+{
     selection_follow_wake_ups(selection, cancel);
     set_scale(selection);
-    sum_by_context(selection, cancel);
-    selection_filter_stacks(selection, cancel);
+    if (wider)
+        copy_sums(selection, wider);
+    else
+        sum_by_context(selection, cancel);
+    selection_filter_stacks(selection, wider ? wider->scope.filter_count : 0, cancel);
     for (uint32_t i = 0; i < selection->group_keys.count && !is_cancelled(cancel); i++)
         if (selection->group_keys.keys[i].descriptor->of_stacks)
             group_by_stack_key(selection, i);
@@ -95,10 +150,29 @@ struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols 
         return NULL;
     }
     selection->stack_count = selection->failure ? 0 : selection->stack_count;
-    selection->warning = scope_find_mistake(scope, snapshot, symbols);
+    selection->warning = scope_find_mistake(&selection->scope, selection->snapshot, selection->symbols);
     for (uint32_t i = 0; i < selection->stack_count; i++)
         tally_add(&selection->scale.whole[selection->stacks[i].series], stack_tally(&selection->stacks[i]));
     return selection;
+}
+
+struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols *symbols,
+                                const struct scope *scope, event_id event, struct parallelism parallelism,
+                                const atomic_bool *cancel)
+{
+    struct selection *selection = start_selection(snapshot, symbols, scope, event, parallelism);
+    selection->my_code = my_code_new(scope, symbols);
+    return finish_selection(selection, NULL, cancel);
+}
+
+struct selection *selection_new_like(const struct selection *other, const struct scope *scope, event_id event,
+                                     const atomic_bool *cancel)
+{
+    struct selection *selection =
+        start_selection(other->snapshot, other->symbols, scope, event, other->parallelism);
+    selection->my_code = my_code_new_like(other->my_code, scope);
+    const bool is_wider = event.index == other->event.index && selection_can_narrow_to(other, scope);
+    return finish_selection(selection, is_wider ? other : NULL, cancel);
 }
 
 void selection_free(struct selection *selection)
@@ -109,7 +183,7 @@ void selection_free(struct selection *selection)
     g_clear_pointer(&selection->hidden, g_byte_array_unref);
     g_clear_pointer(&selection->not_mine, g_byte_array_unref);
     g_clear_pointer(&selection->followed, g_array_unref);
-    my_code_free(selection->my_code);
+    my_code_release(selection->my_code);
     bulk_free(selection->stacks);
     g_free(selection);
 }

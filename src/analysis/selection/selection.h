@@ -60,6 +60,12 @@ struct selection {
 struct selection *selection_new(struct snapshot *snapshot, struct frame_symbols *symbols,
                                 const struct scope *scope, event_id event, struct parallelism parallelism,
                                 const atomic_bool *cancel);
+/* Whether the scope only adds filters on stacks to the selection's, so that its sums will do for a start. */
+bool selection_can_narrow_to(const struct selection *selection, const struct scope *scope);
+/* Equal to what selection_new makes from the snapshot and the symbols of `other`, but it takes over as much
+ * of the work of `other` as it can. The symbols must name the frames as they did when `other` was made. */
+struct selection *selection_new_like(const struct selection *other, const struct scope *scope, event_id event,
+                                     const atomic_bool *cancel);
 void selection_free(struct selection *selection);
 
 /* Decides which new functions are hidden. Call it whenever `symbols` may have gained some. */

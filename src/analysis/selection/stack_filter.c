@@ -52,9 +52,9 @@ static void filter_by_stack_key(struct selection *selection, const struct filter
     bulk_free(values);
 }
 
-void selection_filter_stacks(struct selection *selection, const atomic_bool *cancel)
+void selection_filter_stacks(struct selection *selection, uint32_t first_filter, const atomic_bool *cancel)
 {
-    for (uint32_t i = 0; i < selection->scope.filter_count && !is_cancelled(cancel); i++) {
+    for (uint32_t i = first_filter; i < selection->scope.filter_count && !is_cancelled(cancel); i++) {
         const struct filter *filter = selection->scope.filters[i];
         if (!selection_applies_filter(selection, i))
             continue;

@@ -5,6 +5,6 @@
 #include "analysis/selection/selection.h"
 
 /* Drops the stacks that the scope's filters refuse. They are judged as recorded, with no frame hidden. */
-void selection_filter_stacks(struct selection *selection, const atomic_bool *cancel);
+void selection_filter_stacks(struct selection *selection, uint32_t first_filter, const atomic_bool *cancel);
 /* Notes which functions the filters hide, and drops the stacks of which nothing is left. */
 void selection_hide_functions(struct selection *selection, const atomic_bool *cancel);

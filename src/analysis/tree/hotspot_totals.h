@@ -9,7 +9,7 @@ struct hotspot {
     uint32_t last_stack_plus_one; /* so that recursion counts once */
     bool is_compiled;             /* somewhere it is not inlined */
     uint64_t heaviest;            /* the weight of the stack that `site` is from */
-    int64_t inferred_votes;
+    uint64_t inferred_samples;
     uint32_t self_count; /* of stacks */
     site_id site;
     uint32_t group;
@@ -24,6 +24,7 @@ struct hotspot_totals {
     struct tuple_table codes; /* arrays of struct key_value */
     uint32_t key_count;
     uint32_t *code_plus_one_of_key;
+    uint32_t *slots; /* while counting; see hotspot_totals.c */
     bool is_grouped;
     struct key_map index_of_pair; /* of group and code, when there are several groups */
     GArray *spots;

@@ -18,7 +18,15 @@ static uint64_t hash_of_values(const struct tuple_table *table, uint32_t index)
     return hash_bytes(tuple_table_at(table, index), table->key_size);
 }
 
-static struct node node_of(const struct tree *tree, uint32_t number)
+static bool is_mostly_inferred(const struct tree *tree, const struct hotspot *spot, struct cost cost)
+{
+    uint64_t samples = 0;
+    for (uint32_t i = 0; i < tree->scale.series_count; i++)
+        samples += cost.total[i].samples;
+    return spot->inferred_samples > samples / 2;
+}
+
+static struct node node_of(const struct tree *tree, uint32_t number, struct cost cost)
 {
     const struct hotspot_totals *totals = &tree->hotspots->totals;
     const struct hotspot *spot = &g_array_index(totals->spots, struct hotspot, number);
@@ -28,7 +36,7 @@ static struct node node_of(const struct tree *tree, uint32_t number)
         .rule = {is_frame ? NODE_FRAME : NODE_GROUP, tree->root.rule.direction, 0},
         .is_hotspot = true,
         .is_inlined = is_frame && !spot->is_compiled,
-        .is_inferred = is_frame && spot->inferred_votes > 0,
+        .is_inferred = is_frame && is_mostly_inferred(tree, spot, cost),
         .site = spot->site,
         .group = spot->group,
         .code = spot->code,
@@ -75,7 +83,7 @@ void hotspots_add_roots(struct tree *tree)
     struct children children = {tree->scale.series_count, count, count, g_new(struct node, (size_t)count + 1),
                                 (struct tally *)g_array_free(g_steal_pointer(&totals->costs), FALSE)};
     for (uint32_t i = 0; i < count; i++)
-        children.nodes[i] = node_of(tree, i);
+        children.nodes[i] = node_of(tree, i, children_cost(&children, i));
     g_clear_pointer(&totals->spots, g_array_unref);
     hotspots->is_prepared = g_new0(bool, (size_t)count + 1);
     split_adopt(tree, &tree->root, &children, totals->routed.end, compare_keys);

@@ -78,6 +78,23 @@ static struct cached_tree *find_entry(const struct tree_cache *cache, const stru
     return found;
 }
 
+/* The smallest selection that the scope narrows; else the latest, which still knows the user's code. */
+static const struct selection *find_likest(const struct tree_cache *cache, const struct scope *scope)
+{
+    const struct selection *latest = NULL;
+    const struct selection *smallest = NULL;
+    for (guint i = 0; i < cache->entries->len; i++) {
+        const struct cached_tree *entry = entry_at(cache, i);
+        if (!is_fresh(cache, entry, entry->selection->scope.inline_frames))
+            continue;
+        latest = entry->selection;
+        if (selection_can_narrow_to(latest, scope) &&
+            (!smallest || latest->stack_count < smallest->stack_count))
+            smallest = latest;
+    }
+    return smallest ? smallest : latest;
+}
+
 static bool make_selection(const struct tree_cache *cache, const struct query *query,
                            struct cached_tree *entry, const atomic_bool *cancel)
 {
@@ -86,8 +103,11 @@ static bool make_selection(const struct tree_cache *cache, const struct query *q
     event_id event;
     if (!workspace->snapshot || !scope_find_event(&scope, &workspace->snapshot->summary, &event, NULL))
         return false;
-    *entry = (struct cached_tree){.selection = selection_new(workspace->snapshot, &workspace->symbols, &scope,
-                                                             event, workspace->parallelism, cancel),
+    const struct selection *like = find_likest(cache, &scope);
+    struct selection *selection = like ? selection_new_like(like, &scope, event, cancel)
+                                       : selection_new(workspace->snapshot, &workspace->symbols, &scope,
+                                                       event, workspace->parallelism, cancel);
+    *entry = (struct cached_tree){.selection = selection,
                                   .naming_version = workspace->symbols.naming_version,
                                   .detail_version = workspace->symbols.detail_version};
     if (entry->selection && !entry->selection->stack_count)
