@@ -1,8 +1,11 @@
 #include "annotate/annotated_code.h"
 
+#include "annotate/changes.h"
 #include "annotate/instructions.h"
 #include "annotate/source_lines.h"
 #include "base/compare.h"
+
+#include <math.h>
 
 /* Beyond these, lines still get their costs, but are not known to have code. */
 enum { MOST_COPIES = 512 };
@@ -74,6 +77,15 @@ static void add_costs(const struct code_builder *builder, enum self_rule rule)
     }
 }
 
+/* In a comparison, the line to look at is the one that changed most. */
+static double interest_of(const struct annotated_code *code, uint32_t index)
+{
+    const struct annotated_line *line = annotated_code_line(code, index);
+    return code->options.shows_changes
+               ? fabs(scale_change(&code->annotation->both->scale, line->compared.total))
+               : (double)line->cost.total[SIDE_NEW].weight;
+}
+
 static void choose_landing(struct annotated_code *code, const char *file, uint32_t number)
 {
     bool has_wanted = false;
@@ -81,8 +93,7 @@ static void choose_landing(struct annotated_code *code, const char *file, uint32
         const struct annotated_line *line = annotated_code_line(code, i);
         const bool is_wanted =
             file && line->kind != LINE_CONTEXT && line->number == number && g_strcmp0(line->file, file) == 0;
-        const bool is_heavier = line->cost.total[SIDE_NEW].weight >
-                                annotated_code_line(code, code->landing)->cost.total[SIDE_NEW].weight;
+        const bool is_heavier = interest_of(code, i) > interest_of(code, code->landing);
         if (is_wanted > has_wanted || (is_wanted == has_wanted && is_heavier))
             code->landing = i;
         has_wanted |= is_wanted;
@@ -132,6 +143,7 @@ struct annotated_code *annotated_code_new(struct annotation *annotation, struct 
     code->whole = sum_whole(code);
     find_copies(&builder);
     if (!builder.heaviest_site) {
+        code->options.shows_changes = false;
         code->message = "no sample passes through it here";
         return code;
     }
@@ -139,8 +151,11 @@ struct annotated_code *annotated_code_new(struct annotation *annotation, struct 
         copies->len ? g_array_index(copies, struct code_copy, 0).outline.declaration.file : NULL;
     code->file = declared_in ? declared_in : builder.heaviest_site->file;
     list_instructions_if_due(&builder);
+    code->options.shows_changes &= annotation->both && !code->options.shows_instructions;
     if (!code->options.shows_instructions)
         annotated_code_add_source(&builder);
+    if (code->options.shows_changes)
+        annotated_code_add_changes(&builder);
     add_costs(&builder, code->options.shows_instructions ? SELF_OF_CODE : SELF_OF_FUNCTION);
     choose_landing(code, file, line);
     return code;

@@ -14,6 +14,7 @@ enum annotated_line_kind {
     LINE_UNKNOWN, /* the cost of code that has no line */
     LINE_CONTEXT, /* the source of the instructions below it, without a cost */
     LINE_INSTRUCTION,
+    LINE_REMOVED, /* only the base of a comparison has it */
 };
 
 enum lane_piece { LANE_EMPTY, LANE_THROUGH, LANE_TOP, LANE_BOTTOM };
@@ -29,6 +30,11 @@ struct annotated_line {
     bool has_code;
     uint32_t site; /* its heaviest in the annotation, or NO_INDEX */
 
+    /* If the code shows changes. */
+    struct cost compared; /* in the scale of the annotation's `both` */
+    uint32_t base_number; /* 0 if the base lacks the line */
+    bool is_added;        /* the two texts say so */
+
     struct instruction instruction;
     const char *inlined;       /* the innermost function, if that is another; or NULL */
     uint8_t lanes[JUMP_LANES]; /* enum lane_piece; 0 is nearest the text */
@@ -40,6 +46,7 @@ struct annotation_options {
     bool shows_whole_file;
     enum assembly_syntax syntax;
     bool never_lacks_text; /* where there is no source, it shows the instructions */
+    bool shows_changes;    /* in the code's own options, only for the source of a comparison */
 };
 
 struct annotated_code {
@@ -51,10 +58,11 @@ struct annotated_code {
     const char *message; /* what is missing or doubtful, or NULL */
     GArray *lines;       /* struct annotated_line */
     uint32_t *line_of_site;
-    bool lacks_file;     /* the main one could not be read */
-    struct tally *whole; /* of each series: the samples that pass through the function here */
-    uint32_t landing;    /* where to look first */
-    uint64_t heaviest;   /* total of any line */
+    bool lacks_file;              /* the main one could not be read */
+    struct tally *whole;          /* of each series: the samples that pass through the function here */
+    struct tally *compared_whole; /* the same for both sides, if it shows changes */
+    uint32_t landing;             /* where to look first */
+    uint64_t heaviest;            /* total of any line */
     struct arena storage;
 };
 
@@ -72,6 +80,12 @@ void annotated_code_release(struct annotated_code *code);
 static inline struct annotated_line *annotated_code_line(const struct annotated_code *code, uint32_t index)
 {
     return &g_array_index(code->lines, struct annotated_line, index);
+}
+
+/* As in a patch. */
+static inline char annotated_line_mark(const struct annotated_line *line)
+{
+    return (char)(line->kind == LINE_REMOVED ? '-' : line->is_added ? '+' : ' ');
 }
 
 /* The arrows left of an instruction, JUMP_LANES + 1 columns wide. The caller frees it. */

@@ -8,6 +8,7 @@ struct annotator {
     const struct selection *selection;
     struct stack_view stack_view;
     struct annotation *annotation;
+    bool takes_both;
     struct key_map index_of_site;
 };
 
@@ -20,14 +21,17 @@ static struct annotated_site describe_site(const struct annotator *annotator,
                                            const struct weighted_stack *stack, struct stack_position position)
 {
     const struct frame_symbols *symbols = annotator->stack_view.symbols;
-    const struct site *site = &symbols->sites[stack_view_site(&annotator->stack_view, stack, position).index];
+    const site_id id = stack_view_site(&annotator->stack_view, stack, position);
+    const struct site *site = &symbols->sites[id.index];
     const struct frame *frame = profile_frame(symbols->profile, site->frame);
-    const struct code_line *line = frame_symbols_line(symbols, site->line);
+    const struct code_line *line = annotator->annotation->is_of_base
+                                       ? frame_symbols_own_line(symbols, id)
+                                       : frame_symbols_line(symbols, site->line);
     struct annotated_site described = {
         frame->module,        symbols->address_of_frame[site->frame.index].address,
         !frame->input_levels, symbols->address_of_frame[site->frame.index].is_unplaced,
         position.level,       line->file,
-        .line = line->number};
+        line->number,         .is_old = line->is_old};
     if (position.level)
         described.host = refer_to(symbols, site[-1].function);
     if (stack_view_enter_inline(&annotator->stack_view, stack, &position))
@@ -35,19 +39,30 @@ static struct annotated_site describe_site(const struct annotator *annotator,
     return described;
 }
 
+/* Which of the annotation's series a stack counts for, or NO_INDEX. */
+static uint32_t series_of(const struct annotator *annotator, const struct weighted_stack *stack)
+{
+    const struct scale *scale = &annotator->selection->scale;
+    if (annotator->takes_both)
+        return stack->series;
+    if (stack->series < scale_sides(scale))
+        return stack->series == (annotator->annotation->is_of_base ? SIDE_BASE : SIDE_NEW) ? SIDE_NEW
+                                                                                           : NO_INDEX;
+    return stack->series < scale_first_run(scale) ? stack->series + 1 - scale_sides(scale) : NO_INDEX;
+}
+
 static void add_pass(struct annotator *annotator, uint32_t stack_index, struct stack_position position)
 {
     struct annotation *annotation = annotator->annotation;
     const struct weighted_stack *stack = &annotator->selection->stacks[stack_index];
-    const uint32_t sides = scale_sides(&annotator->selection->scale);
-    if (stack->series >= scale_first_run(&annotator->selection->scale) ||
-        (stack->series < sides && stack->series != (annotation->is_of_base ? SIDE_BASE : SIDE_NEW)))
+    const uint32_t series = series_of(annotator, stack);
+    if (series == NO_INDEX)
         return;
     struct site_sample sample = {
         stack_index,
         key_map_number(&annotator->index_of_site,
                        stack_view_site(&annotator->stack_view, stack, position).index),
-        stack->series < sides ? SIDE_NEW : stack->series + 1 - sides, .tally = stack_tally(stack)};
+        series, .tally = stack_tally(stack)};
     if (sample.site == annotation->sites->len) {
         const struct annotated_site site = describe_site(annotator, stack, position);
         g_array_append_val(annotation->sites, site);
@@ -77,10 +92,32 @@ static struct scale scale_of_side(const struct scale *scale, enum side side, boo
     return own;
 }
 
+struct cursor_list {
+    const struct selection *selection;
+    const struct stack_cursor *cursors;
+    uint32_t count;
+    const atomic_bool *cancel;
+};
+
+static struct annotation *annotate_cursors(struct annotation model, struct cursor_list list, bool takes_both)
+{
+    struct annotation *annotation = g_memdup2(&model, sizeof model);
+    annotation->sites = g_array_new(FALSE, FALSE, sizeof(struct annotated_site));
+    annotation->site_samples = g_array_sized_new(FALSE, FALSE, sizeof(struct site_sample), list.count);
+    struct annotator annotator = {list.selection,
+                                  {list.selection->symbols, .hidden = list.selection->hidden},
+                                  annotation,
+                                  .takes_both = takes_both};
+    for (uint32_t i = 0; i < list.count && !is_cancelled_at(list.cancel, i); i++)
+        add_pass(&annotator, list.cursors[i].stack, list.cursors[i].position);
+    key_map_deinit(&annotator.index_of_site);
+    return annotation;
+}
+
 struct annotation *annotation_of_cursors(const struct selection *selection, struct annotation_query query,
                                          const struct stack_cursor *cursors, uint32_t count)
 {
-    bool are_known = true;
+    bool are_known = !selection->symbols->awaits_alignment;
     bool has_series[MOST_SERIES] = {false};
     for (uint32_t i = 0; i < count && !is_cancelled_at(query.cancel, i); i++) {
         const struct weighted_stack *stack = &selection->stacks[cursors[i].stack];
@@ -90,20 +127,19 @@ struct annotation *annotation_of_cursors(const struct selection *selection, stru
     if (!are_known || is_cancelled(query.cancel))
         return NULL;
     const bool is_of_base = selection->scale.compares && has_series[SIDE_BASE] && !has_series[SIDE_NEW];
-    struct annotation *annotation = g_new(struct annotation, 1);
-    *annotation = (struct annotation){
+    struct annotation model = {
         .function = refer_to(selection->symbols, query.function),
         .module = frame_symbols_function(selection->symbols, query.function)->identity.module,
         .scale = scale_of_side(&selection->scale, is_of_base ? SIDE_BASE : SIDE_NEW, query.normalize),
         .is_of_base = is_of_base,
-        .sites = g_array_new(FALSE, FALSE, sizeof(struct annotated_site)),
-        .site_samples = g_array_sized_new(FALSE, FALSE, sizeof(struct site_sample), count),
+        .alignment = selection->symbols->alignment,
     };
-    struct annotator annotator = {
-        selection, {selection->symbols, .hidden = selection->hidden}, .annotation = annotation};
-    for (uint32_t i = 0; i < count && !is_cancelled_at(query.cancel, i); i++)
-        add_pass(&annotator, cursors[i].stack, cursors[i].position);
-    key_map_deinit(&annotator.index_of_site);
+    const struct cursor_list list = {selection, cursors, count, query.cancel};
+    struct annotation *annotation = annotate_cursors(model, list, false);
+    model.scale = selection->scale;
+    if (query.normalize)
+        scale_normalize(&model.scale);
+    annotation->both = selection->scale.compares ? annotate_cursors(model, list, true) : NULL;
     if (is_cancelled(query.cancel))
         g_clear_pointer(&annotation, annotation_free);
     return annotation;
@@ -152,6 +188,7 @@ struct annotation *annotation_of_stacks(const struct selection *selection, struc
 
 void annotation_free(struct annotation *annotation)
 {
+    g_clear_pointer(&annotation->both, annotation_free);
     g_array_unref(annotation->sites);
     g_array_unref(annotation->site_samples);
     g_free(annotation);

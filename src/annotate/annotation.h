@@ -6,6 +6,7 @@
 #include "analysis/rows/number_text.h"
 #include "base/threads/cancel.h"
 
+struct alignment;
 struct selection;
 struct stack_cursor;
 
@@ -23,6 +24,7 @@ struct annotated_site {
     uint32_t level;
     const char *file; /* or NULL */
     uint32_t line;
+    bool is_old;                       /* the new text lacks the line, so its number is of the old one */
     struct function_reference host;    /* what it is inlined into */
     struct function_reference inlined; /* what is inlined at it */
     uint64_t weight;
@@ -44,6 +46,11 @@ struct annotation {
     bool is_of_base;    /* the function vanished, so these are its old costs */
     GArray *sites;
     GArray *site_samples; /* by stack */
+
+    /* In a comparison: the same with every series of the selection, and the base's lines aligned. Else NULL.
+     */
+    struct annotation *both;
+    const struct alignment *alignment; /* or NULL */
 };
 
 struct annotation_query {

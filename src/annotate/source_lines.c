@@ -40,6 +40,13 @@ static void mark_all(GArray *marks, const GArray *lines, const char *file)
     }
 }
 
+static void mark_sites(GArray *marks, const struct annotation *annotation, bool has_code)
+{
+    for (guint i = 0; i < annotation->sites->len; i++)
+        if (!annotation_site(annotation, i)->is_old)
+            mark(marks, annotation_site(annotation, i)->file, annotation_site(annotation, i)->line, has_code);
+}
+
 static GArray *collect_marks(const struct code_builder *builder)
 {
     const struct annotated_code *code = builder->code;
@@ -53,9 +60,9 @@ static GArray *collect_marks(const struct code_builder *builder)
             mark_all(marks, unit, code->file);
         }
     }
-    for (guint i = 0; i < code->annotation->sites->len; i++)
-        mark(marks, annotation_site(code->annotation, i)->file, annotation_site(code->annotation, i)->line,
-             true);
+    mark_sites(marks, code->annotation, true);
+    if (code->options.shows_changes)
+        mark_sites(marks, code->annotation->both, false);
     g_array_sort_with_data(marks, compare_lines, (void *)code->file);
     return marks;
 }

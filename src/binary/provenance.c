@@ -2,6 +2,7 @@
 
 #include "binary/dwarf/unit.h"
 #include "binary/files/debuginfod.h"
+#include "binary/files/kept.h"
 #include "binary/files/process.h"
 #include "binary/state/private_fields.h"
 
@@ -45,6 +46,11 @@ char *binary_source_in_process(struct binary *binary, const char *path)
         (stat(path, &ours) == 0 && ours.st_dev == theirs.st_dev && ours.st_ino == theirs.st_ino))
         return NULL;
     return g_steal_pointer(&inside);
+}
+
+char *binary_kept_source(struct binary *binary, const char *path)
+{
+    return kept_path_of_source(&binary->source, path);
 }
 
 char *binary_download_source(struct binary *binary, const char *path)

@@ -18,5 +18,8 @@ time_t binary_modification_time(struct binary *binary);
  * than we do, as in a container. Else NULL. The caller frees it. */
 char *binary_source_in_process(struct binary *binary, const char *path);
 
+/* Where `record` keeps the file as it was compiled, if it did; or NULL. The caller frees it. */
+char *binary_kept_source(struct binary *binary, const char *path);
+
 /* The path of a downloaded copy, which the caller frees. NULL at once unless DEBUGINFOD_URLS is set. */
 char *binary_download_source(struct binary *binary, const char *path);

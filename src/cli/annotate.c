@@ -21,6 +21,7 @@ static struct annotated_function annotate(struct invocation *invocation, const s
     struct workspace *workspace = invocation->workspace;
     struct annotation_options source = options->code;
     source.shows_instructions = false;
+    source.shows_changes = options->wants_json || options_want_changes(options);
     struct annotated_function parts = {.source = make_code(invocation, selection, function, source)};
     if (options->code.shows_instructions)
         parts.instructions = make_code(invocation, selection, function, options->code);

@@ -46,3 +46,4 @@ void invocation_flush(struct invocation *invocation);
 
 /* "callgrove: " and the message, made printable, on standard error. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void complain_of_notes(const struct notes *notes);

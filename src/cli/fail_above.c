@@ -13,24 +13,35 @@ static void report_regression(struct invocation *invocation, const struct select
                        : options_want_short_names(&invocation->options)
                            ? frame_symbols_short_name(selection->symbols, regression->function)
                            : frame_symbols_function(selection->symbols, regression->function)->name;
-    complain("regression: %s %s, from %s to %s", name, format_own_change(scale, total).text,
+    const struct grown_line line =
+        regression->is_whole ? (struct grown_line){0}
+                             : gate_find_line(selection, scale->is_normalized, regression->function);
+    g_autofree char *place =
+        line.file ? g_strdup_printf(", most at %s:%u",
+                                    frame_symbols_describe_file(selection->symbols, line.file), line.number)
+                  : g_strdup("");
+    complain("regression: %s %s, from %s to %s%s", name, format_own_change(scale, total).text,
              format_side_weight(scale, SIDE_BASE, total[SIDE_BASE].weight).text,
-             format_side_weight(scale, SIDE_NEW, total[SIDE_NEW].weight).text);
+             format_side_weight(scale, SIDE_NEW, total[SIDE_NEW].weight).text, place);
 }
 
-static void report_verdict(struct invocation *invocation, const struct selection *selection)
+static void report_verdict(struct invocation *invocation, struct selection *selection)
 {
     const struct options *options = &invocation->options;
     const struct gate_result result =
         gate_check(selection, options->query.shape.normalize, options->gate_percent);
     g_autoptr(GArray) regressions = result.regressions;
+    const bool had_lines = invocation->workspace->matcher.wants_lines;
     if (regressions->len) {
         invocation->exit_status = EXIT_REGRESSION;
         workspace_resolve(invocation->workspace, true);
+        selection_follow_symbols(selection);
     }
     for (guint i = 0; i < regressions->len; i++)
         report_regression(invocation, selection, &result.scale,
                           &g_array_index(regressions, struct regression, i));
+    if (regressions->len && !had_lines && invocation->workspace->matcher.doubts)
+        complain_of_notes(invocation->workspace->matcher.doubts);
     if (!regressions->len)
         complain("no regression above %g%% in the whole or in %u function%s", options->gate_percent,
                  result.tested_count, result.tested_count == 1 ? "" : "s");

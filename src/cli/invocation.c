@@ -17,6 +17,12 @@ void complain(const char *format, ...)
     putc('\n', stderr);
 }
 
+void complain_of_notes(const struct notes *notes)
+{
+    for (guint i = 0; i < notes->items->len; i++)
+        complain("note (%s): %s", notes_at(notes, i)->kind, notes_at(notes, i)->message);
+}
+
 /* Keeps to one line of the terminal, which is cleared when there is no download. */
 static void show_download(const char *download)
 {
@@ -92,8 +98,6 @@ void invocation_explain(struct invocation *invocation, const struct selection *s
 void invocation_print_notes(struct invocation *invocation, const struct selection *selection)
 {
     invocation_flush(invocation);
-    const struct notes *notes = workspace_await_notes(invocation->workspace);
-    for (guint i = 0; i < notes->items->len; i++)
-        complain("note (%s): %s", notes_at(notes, i)->kind, notes_at(notes, i)->message);
+    complain_of_notes(workspace_await_notes(invocation->workspace));
     invocation_explain(invocation, selection);
 }

@@ -1,6 +1,7 @@
 #include "comparison/gate.h"
 
 #include "analysis/tree/tree.h"
+#include "annotate/annotation.h"
 #include "base/compare.h"
 
 #include <string.h>
@@ -99,6 +100,47 @@ struct gate_result gate_check(const struct selection *selection, bool normalize,
             g_array_remove_index(found, i);
     g_array_sort_with_data(found, compare_causes, &result.scale);
     return result;
+}
+
+/* Numbers the distinct new lines; `lines` gets one site of each. The caller frees the result. */
+static uint32_t *group_by_line(const struct annotation *both, GPtrArray *lines)
+{
+    uint32_t *line_of_site = g_new(uint32_t, both->sites->len + 1);
+    struct key_map files = {0};
+    struct key_map numbers = {0};
+    for (guint i = 0; i < both->sites->len; i++) {
+        const struct annotated_site *site = annotation_site(both, i);
+        const uint64_t key = (uint64_t)key_map_number(&files, (uintptr_t)site->file) << 32 | site->line;
+        line_of_site[i] = site->file && !site->is_old ? key_map_number(&numbers, key) : NO_INDEX;
+        if (line_of_site[i] == lines->len)
+            g_ptr_array_add(lines, (void *)site);
+    }
+    key_map_deinit(&files);
+    key_map_deinit(&numbers);
+    return line_of_site;
+}
+
+struct grown_line gate_find_line(const struct selection *selection, bool normalize, function_id function)
+{
+    struct annotation *annotation =
+        annotation_of_stacks(selection, (struct annotation_query){function, normalize, NULL},
+                             selection->scope.inline_frames, NO_INDEX);
+    const struct annotation *both = annotation->both;
+    g_autoptr(GPtrArray) lines = g_ptr_array_new();
+    g_autofree uint32_t *line_of_site = group_by_line(both, lines);
+    struct arena storage = {0};
+    struct tally *costs = annotation_sum(both, line_of_site, SELF_OF_FUNCTION, &storage, lines->len);
+    struct grown_line found = {0};
+    double most = 0;
+    for (guint i = 0; i < lines->len; i++) {
+        const struct annotated_site *site = lines->pdata[i];
+        const double change = scale_change(&both->scale, cost_at(costs, both->scale.series_count, i).total);
+        found = change > most ? (struct grown_line){site->file, site->line} : found;
+        most = MAX(most, change);
+    }
+    arena_deinit(&storage);
+    annotation_free(annotation);
+    return found;
 }
 
 const char *gate_find_empty_run(const struct selection *selection)

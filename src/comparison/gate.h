@@ -24,5 +24,13 @@ static inline struct cost regression_cost(struct regression *regression, const s
     return cost_at(regression->cost.tallies, scale->series_count, 0);
 }
 
+struct grown_line {
+    const char *file; /* NULL if none is known */
+    uint32_t number;
+};
+
+/* The line of the function whose total grew most. The lines of all frames must be known. */
+struct grown_line gate_find_line(const struct selection *selection, bool normalize, function_id function);
+
 /* The name of a run that has no sample in the selection, or NULL. */
 const char *gate_find_empty_run(const struct selection *selection);

@@ -48,8 +48,7 @@ struct notes *diagnostics_check(struct diagnostics *diagnostics, const struct sn
     struct notes *notes = notes_new();
     for (size_t i = 0; i < G_N_ELEMENTS(checks); i++)
         checks[i](&input, notes);
-    for (guint i = 0; i < on_builds->items->len; i++)
-        notes_add(notes, notes_at(on_builds, i)->kind, "%s", notes_at(on_builds, i)->message);
+    notes_add_all(notes, on_builds);
     notes_release(on_builds);
     return notes;
 }

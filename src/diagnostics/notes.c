@@ -18,6 +18,12 @@ void notes_add(struct notes *notes, const char *kind, const char *format, ...)
     g_array_append_val(notes->items, note);
 }
 
+void notes_add_all(struct notes *notes, const struct notes *more)
+{
+    for (guint i = 0; i < more->items->len; i++)
+        notes_add(notes, notes_at(more, i)->kind, "%s", notes_at(more, i)->message);
+}
+
 struct notes *notes_retain(struct notes *notes)
 {
     if (notes)

@@ -19,6 +19,7 @@ struct notes {
 struct notes *notes_new(void);
 /* Before it is shared. */
 void notes_add(struct notes *notes, const char *kind, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void notes_add_all(struct notes *notes, const struct notes *more);
 /* Both take NULL too. */
 struct notes *notes_retain(struct notes *notes);
 void notes_release(struct notes *notes);

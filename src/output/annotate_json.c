@@ -31,6 +31,10 @@ static json_t *json_annotated_line(const struct annotated_code *code, const stru
     json_object_set_new(object, "prologue_weight",
                         json_weight(line->prologue_weight, annotation->scale.decimals));
     set_costs(object, &line->cost, &annotation->scale, ratios);
+    if (code->options.shows_changes) {
+        json_object_set_new(object, "base_line", json_line(line->base_number));
+        json_set_cost(object, &line->compared, &annotation->both->scale);
+    }
     return object;
 }
 

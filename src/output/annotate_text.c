@@ -2,6 +2,7 @@
 
 #include "analysis/names/short_name.h"
 #include "analysis/names/short_path.h"
+#include "annotate/change_columns.h"
 #include "base/text.h"
 #include "output/print.h"
 
@@ -34,13 +35,8 @@ static struct columns choose_columns(const struct scale *scale, struct annotate_
                           (struct column_choices){.style = style.values});
 }
 
-/* Without a cost, the titles. */
-static void write_cost(FILE *out, const struct columns *columns, const struct cost *cost)
+static void write_further_events(FILE *out, const struct columns *columns, const struct cost *cost)
 {
-    const struct scale *scale = &columns->scale;
-    fprintf(out, "%*s %*s", VALUE_WIDTH,
-            cost ? format_value(scale, columns->style, cost->self, SIDE_NEW).text : "Self", VALUE_WIDTH,
-            cost ? format_value(scale, columns->style, cost->total, SIDE_NEW).text : "Total");
     for (const struct number_column *column = columns->items; column < columns->items + columns->count;
          column++) {
         if (column->kind != COLUMN_EVENT && column->kind != COLUMN_RATIO)
@@ -49,6 +45,33 @@ static void write_cost(FILE *out, const struct columns *columns, const struct co
         print_number(out, columns, column, cost ? &(struct row){.kind = ROW_LINE, .cost = *cost} : NULL);
     }
     putc(cost ? ' ' : '\n', out);
+}
+
+/* Without a cost, the titles. */
+static void write_cost(FILE *out, const struct columns *columns, const struct cost *cost)
+{
+    const struct scale *scale = &columns->scale;
+    fprintf(out, "%*s %*s", VALUE_WIDTH,
+            cost ? format_value(scale, columns->style, cost->self, SIDE_NEW).text : "Self", VALUE_WIDTH,
+            cost ? format_value(scale, columns->style, cost->total, SIDE_NEW).text : "Total");
+    write_further_events(out, columns, cost);
+}
+
+/* Without a line, the titles. */
+static void write_line_cost(FILE *out, const struct annotated_code *code, const struct columns *columns,
+                            const struct annotated_line *line)
+{
+    if (!code->options.shows_changes) {
+        write_cost(out, columns, line ? &line->cost : NULL);
+        return;
+    }
+    for (enum change_column column = CHANGE_OLD; column < CHANGE_COLUMN_COUNT; column++)
+        fprintf(out, "%s%*s", column ? " " : "", VALUE_WIDTH + (column == CHANGE_DIFFERENCE),
+                line ? change_column_format(column, &code->annotation->both->scale, columns->style, line).text
+                     : change_column_title(column));
+    write_further_events(out, columns, line ? &line->cost : NULL);
+    if (line)
+        putc(annotated_line_mark(line), out);
 }
 
 static char *format_line(const struct annotated_line *line, struct annotate_style style)
@@ -64,6 +87,8 @@ static char *format_line(const struct annotated_line *line, struct annotate_styl
         return g_strdup_printf("%6s %s", "...", text);
     case LINE_SOURCE:
         return g_strdup_printf("%6u %s %s", line->number, bars[style.unicode][line->has_code], text);
+    case LINE_REMOVED:
+        return g_strdup_printf("%6u %s %s", line->base_number, bars[style.unicode][line->has_code], text);
     case LINE_CONTEXT:
         return g_strdup_printf("%8s %s %s:%u%s%s  %s", "", arrows,
                                (style.short_names ? short_path : text_base_name)(line->file), line->number,
@@ -91,11 +116,11 @@ static void write_code(FILE *out, const struct annotated_code *code, struct anno
     }
     putc('\n', out);
     const struct columns columns = choose_columns(&annotation->scale, style);
-    write_cost(out, &columns, NULL);
+    write_line_cost(out, code, &columns, NULL);
     for (guint i = 0; i < code->lines->len; i++) {
         const struct annotated_line *line = annotated_code_line(code, i);
         g_autofree char *text = format_line(line, style);
-        write_cost(out, &columns, &line->cost);
+        write_line_cost(out, code, &columns, line);
         print_text(out, g_strchomp(text));
         if (line->prologue_weight)
             fprintf(out, "  (%s)", annotated_line_prologue(code, line).text);

@@ -111,16 +111,18 @@ bool json_wants_events(const struct scope *scope)
     return scope->further_count || scope->further_events != FURTHER_NAMED;
 }
 
-void json_set_line(json_t *object, const struct row *row, const char *text)
+void json_set_line(json_t *object, const struct row *row, const char *text, const struct scale *scale)
 {
     const struct line_costs *line = row->line;
-    json_object_update_new(
-        object, json_pack("{so so so so so so so so}", "file", json_text(line->source.file), "line",
-                          json_line(line->source.line), "text", json_text(text), "symbol",
-                          json_text(row->function_name), "short_symbol", json_text(row->short_name), "dso",
-                          json_text(row->function_module), "category",
-                          json_text(line->has_self ? category_name(line->category) : NULL), "callee",
-                          json_text(line->callee)));
+    json_object_update_new(object, json_pack("{so so so so so so so so}", "file", json_text(line->file),
+                                             "line", json_line(line->number), "text", json_text(text),
+                                             "symbol", json_text(row->function_name), "short_symbol",
+                                             json_text(row->short_name), "dso",
+                                             json_text(row->function_module), "category",
+                                             json_text(line->has_self ? category_name(line->category) : NULL),
+                                             "callee", json_text(line->callee)));
+    if (scale->compares)
+        json_object_set_new(object, "base_line", json_line(line->base_number));
 }
 
 json_t *json_notes(const struct notes *notes)

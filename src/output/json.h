@@ -27,7 +27,7 @@ void json_set_events(json_t *object, const struct cost *cost, const struct tally
 /* Whether the user asked for further events, even if the profile has none. */
 bool json_wants_events(const struct scope *scope);
 /* What a top row of the lines view has besides its costs. `text` may be NULL. */
-void json_set_line(json_t *object, const struct row *row, const char *text);
+void json_set_line(json_t *object, const struct row *row, const char *text, const struct scale *scale);
 json_t *json_notes(const struct notes *notes);
 
 /* Writes the value on one line, without a newline, and releases it. */

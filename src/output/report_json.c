@@ -62,7 +62,7 @@ static bool write_row(void *data, const struct row *row, struct node *node G_GNU
     struct json_report *report = data;
     json_t *object = json_object();
     if (row->line) {
-        json_set_line(object, row, report_source_line(report->style, row));
+        json_set_line(object, row, report_source_line(report->style, row), &report->tree->scale);
     } else if (row->kind == ROW_HOTSPOT) {
         set_sort_fields(object, row, report->tree);
     } else if (row->kind == ROW_CHAIN) {

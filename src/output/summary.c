@@ -48,7 +48,7 @@ static json_t *json_shares(const struct named_share *shares, const char *key)
 static json_t *json_finding(const struct finding *finding, const struct scale *scale, const char *text)
 {
     json_t *object = json_object();
-    json_set_line(object, &finding->row, text);
+    json_set_line(object, &finding->row, text, scale);
     json_object_set_new(object, "percent", json_real(finding->row.percent));
     json_set_cost(object, &finding->row.cost, scale);
     json_t *callers = json_array();
@@ -66,13 +66,14 @@ void summary_write_json(FILE *out, const struct findings *findings, const struct
     json_t *items = json_array();
     for (uint32_t i = 0; i < findings->count; i++)
         json_array_append_new(items, json_finding(&findings->items[i], &findings->scale, lines[i]));
-    json_write(out,
-               json_pack("{so so so so sb so so so so so}", "event",
-                         json_text(findings->scale.series->event_name), "seconds",
-                         json_if_known(findings->seconds), "cores_busy", json_if_known(findings->cores_busy),
-                         "findings", items, "is_flat", findings->is_flat, "categories",
-                         json_shares(findings->categories, "category"), "waits",
-                         json_shares(findings->waits, "symbol"), "my_code", json_text(findings->my_code),
-                         "source_problem", json_text(source_problem), "notes", json_notes(notes)));
+    json_t *root = json_pack(
+        "{so so so so sb so so so so so}", "event", json_text(findings->scale.series->event_name), "seconds",
+        json_if_known(findings->seconds), "cores_busy", json_if_known(findings->cores_busy), "findings",
+        items, "is_flat", findings->is_flat, "categories", json_shares(findings->categories, "category"),
+        "waits", json_shares(findings->waits, "symbol"), "my_code", json_text(findings->my_code),
+        "source_problem", json_text(source_problem), "notes", json_notes(notes));
+    if (findings->scale.compares)
+        json_object_update_new(root, json_overall_change(&findings->scale));
+    json_write(out, root);
     putc('\n', out);
 }

@@ -42,6 +42,7 @@ struct workspace *workspace_new(const struct session_settings *settings)
     workspace->line_resolver.symbolizer = &workspace->symbolizer;
     workspace->inferrer = frame_inferrer_new(&workspace->symbolizer, loader_profile(workspace->loader));
     workspace->sources = source_cache_new(&workspace->settings.binaries, binaries);
+    matcher_init(&workspace->matcher, &workspace->symbolizer, workspace->sources);
     workspace->diagnostics = diagnostics_new(binaries);
     return workspace;
 }
@@ -52,6 +53,8 @@ void workspace_free(struct workspace *workspace)
     worker_pool_free(workspace->workers);
     frame_inferrer_free(workspace->inferrer);
     notes_release(workspace->notes);
+    notes_release(workspace->diagnosed);
+    matcher_deinit(&workspace->matcher);
     diagnostics_free(workspace->diagnostics);
     source_cache_free(workspace->sources);
     symbolizer_deinit(&workspace->symbolizer);
@@ -68,12 +71,24 @@ static void run_diagnostics(struct job *job)
     diagnostics->notes = diagnostics_check(diagnostics->workspace->diagnostics, diagnostics->snapshot);
 }
 
+static void gather_notes(struct workspace *workspace)
+{
+    g_clear_pointer(&workspace->notes, notes_release);
+    workspace->matcher_notes_version = workspace->matcher.notes_version;
+    if (!workspace->diagnosed)
+        return;
+    workspace->notes = notes_new();
+    notes_add_all(workspace->notes, workspace->diagnosed);
+    matcher_add_notes(&workspace->matcher, workspace->notes);
+}
+
 static void finish_diagnostics(struct job *job, bool has_run)
 {
     g_autofree struct diagnostics_job *diagnostics = (struct diagnostics_job *)job;
     struct workspace *workspace = diagnostics->workspace;
-    notes_release(workspace->notes);
-    workspace->notes = diagnostics->notes;
+    notes_release(workspace->diagnosed);
+    workspace->diagnosed = diagnostics->notes;
+    gather_notes(workspace);
     workspace->is_taking_diagnostics = false;
     workspace->has_final_diagnostics = diagnostics->is_final && has_run;
     snapshot_release(diagnostics->snapshot);
@@ -127,6 +142,10 @@ void workspace_update(struct workspace *workspace)
         take_snapshot(workspace);
     symbolizer_refresh(&workspace->symbolizer);
     frame_inferrer_update(workspace->inferrer, workspace->snapshot);
+    if (workspace->is_loaded && !workspace->error)
+        matcher_update(&workspace->matcher, workspace->snapshot, workspace_is_resolving(workspace));
+    if (workspace->matcher_notes_version != workspace->matcher.notes_version)
+        gather_notes(workspace);
     line_resolver_dispatch(&workspace->line_resolver);
     start_diagnostics_if_due(workspace);
 }
@@ -134,7 +153,8 @@ void workspace_update(struct workspace *workspace)
 bool workspace_is_resolving(const struct workspace *workspace)
 {
     return workspace->symbolizer.tables_awaited || workspace->line_resolver.frames_awaited ||
-           workspace->symbols.wanted->len || frame_inferrer_is_busy(workspace->inferrer);
+           workspace->symbols.wanted->len || frame_inferrer_is_busy(workspace->inferrer) ||
+           workspace->matcher.is_aligning;
 }
 
 char *workspace_download(struct workspace *workspace)
@@ -157,6 +177,7 @@ void workspace_resolve(struct workspace *workspace, bool with_details)
 {
     const bool was_paused = workspace->is_paused;
     workspace->is_paused = true;
+    workspace->matcher.wants_lines |= with_details;
     for (bool is_done = false; !is_done;) {
         if (with_details)
             frame_symbols_want_all(&workspace->symbols);
@@ -170,6 +191,7 @@ void workspace_resolve(struct workspace *workspace, bool with_details)
 
 bool workspace_load(struct workspace *workspace, bool with_details, GError **error)
 {
+    workspace->matcher.wants_lines = with_details;
     while (!workspace->is_loaded) {
         wait_for_news(workspace);
         /* In batches, so that each is resolved in address order. */

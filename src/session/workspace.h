@@ -4,6 +4,7 @@
 
 #include "analysis/selection/selection.h"
 #include "annotate/source_cache.h"
+#include "comparison/matcher.h"
 #include "diagnostics/diagnostics.h"
 #include "session/loader.h"
 #include "symbolize/frame_inferrer.h"
@@ -20,6 +21,7 @@ struct workspace {
     struct line_resolver line_resolver;
     struct frame_inferrer *inferrer;
     struct source_cache *sources;
+    struct matcher matcher;
 
     struct snapshot *snapshot; /* NULL at first; the frame symbols names all its frames */
     bool is_loaded;
@@ -27,7 +29,9 @@ struct workspace {
     bool is_paused; /* new snapshots are left with the loader */
 
     struct diagnostics *diagnostics;
-    struct notes *notes; /* NULL at first */
+    struct notes *diagnosed; /* NULL at first */
+    struct notes *notes;     /* those and the matcher's */
+    uint32_t matcher_notes_version;
     bool is_taking_diagnostics;
     bool has_final_diagnostics;
     uint32_t diagnostics_samples;

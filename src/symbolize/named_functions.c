@@ -44,6 +44,12 @@ void named_functions_deinit(struct named_functions *functions)
     jit_functions_deinit(&functions->jit);
 }
 
+void named_functions_forget(struct named_functions *functions)
+{
+    tuple_table_deinit(&functions->known);
+    tuple_table_init(&functions->known, sizeof(struct name_key), sizeof(struct known_function));
+}
+
 static bool is_jit_function(const struct named_functions *functions, module_id module, const char *name)
 {
     return module_is_jit(profile_module(functions->symbols->profile, module)) &&

@@ -22,6 +22,8 @@ struct named_functions {
 void named_functions_init(struct named_functions *functions, struct frame_symbols *symbols,
                           bool keep_mangled);
 void named_functions_deinit(struct named_functions *functions);
+/* For when the frame symbols would give other functions for the same names. */
+void named_functions_forget(struct named_functions *functions);
 
 /* For a name whose address identifies it: one from a binary or from the profile's pool. NULL is "[unknown]".
  */

@@ -2,6 +2,7 @@
 
 #include "analysis/names/short_name.h"
 #include "analysis/names/short_path.h"
+#include "annotate/change_columns.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -17,6 +18,18 @@ static const enum style token_styles[] = {
 static int value_width(const struct model *model)
 {
     return model->values == VALUE_PERCENT ? PERCENT_WIDTH : VALUE_WIDTH;
+}
+
+/* A change has a sign, and maybe the mark of noise. */
+static int change_width(const struct model *model, enum change_column column)
+{
+    return column == CHANGE_OF_OLD ? PERCENT_WIDTH + 1
+                                   : value_width(model) + (column == CHANGE_DIFFERENCE ? 2 : 0);
+}
+
+static bool shows_changes(const struct code_line_painter *painter)
+{
+    return painter->code && painter->code->options.shows_changes;
 }
 
 enum style code_line_heat(const struct annotated_code *code, struct tally tally)
@@ -35,7 +48,12 @@ struct code_line_painter code_line_painter_of(const struct model *model, const s
     painter.scale = code->annotation->scale;
     if (!model->pane.shows_shares_of_whole)
         memcpy(painter.scale.whole, code->whole, painter.scale.series_count * sizeof *code->whole);
-    int spare = width - 2 * (value_width(model) + 1) - ROOMY_CODE;
+    if (shows_changes(&painter))
+        painter.compared = code->annotation->both->scale;
+    if (shows_changes(&painter) && !model->pane.shows_shares_of_whole)
+        memcpy(painter.compared.whole, code->compared_whole, SIDES * sizeof *code->whole);
+    int spare =
+        width - (shows_changes(&painter) ? CHANGE_COLUMN_COUNT : 2) * (value_width(model) + 1) - ROOMY_CODE;
     painter.ratios = ratios_of(&painter.scale);
     painter.ratios.count =
         MIN(painter.ratios.count, (uint32_t)MAX(spare + MARGIN_WIDTH * 2, 0) / (EVENT_WIDTH + 1));
@@ -54,7 +72,11 @@ static void put_title(struct pen *pen, const char *title)
 void code_line_draw_titles(const struct code_line_painter *painter, struct pen *pen)
 {
     const int width = value_width(painter->model);
-    pen_printf(pen, STYLE_FAINT, "%*s %*s", width, "Self", width, "Total");
+    if (!shows_changes(painter))
+        pen_printf(pen, STYLE_FAINT, "%*s %*s", width, "Self", width, "Total");
+    for (enum change_column i = CHANGE_OLD; shows_changes(painter) && i < CHANGE_COLUMN_COUNT; i++)
+        pen_printf(pen, STYLE_FAINT, "%*s", change_width(painter->model, i) + (i > CHANGE_OLD),
+                   change_column_title(i));
     for (uint32_t i = 0; i < painter->ratios.count; i++)
         put_title(pen, painter->ratios.items[i].title);
     for (uint32_t i = 1; i < painter->series_count; i++)
@@ -88,12 +110,27 @@ static void draw_ratio(const struct scale *scale, const struct ratio *ratio, con
         pen_printf(pen, style, " %*.2f", EVENT_WIDTH, MIN(value, 1e8));
 }
 
+static void draw_changes(const struct code_line_painter *painter, const struct annotated_line *line,
+                         struct pen *pen)
+{
+    const struct scale *scale = &painter->compared;
+    const enum style of_change = scale_is_noise(scale, line->compared.total)     ? STYLE_FAINT
+                                 : scale_change(scale, line->compared.total) > 0 ? STYLE_GROWN
+                                                                                 : STYLE_SHRUNK;
+    for (enum change_column i = CHANGE_OLD; i < CHANGE_COLUMN_COUNT; i++)
+        pen_printf(pen, i < CHANGE_DIFFERENCE ? STYLE_PLAIN : of_change, " %*s",
+                   change_width(painter->model, i),
+                   change_column_format(i, scale, painter->model->values, line).text);
+}
+
 /* Further events and ratios go by the line's total. */
 static void draw_costs(const struct code_line_painter *painter, const struct annotated_line *line,
                        struct pen *pen)
 {
     const struct tally *columns[] = {line->cost.self, line->cost.total};
-    for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
+    if (shows_changes(painter))
+        draw_changes(painter, line, pen);
+    for (size_t i = 0; !shows_changes(painter) && i < G_N_ELEMENTS(columns); i++)
         pen_printf(pen, code_line_heat(painter->code, columns[i][SIDE_NEW]), " %*s",
                    value_width(painter->model), format_line_cost(painter, columns[i]).text);
     for (uint32_t i = 0; i < painter->ratios.count; i++)
@@ -105,7 +142,8 @@ static void draw_costs(const struct code_line_painter *painter, const struct ann
     }
 }
 
-static void draw_code(const struct model *model, struct source_line source, int skipped, struct pen *pen)
+static void draw_code(const struct model *model, struct source_line source, int skipped, bool is_faint,
+                      struct pen *pen)
 {
     if (!source.text)
         return;
@@ -121,9 +159,30 @@ static void draw_code(const struct model *model, struct source_line source, int 
              *end && taken <= pen_room(pen) && (!source.tokens || source.tokens[end - source.text] == token);
              taken++)
             end = g_utf8_next_char(end);
-        pen_printf(pen, is_match ? STYLE_MATCH : token_styles[token], "%.*s", (int)(end - at), at);
+        pen_printf(pen,
+                   is_match   ? STYLE_MATCH
+                   : is_faint ? STYLE_FAINT
+                              : token_styles[token],
+                   "%.*s", (int)(end - at), at);
         at = end;
     }
+}
+
+static void draw_source_line(const struct code_line_painter *painter, const struct annotated_line *line,
+                             struct pen *pen)
+{
+    const struct model *model = painter->model;
+    const bool is_removed = line->kind == LINE_REMOVED;
+    /* A line without code was optimized away, or never had any. */
+    const enum style style = line->has_code && !is_removed ? STYLE_PLAIN : STYLE_FAINT;
+    if (shows_changes(painter))
+        pen_printf(pen, STYLE_STRONG, " %c", annotated_line_mark(line));
+    pen_printf(pen, line->is_added ? STYLE_STRONG : style, "%*u %s ", shows_changes(painter) ? 4 : 6,
+               is_removed ? line->base_number : line->number,
+               line->has_code ? canvas_glyph(&model->canvas, "┃", "|")
+                              : canvas_glyph(&model->canvas, "┊", ":"));
+    /* Red and green say slower and faster here, so a removed line fades instead. */
+    draw_code(model, line->source, painter->left, is_removed, pen);
 }
 
 static void draw_listing_line(const struct code_line_painter *painter, const struct annotated_line *line,
@@ -145,11 +204,11 @@ static void draw_listing_line(const struct code_line_painter *painter, const str
         }
         pen_put(pen, STYLE_PLAIN, " ");
         draw_code(model, line->source,
-                  line->source.text ? (int)strspn(line->source.text, " ") + painter->left : 0, pen);
+                  line->source.text ? (int)strspn(line->source.text, " ") + painter->left : 0, false, pen);
     } else if (line->kind == LINE_INSTRUCTION) {
         g_autofree char *text = text_printable(line->source.text);
         pen_put(pen, STYLE_PLAIN, "  ");
-        draw_code(model, (struct source_line){text, NULL}, painter->left, pen);
+        draw_code(model, (struct source_line){text, NULL}, painter->left, false, pen);
         if (line->instruction.member)
             pen_printf(pen, STYLE_TYPE, "  ; %s", line->instruction.member);
     }
@@ -188,12 +247,8 @@ void code_line_draw(const struct code_line_painter *painter, const struct annota
         pen_put_short(pen, STYLE_LOCATION, line->source.text, pen_room(pen));
     } else if (line->kind == LINE_UNKNOWN) {
         pen_printf(pen, STYLE_FAINT, " %7s %s", "", line->source.text);
-    } else if (line->kind == LINE_SOURCE) {
-        /* A line without code was optimized away, or never had any. */
-        pen_printf(pen, line->has_code ? STYLE_PLAIN : STYLE_FAINT, " %5u %s ", line->number,
-                   line->has_code ? canvas_glyph(&model->canvas, "┃", "|")
-                                  : canvas_glyph(&model->canvas, "┊", ":"));
-        draw_code(model, line->source, painter->left, pen);
+    } else if (line->kind == LINE_SOURCE || line->kind == LINE_REMOVED) {
+        draw_source_line(painter, line, pen);
     } else {
         draw_listing_line(painter, line, pen);
     }

@@ -12,6 +12,7 @@ struct code_line_painter {
     struct scale scale;   /* whose whole is what the shares are of */
     struct ratios ratios; /* those that have room, as have the series up to `series_count` */
     uint32_t series_count;
+    struct scale compared; /* likewise of both sides, if the code shows changes */
 };
 
 struct code_line_painter code_line_painter_of(const struct model *model, const struct annotated_code *code,

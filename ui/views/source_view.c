@@ -108,6 +108,12 @@ static char *describe_samples(const struct model *model, const struct annotated_
 {
     const struct row *row = model_row(model);
     const bool covers_all = model->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
+    if (code->options.shows_changes && !model->result->awaits_code)
+        return g_strdup_printf(" %s%s in all ",
+                               model->values != VALUE_PERCENT      ? ""
+                               : model->pane.shows_shares_of_whole ? "% of the whole; "
+                                                                   : "% of its costlier side; ",
+                               format_own_change(&code->annotation->both->scale, code->compared_whole).text);
     const char *samples = code->annotation->is_of_base                                   ? "its old samples"
                           : model_listing(model) && model_listing(model)->scale.compares ? "its new samples"
                           : covers_all                                                   ? "all its samples"

@@ -41,7 +41,8 @@ static const char *describe_dso(struct frame_symbols *symbols, site_id site)
 static struct key_value srcline_of(const struct frame_symbols *symbols, site_id site)
 {
     const struct code_line *line = line_at(symbols, site);
-    return line->file ? (struct key_value){line->file, line->number, .is_number = true}
+    const int64_t number = line->is_old ? -(int64_t)line->number : line->number;
+    return line->file ? (struct key_value){line->file, number, .is_number = true}
                       : (struct key_value){.number = (int64_t)line->frame_plus_one};
 }
 

@@ -14,7 +14,10 @@ struct source_position {
 
 /* Where the self of one of the user's lines goes. Percentages are of that self. */
 struct line_costs {
-    struct source_position source;
+    struct source_position source; /* its line is 0 where there is no text that is known to be right */
+    const char *file;
+    uint32_t number;        /* 0 for a line that only a comparison's base has */
+    uint32_t base_number;   /* in a comparison; 0 for a line that the base lacks */
     bool has_self;          /* if not, the rest is zero */
     enum category category; /* the costliest */
     double category_percent;

@@ -3,8 +3,10 @@
 #include "analysis/my_code/my_code.h"
 #include "analysis/rows/describe.h"
 #include "analysis/selection/chains.h"
+#include "analysis/summary/changed_lines.h"
 #include "analysis/summary/run_length.h"
 #include "base/compare.h"
+#include "base/hash.h"
 
 #include <stdlib.h>
 
@@ -102,28 +104,46 @@ static void sum_categories(struct findings *findings, const struct selection *se
     list_waits(findings, selection->symbols, waits);
 }
 
+/* Chains that differ only beyond the callers that are shown count as one. Returns one of the costliest. */
+static uint32_t find_costliest_chain(const struct chains *chains, enum side side, uint64_t *weight)
+{
+    struct key_map index_of_start = {0};
+    g_autofree uint64_t *weights = g_new0(uint64_t, sequence_table_count(&chains->keys) + 1);
+    uint32_t best = 0;
+    *weight = 0;
+    for (uint32_t i = 0; i < sequence_table_count(&chains->keys); i++) {
+        const struct sequence *functions = sequence_table_at(&chains->keys, i);
+        const size_t size = MIN(functions->length, MOST_CALLERS + 1) * sizeof *functions->values;
+        const uint32_t index = key_map_number(&index_of_start, hash_bytes(functions->values, size));
+        weights[index] += chains_weights(chains, i)[side].weight;
+        best = weights[index] > *weight ? i : best;
+        *weight = MAX(*weight, weights[index]);
+    }
+    key_map_deinit(&index_of_start);
+    return best;
+}
+
 static void find_callers(struct tree *tree, const struct node *node, struct finding *finding)
 {
     const struct stack_view mine = {tree->symbols, tree->selection->not_mine, .inline_frames = true,
                                     .fold_recursion = true};
+    const enum side side = node->cost.self[SIDE_NEW].weight ? SIDE_NEW : SIDE_BASE;
     struct chains chains;
     if (chains_try_init(&chains, tree->selection, &mine, TOWARD_CALLERS, node->cursors, node->cursor_count,
                         tree->cancel)) {
-        uint32_t best = 0;
-        for (uint32_t i = 1; i < sequence_table_count(&chains.keys); i++)
-            best = chains_weights(&chains, i)->weight > chains_weights(&chains, best)->weight ? i : best;
-        const struct sequence *functions = sequence_table_at(&chains.keys, best);
+        uint64_t weight;
+        const struct sequence *functions =
+            sequence_table_at(&chains.keys, find_costliest_chain(&chains, side, &weight));
         for (uint32_t i = 1; i < functions->length && finding->caller_count < MOST_CALLERS; i++)
             finding->callers[finding->caller_count++] =
                 frame_symbols_short_name(tree->symbols, (function_id){functions->values[i]});
         finding->has_more_callers = functions->length - 1 > MOST_CALLERS;
-        finding->callers_percent = percent_of((double)chains_weights(&chains, best)->weight,
-                                              (double)node->cost.self[SIDE_NEW].weight);
+        finding->callers_percent = percent_of((double)weight, (double)node->cost.self[side].weight);
     }
     chains_deinit(&chains);
 }
 
-static void add_finding(struct findings *findings, struct tree *tree, const struct node *node)
+static struct finding *add_finding(struct findings *findings, struct tree *tree, const struct node *node)
 {
     struct finding *finding = &findings->items[findings->count++];
     finding->row = (struct row){.parent = NO_INDEX,
@@ -132,9 +152,9 @@ static void add_finding(struct findings *findings, struct tree *tree, const stru
                                 .percent = percent_of_whole(findings, node->cost.self[SIDE_NEW].weight)};
     describe_node(tree, node, false, &findings->storage, &finding->row);
     find_callers(tree, node, finding);
+    return finding;
 }
 
-/* In a comparison the tree goes by the larger side, and findings by the new one. */
 static int compare_new_selves(const void *left_node, const void *right_node)
 {
     const struct node *left = *(const struct node *const *)left_node;
@@ -158,12 +178,31 @@ static void choose_lines(struct findings *findings, struct tree *tree)
     for (guint i = 0; i < lines->len; i++) {
         const struct node *node = g_ptr_array_index(lines, i);
         const uint64_t self = node->cost.self[SIDE_NEW].weight;
-        if (i < FEWEST_FINDINGS || (i < MOST_FINDINGS && percent_of_whole(findings, self) >= notable_percent))
+        const bool is_notable = i < MOST_FINDINGS && percent_of_whole(findings, self) >= notable_percent;
+        if (!findings->scale.compares && (i < FEWEST_FINDINGS || is_notable))
             add_finding(findings, tree, node);
         findings->lines_for_half += sum < mine - sum;
         sum += self;
     }
     findings->is_flat = findings->count && findings->items->row.percent < notable_percent;
+}
+
+static struct cost sum_function(struct findings *findings, const struct tree *tree, function_id function)
+{
+    const struct cost sum = cost_copy(&findings->storage, cost_none(), tree->scale.series_count);
+    for (uint32_t i = 0; i < tree->root.child_count; i++)
+        if (tree->symbols->sites[tree->root.children[i].site.index].function.index == function.index)
+            cost_add(sum, tree->root.children[i].cost, tree->scale.series_count);
+    return sum;
+}
+
+static void choose_changes(struct findings *findings, struct tree *tree)
+{
+    g_autoptr(GPtrArray) lines = changed_lines_new(tree, MOST_FINDINGS);
+    for (guint i = 0; i < lines->len; i++) {
+        struct finding *finding = add_finding(findings, tree, g_ptr_array_index(lines, i));
+        finding->of_function = sum_function(findings, tree, finding->row.function);
+    }
 }
 
 struct findings *findings_new(const struct selection *selection, const struct query *query,
@@ -175,12 +214,15 @@ struct findings *findings_new(const struct selection *selection, const struct qu
     struct findings *findings = g_new(struct findings, 1);
     *findings = (struct findings){.query = *query,
                                   .scale = tree->scale,
-                                  .seconds = run_seconds(&selection->snapshot->summary),
+                                  .seconds = run_seconds(&selection->snapshot->summary) /
+                                             MAX(tree->scale.series->run_count, 1),
                                   .cores_busy = run_cores_busy(&selection->snapshot->summary),
                                   .my_code = my_code_describe(selection->my_code)};
     refcount_init(&findings->refcount);
     sum_categories(findings, selection);
     choose_lines(findings, tree);
+    if (tree->scale.compares)
+        choose_changes(findings, tree);
     tree_free(tree);
     if (is_cancelled(cancel))
         g_clear_pointer(&findings, findings_release);

@@ -15,7 +15,8 @@ struct finding {
     const char *callers[MOST_CALLERS];
     uint32_t caller_count;
     bool has_more_callers;
-    double callers_percent; /* of the line's self */
+    double callers_percent;  /* of the line's self */
+    struct cost of_function; /* in a comparison: its self is that of all the lines of the function */
 };
 
 struct named_share {
@@ -27,7 +28,7 @@ struct findings {
     struct refcount refcount;
     struct query query; /* the lines view that they come from */
     struct scale scale;
-    double seconds;    /* 0 if the samples have no times */
+    double seconds;    /* of one run, where runs are compared; 0 if the samples have no times */
     double cores_busy; /* 0 if that is not known */
 
     /* Both are costliest first, and end with a NULL name. */
@@ -40,6 +41,7 @@ struct findings {
     uint32_t lines_for_half; /* how many of the user's lines it takes to make up half of that */
     bool is_flat;            /* no line stands out */
     uint32_t count;
+    /* The costliest lines. In a comparison: those that changed most, first the ones that grew. */
     struct finding items[MOST_FINDINGS];
     struct arena storage;
 };

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "profile/sample_states.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { FINDING_INDENT = 10, NARROWEST_TEXT = 20, FEW_SAMPLES = 200 };
@@ -82,11 +83,41 @@ static void append_shares(GString *text, const struct named_share *shares)
     g_string_append_c(text, '.');
 }
 
+static void append_filters(GString *text, const struct scope *scope)
+{
+    for (uint32_t i = 0; i < scope->filter_count; i++)
+        if (scope->filters[i]->effect != DECIDES_MY_CODE)
+            g_string_append_printf(text, "; %s", scope->filters[i]->label);
+}
+
+static void describe_overall_change(struct summary_writer *writer)
+{
+    const struct scale scale = scale_unnormalized(&writer->findings->scale);
+    const struct number_text change = format_own_change(&scale, scale.whole);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "In all, %s went from %s to %s", scale.series->event_name,
+                    format_side_weight(&scale, SIDE_BASE, scale.whole[SIDE_BASE].weight).text,
+                    format_side_weight(&scale, SIDE_NEW, scale.whole[SIDE_NEW].weight).text);
+    if (scale_change(&scale, scale.whole) != 0)
+        g_string_append_printf(text, ": %s%s", change.text + (change.text[0] == '~'),
+                               change.text[0] == '~' ? ", which chance could explain" : "");
+    append_filters(text, &writer->findings->query.scope);
+    g_string_append_c(text, '.');
+    add_paragraph(writer, SUMMARY_HEADING, 0, text->str);
+    if (scale_run_count(&scale) > SIDES)
+        g_string_printf(text, "These are the means of %u old and %u new runs.",
+                        scale.series[SIDE_BASE].run_count, scale.series[SIDE_NEW].run_count);
+    else
+        g_string_assign(text,
+                        "One run a side cannot show how much runs differ; `diff OLD... --vs NEW...` can.");
+    add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
+}
+
 static void describe_run(struct summary_writer *writer)
 {
     const struct findings *findings = writer->findings;
     const struct tally whole = findings->scale.whole[SIDE_NEW];
-    g_autoptr(GString) text = g_string_new(findings->scale.compares ? "In the new profile: " : "");
+    g_autoptr(GString) text = g_string_new(NULL);
     if (findings->seconds > 0)
         g_string_append_printf(text, "Ran for %s", format_duration(findings->seconds * 1e9).text);
     if (findings->cores_busy > 0)
@@ -95,9 +126,7 @@ static void describe_run(struct summary_writer *writer)
                            findings->scale.series->event_name,
                            format_weight(&findings->scale, whole.weight).text,
                            format_count(whole.samples).text, whole.samples == 1 ? "" : "s");
-    for (uint32_t i = 0; i < findings->query.scope.filter_count; i++)
-        if (findings->query.scope.filters[i]->effect != DECIDES_MY_CODE)
-            g_string_append_printf(text, "; %s", findings->query.scope.filters[i]->label);
+    append_filters(text, &findings->query.scope);
     g_string_append(text,
                     whole.samples < FEW_SAMPLES && !findings->scale.weighs_samples && !findings->waits->name
                         ? ", so they are rough."
@@ -110,11 +139,12 @@ static void describe_categories(struct summary_writer *writer)
     const struct findings *findings = writer->findings;
     g_autoptr(GString) text = g_string_new(NULL);
     if (findings->waiting_percent >= least_callee_percent) {
-        g_string_printf(text, "Waiting is %s of that: ", format_percent(findings->waiting_percent).text);
+        g_string_printf(text, "Waiting is %s of %s: ", format_percent(findings->waiting_percent).text,
+                        findings->scale.compares ? "the new profile" : "that");
         append_shares(text, findings->waits);
         add_paragraph(writer, SUMMARY_HEADING, 0, text->str);
     }
-    g_string_assign(text, "By category: ");
+    g_string_assign(text, findings->scale.compares ? "The new profile by category: " : "By category: ");
     append_shares(text, findings->categories);
     if (findings->categories->name)
         add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
@@ -160,6 +190,23 @@ static void describe_callers(struct summary_writer *writer, const struct finding
     add_one_line(writer, SUMMARY_DETAIL, FINDING_INDENT, text->str);
 }
 
+/* An edited line is one that went and one that came, so only its function tells what the edit did. */
+static void describe_change(struct summary_writer *writer, const struct finding *finding)
+{
+    const struct scale *scale = &writer->findings->scale;
+    const struct tally *self = finding->row.cost.self;
+    const enum value_style style = scale_change_style(scale, VALUE_PERIOD);
+    const struct number_text old = format_value(scale, style, self, SIDE_BASE);
+    const struct number_text now = format_value(scale, style, self, SIDE_NEW);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "from %s to %s, which is %s of the whole", old.text[0] ? old.text : "nothing",
+                    now.text[0] ? now.text : "nothing", format_change(scale, VALUE_PERCENT, self).text);
+    if (memcmp(self, finding->of_function.self, SIDES * sizeof *self) != 0)
+        g_string_append_printf(text, "; all lines of the function: %s",
+                               format_own_change(scale, finding->of_function.self).text);
+    add_one_line(writer, SUMMARY_DETAIL, FINDING_INDENT, text->str);
+}
+
 static void describe_finding(struct summary_writer *writer, const struct finding *finding)
 {
     const struct row *row = &finding->row;
@@ -167,11 +214,15 @@ static void describe_finding(struct summary_writer *writer, const struct finding
     g_autofree char *place = row->place ? g_strconcat(row->place, " in ", NULL) : g_strdup("");
     g_autofree char *name =
         fit_name(row->short_name, MAX(room - text_printable_width(place), NARROWEST_TEXT), writer->ellipsis);
-    g_autofree char *title =
-        g_strdup_printf("%u. %6s %s%s", writer->finding + 1, format_percent(row->percent).text, place, name);
+    const struct scale *scale = &writer->findings->scale;
+    const struct number_text share =
+        scale->compares ? format_own_change(scale, row->cost.self) : format_percent(row->percent);
+    g_autofree char *title = g_strdup_printf("%u. %6s %s%s", writer->finding + 1, share.text, place, name);
     add_one_line(writer, SUMMARY_FINDING, 0, title);
     if (writer->layout->source_lines[writer->finding])
         add_one_line(writer, SUMMARY_SOURCE, FINDING_INDENT, writer->layout->source_lines[writer->finding]);
+    if (scale->compares)
+        describe_change(writer, finding);
     g_autofree char *costs = line_costs_describe(row->line, room / 2, writer->ellipsis);
     g_autofree char *spent = g_strconcat("spent in ", costs, NULL);
     if (costs[0])
@@ -184,22 +235,54 @@ static void describe_findings(struct summary_writer *writer)
 {
     const struct findings *findings = writer->findings;
     const char *what = findings->items->row.place ? "line" : "function";
-    g_autofree char *heading = !findings->count ? g_strdup("No sample is in your code.")
-                               : findings->is_flat
-                                   ? g_strdup_printf("The profile is flat: no %s of yours has more than %s, "
-                                                     "and it takes %s to reach half of your code's share.",
-                                                     what, format_percent(findings->items->row.percent).text,
-                                                     format_count(findings->lines_for_half).text)
-                                   : g_strdup_printf("Your costliest %ss, with the libraries that they call. "
-                                                     "A share is the most that a change can save.",
-                                                     what);
+    g_autofree char *heading =
+        !findings->count ? g_strdup("No sample is in your code.")
+        : findings->is_flat
+            ? g_strdup_printf("The profile is flat: no %s of yours has more than %s, "
+                              "and it takes %s to reach half of your code's share.",
+                              what, format_percent(ceil(findings->items->row.percent * 10 - 1e-9) / 10).text,
+                              format_count(findings->lines_for_half).text)
+            : g_strdup_printf("Your costliest %ss, with the libraries that they call. "
+                              "A share is the most that a change can save.",
+                              what);
     add_blank(writer);
     add_paragraph(writer, SUMMARY_HEADING, 0, heading);
     for (writer->finding = 0; writer->finding < findings->count; writer->finding++)
         describe_finding(writer, &findings->items[writer->finding]);
     writer->finding = NO_INDEX;
+}
+
+static void describe_changes(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    const bool is_time = findings->scale.unit == UNIT_NANOSECONDS && !findings->scale.is_normalized;
+    const char *const headings[2][2] = {{"What shrank:", "What grew:"},
+                                        {"What got faster:", "What got slower:"}};
+    const char *last_heading = NULL;
+    for (uint32_t i = 0; i < findings->count; i++) {
+        const char *heading =
+            headings[is_time][scale_change(&findings->scale, findings->items[i].row.cost.self) > 0];
+        if (heading != last_heading) {
+            add_blank(writer);
+            add_paragraph(writer, SUMMARY_HEADING, 0, heading);
+        }
+        last_heading = heading;
+        writer->finding = i;
+        describe_finding(writer, &findings->items[i]);
+        writer->finding = NO_INDEX;
+    }
+    if (findings->count)
+        return;
+    add_blank(writer);
+    add_paragraph(writer, SUMMARY_HEADING, 0,
+                  "Nothing in your code changed by more than noise and by 0.5% of the whole.");
+}
+
+static void describe_my_code(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
     g_autoptr(GString) text = g_string_new(findings->my_code);
-    if (findings->count && findings->my_percent <= 100 - least_percent)
+    if (findings->my_percent > 0 && findings->my_percent <= 100 - least_percent)
         g_string_append_printf(text, " %s has none of it in the stack.",
                                format_percent(100 - findings->my_percent).text);
     add_blank(writer);
@@ -229,9 +312,10 @@ GArray *findings_to_text(const struct findings *findings, const struct summary_l
     struct summary_writer writer = {findings, layout, layout->unicode ? "…" : "...",
                                     g_array_new(FALSE, FALSE, sizeof(struct summary_line)), NO_INDEX};
     g_array_set_clear_func(writer.lines, clear_line);
-    describe_run(&writer);
+    (findings->scale.compares ? describe_overall_change : describe_run)(&writer);
     describe_categories(&writer);
-    describe_findings(&writer);
+    (findings->scale.compares ? describe_changes : describe_findings)(&writer);
+    describe_my_code(&writer);
     describe_notes(&writer);
     return writer.lines;
 }

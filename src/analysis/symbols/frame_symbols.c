@@ -52,6 +52,8 @@ void frame_symbols_copy(struct frame_symbols *to, const struct frame_symbols *fr
     to->address_of_frame = g_memdup2(from->address_of_frame, count * sizeof(struct frame_address));
     to->site_count = to->site_capacity = from->site_count;
     to->sites = g_memdup2(from->sites, from->site_count * sizeof(struct site));
+    to->own_lines = g_memdup2(from->own_lines, from->site_count * sizeof(line_id));
+    to->alignment = from->alignment;
     to->detailed_count = from->detailed_count;
 }
 
@@ -66,6 +68,8 @@ void frame_symbols_deinit(struct frame_symbols *symbols)
     g_free(symbols->sites_of_frame);
     g_free(symbols->address_of_frame);
     g_free(symbols->sites);
+    g_free(symbols->own_lines);
+    key_map_deinit(&symbols->successors);
     g_clear_pointer(&symbols->short_names, distinct_names_free);
     g_array_unref(symbols->wanted);
 }
@@ -90,7 +94,7 @@ static void choose_name(struct frame_symbols *symbols, function_id id, const cha
         function->name = function->identity.signature;
 }
 
-static line_id intern_line(struct frame_symbols *symbols, struct code_line line)
+line_id frame_symbols_intern_line(struct frame_symbols *symbols, struct code_line line)
 {
     return (line_id){tuple_table_intern(&symbols->lines, &line, NULL)};
 }
@@ -98,6 +102,9 @@ static line_id intern_line(struct frame_symbols *symbols, struct code_line line)
 function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id module, const char *brief,
                                        const char *signature, const char *discriminator)
 {
+    const uint32_t successor =
+        key_map_get(&symbols->successors, (uintptr_t)profile_module(symbols->profile, module)->name);
+    module.index = successor == KEY_MAP_ABSENT ? module.index : successor;
     const struct code_source *source = profile_module(symbols->profile, module);
     const struct function_identity identity = {string_pool_add(&symbols->strings, signature), source->name,
                                                string_pool_add(&symbols->strings, discriminator)};
@@ -107,7 +114,7 @@ function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id 
         struct function *function = tuple_table_at(&symbols->functions, id.index);
         function->module = module;
         function->is_kernel = module_is_kernel(source);
-        function->pending_line = intern_line(symbols, (struct code_line){.function = id});
+        function->pending_line = frame_symbols_intern_line(symbols, (struct code_line){.function = id});
         choose_name(symbols, id, brief);
     }
     return id;
@@ -118,9 +125,16 @@ static site_id add_sites(struct frame_symbols *symbols, uint32_t count)
     if (symbols->site_count + count > symbols->site_capacity) {
         symbols->site_capacity = 2 * (symbols->site_count + count);
         symbols->sites = g_renew(struct site, symbols->sites, symbols->site_capacity);
+        symbols->own_lines = g_renew(line_id, symbols->own_lines, symbols->site_capacity);
     }
     symbols->site_count += count;
     return (site_id){symbols->site_count - count};
+}
+
+static void set_site(struct frame_symbols *symbols, site_id id, struct site site)
+{
+    symbols->sites[id.index] = site;
+    symbols->own_lines[id.index] = site.line;
 }
 
 static void add_frame(struct frame_symbols *symbols)
@@ -149,8 +163,8 @@ void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, fun
     symbols->function_of_frame[frame.index] = function;
     symbols->frame_is_inferred[frame.index] = address.is_inferred;
     symbols->address_of_frame[frame.index] = address;
-    symbols->sites[frame_symbols_site_of(symbols, frame, 0).index] =
-        (struct site){function, frame_symbols_function(symbols, function)->pending_line, frame, 0};
+    set_site(symbols, frame_symbols_site_of(symbols, frame, 0),
+             (struct site){function, frame_symbols_function(symbols, function)->pending_line, frame, 0});
 }
 
 void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
@@ -171,13 +185,13 @@ void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
             line.file = string_pool_add(&symbols->strings, levels[level].file);
             line.number = levels[level].line;
         } else if (!symbols->address_of_frame[frame.index].is_unplaced) {
-            line.frame_plus_one = (uint64_t)frame.index + 1;
+            line.frame_plus_one = frame.index + 1;
         }
-        symbols->sites[sites->first.index + level] =
-            (struct site){line.function, intern_line(symbols, line), frame, level};
+        set_site(symbols, (site_id){sites->first.index + level},
+                 (struct site){line.function, frame_symbols_intern_line(symbols, line), frame, level});
     }
     /* A tree that was built before the levels arrived still refers to the site that the frame had then. */
-    symbols->sites[provisional.index] = symbols->sites[sites->first.index];
+    set_site(symbols, provisional, symbols->sites[sites->first.index]);
     symbols->detailed_count++;
     symbols->detail_version++;
 }
@@ -217,11 +231,12 @@ const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id i
 {
     const struct code_line *line = frame_symbols_line(symbols, id);
     if (line->file)
-        return string_pool_printf(&symbols->strings, "%s:%u",
-                                  frame_symbols_describe_file(symbols, line->file), line->number);
+        return string_pool_printf(&symbols->strings, "%s:%u%s",
+                                  frame_symbols_describe_file(symbols, line->file), line->number,
+                                  line->is_old ? " (old)" : "");
     if (!line->frame_plus_one)
         return "";
-    const uint64_t frame = line->frame_plus_one - 1;
+    const uint32_t frame = line->frame_plus_one - 1;
     const struct frame_address *at = &symbols->address_of_frame[frame];
     const struct function *function = frame_symbols_function(symbols, symbols->function_of_frame[frame]);
     if (at->has_symbol)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "analysis/symbols/symbol_ids.h"
+#include "base/containers/key_map.h"
 #include "profile/profile.h"
 
 /* The same in every build of a module, so that two profiles can be merged and compared. */
@@ -32,14 +33,15 @@ struct code_line {
     const char *file;
     uint32_t number;
     function_id function;
-    uint64_t frame_plus_one;
+    uint32_t frame_plus_one;
+    uint32_t is_old; /* only a comparison's base has it, and the number is of the old text */
 };
 END_INTERNED_KEY
 
 /* One inline level of one frame. */
 struct site {
     function_id function;
-    line_id line;
+    line_id line; /* in a comparison's base, the one that its own line became */
     frame_id frame;
     uint32_t level;
 };
@@ -79,6 +81,12 @@ struct frame_symbols {
     uint32_t site_count;
     uint32_t site_capacity;
     struct site *sites;
+    line_id *own_lines; /* by site: the line in the build that it ran in */
+
+    /* For comparisons; see matching.h. */
+    struct key_map successors;         /* from the address of a module's old name to its new module */
+    const struct alignment *alignment; /* or NULL */
+    bool awaits_alignment;
 
     struct inferred_stacks *inferred; /* see inferred_stacks.h; or NULL. The frame inferrer owns it. */
 
@@ -106,6 +114,7 @@ void frame_symbols_deinit(struct frame_symbols *symbols);
 
 function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id module, const char *brief,
                                        const char *signature, const char *discriminator);
+line_id frame_symbols_intern_line(struct frame_symbols *symbols, struct code_line line);
 /* Frames are named in order the first time. */
 void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, function_id function,
                               struct frame_address address);
@@ -128,6 +137,12 @@ static inline const struct code_line *frame_symbols_line(const struct frame_symb
     return tuple_table_at(&symbols->lines, line.index);
 }
 
+static inline const struct code_line *frame_symbols_own_line(const struct frame_symbols *symbols,
+                                                             site_id site)
+{
+    return frame_symbols_line(symbols, symbols->own_lines[site.index]);
+}
+
 static inline bool frame_symbols_is_inferred(const struct frame_symbols *symbols, frame_id frame)
 {
     return symbols->frame_is_inferred[frame.index];
@@ -141,7 +156,7 @@ static inline site_id frame_symbols_site_of(const struct frame_symbols *symbols,
 
 /* No two functions have the same one, unless they have the same name. */
 const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function);
-/* "file.c:12", else "symbol+0x1c", else "module[0x401c]", else "". */
+/* "file.c:12" or "file.c:12 (old)", else "symbol+0x1c", else "module[0x401c]", else "". */
 const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id);
 const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file);
 /* A thread without a name is ":TID", as in perf. */

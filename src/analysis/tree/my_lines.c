@@ -1,6 +1,7 @@
 #include "analysis/tree/my_lines.h"
 
 #include "analysis/my_code/my_code.h"
+#include "analysis/symbols/matching.h"
 #include "base/containers/key_map.h"
 
 /* Sums weights by key, and follows which key is the heaviest. Of equals, the first to get there wins. */
@@ -43,14 +44,22 @@ static uint32_t described_series(const struct tree *tree, const struct tally *se
     return index;
 }
 
-static struct source_position position_of(const struct frame_symbols *symbols, site_id id)
+/* A site of the base is shown with the new text, unless its line is no longer in that. */
+static void locate(const struct tree *tree, const struct node *node, struct line_costs *costs)
 {
-    const struct site *site = &symbols->sites[id.index];
-    const struct frame *frame = profile_frame(symbols->profile, site->frame);
-    const struct code_line *line = frame_symbols_line(symbols, site->line);
-    return (struct source_position){line->file, line->number, frame->module,
-                                    symbols->address_of_frame[site->frame.index].address,
-                                    !frame->input_levels};
+    const struct frame_symbols *symbols = tree->symbols;
+    const struct code_line *line = frame_symbols_line(symbols, symbols->sites[node->site.index].line);
+    const struct source_position own = frame_symbols_own_position(symbols, node->site);
+    const struct file_alignment *of_base = alignment_of_base(symbols->alignment, own.module, own.file);
+    const struct file_alignment *of_new = alignment_of_new(symbols->alignment, line->file);
+    costs->source = of_base && !line->is_old ? of_base->now : own;
+    costs->source.line = line->is_old && of_base && !of_base->has_base_text ? 0 : line->number;
+    costs->file = line->file;
+    costs->number = line->is_old ? 0 : line->number;
+    if (of_new && !of_base)
+        costs->base_number = file_alignment_base_line(of_new, line->function, line->number);
+    else if (tree->scale.compares && (of_base || node->cost.total[SIDE_BASE].samples))
+        costs->base_number = own.line;
 }
 
 /* The kernel and the end of a wait come after a line without being called by it. */
@@ -108,7 +117,7 @@ struct line_costs *my_lines_break_down(struct tree *tree)
     for (uint32_t i = 0; i < tree->root.child_count; i++) {
         const struct node *node = &tree->root.children[i];
         struct line_costs *costs = &all[node->hotspot_number];
-        costs->source = position_of(tree->symbols, node->site);
+        locate(tree, node, costs);
         costs->has_self = node->cursor_count > 0;
         break_down(tree, node, categories, costs);
     }

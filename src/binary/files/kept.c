@@ -25,6 +25,17 @@ char *kept_path_of_inode(const char *recording_id, uint64_t inode, const char *p
     return g_strdup_printf("%s/%s-%" PRIu64 "-%08x", folder, recording_id, inode, g_str_hash(plain));
 }
 
+char *kept_path_of_source(const struct code_source *module, const char *path)
+{
+    if (module->kind != CODE_FILE || (!module->build_id.size && !module->recording.id))
+        return NULL;
+    g_autofree char *build = module->build_id.size
+                                 ? kept_path_of_build(&module->build_id, "")
+                                 : kept_path_of_inode(module->recording.id, module->file.inode, module->path);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, path, -1);
+    return g_strdup_printf("%s-%s.source", build, digest);
+}
+
 char *kept_path_of_jit_map(const char *recording_id, uint32_t pid)
 {
     g_autofree char *folder = kept_folder();

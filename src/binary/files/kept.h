@@ -2,7 +2,7 @@
  * thread; the caller frees each result. */
 #pragma once
 
-#include "base/build_id.h"
+#include "base/code_source.h"
 
 char *kept_folder(void);
 
@@ -11,6 +11,9 @@ char *kept_path_of_build(const struct build_id *id, const char *suffix);
 
 /* For a mapping that was recorded without a build id. `path` is as recorded. */
 char *kept_path_of_inode(const char *recording_id, uint64_t inode, const char *path);
+
+/* For a source file as it was compiled into a module. NULL if nothing identifies the module's build. */
+char *kept_path_of_source(const struct code_source *module, const char *path);
 
 /* `pid` is as recorded, and not as the process knew itself in a container. */
 char *kept_path_of_jit_map(const char *recording_id, uint32_t pid);

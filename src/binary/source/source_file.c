@@ -18,7 +18,8 @@ struct search {
     uint8_t checksum[SOURCE_MD5_SIZE];
     struct mapped_file best;
     enum fit fit;
-    char *failure; /* the one most worth telling */
+    char *local_path; /* of today's version, if `best` is a kept copy; or NULL */
+    char *failure;    /* the one most worth telling */
     bool failure_is_absence;
 };
 
@@ -76,6 +77,20 @@ static void try_path(struct search *search, const char *path)
     search->fit = fit;
 }
 
+/* A copy that `record` kept is the text that ran, whatever has been edited since. */
+static bool try_kept_copy(struct search *search, const char *path, struct binary *binary)
+{
+    g_autofree char *kept_path = binary_kept_source(binary, path);
+    struct mapped_file kept;
+    if (!kept_path || !open_within_limit(&kept, kept_path, NULL))
+        return false;
+    search->local_path = search->fit == FIT_NOT_FOUND ? NULL : g_strdup(search->best.path);
+    mapped_file_close(&search->best);
+    search->best = kept;
+    search->fit = FIT_SAME_CHECKSUM;
+    return true;
+}
+
 /* A file with another checksum is kept only until one with the right checksum turns up. */
 static void search_everywhere(struct search *search, const struct binary_settings *settings, const char *path,
                               struct binary *binary)
@@ -83,7 +98,8 @@ static void search_everywhere(struct search *search, const struct binary_setting
     g_autoptr(GPtrArray) candidates = source_list_candidates(settings, path);
     for (unsigned index = 0; index < candidates->len && search->fit < FIT_UNCHECKED; index++)
         try_path(search, candidates->pdata[index]);
-    if (!binary || search->fit >= FIT_UNCHECKED)
+    if (!binary || search->fit == FIT_SAME_CHECKSUM || try_kept_copy(search, path, binary) ||
+        search->fit == FIT_UNCHECKED)
         return;
     g_autofree char *downloaded = binary_download_source(binary, path);
     if (downloaded)
@@ -113,7 +129,7 @@ static void read_best(struct source_file *file, const struct search *search, con
         file->problem = g_strdup_printf("%s: longer than the limit of %d lines", best->path, LINE_LIMIT);
         return;
     }
-    file->path = g_strdup(best->path);
+    file->path = g_strdup(search->local_path ? search->local_path : best->path);
     file->problem = describe_doubt(search, binary);
     source_split_lines(file, best->bytes, best->size, (uint32_t)line_count, language_of_path(path));
 }
@@ -131,6 +147,7 @@ struct source_file *source_file_load(const struct binary_settings *settings, con
     else
         read_best(file, &search, path, binary);
     mapped_file_close(&search.best);
+    g_free(search.local_path);
     g_free(search.failure);
     return file;
 }

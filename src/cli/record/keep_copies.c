@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "binary/files/host.h"
 #include "binary/files/kept.h"
+#include "cli/record/keep_sources.h"
 #include "cli/record/kept_store.h"
 #include "cli/record/process_tree.h"
 #include "import/import.h"
@@ -202,6 +203,7 @@ static void keep_modules(struct keeper *keeper, const char *recording)
     builder_finish(&builder);
     for (module_id module = {0}; module.index < tuple_table_count(&builder.profile.modules); module.index++)
         keep_module(keeper, profile_module(&builder.profile, module));
+    keep_sources(&keeper->store, &builder.profile, importer.binaries);
     binary_set_free(importer.binaries);
     builder_deinit(&builder);
 }

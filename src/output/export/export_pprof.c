@@ -94,7 +94,8 @@ static void add_main_mapping(struct pprof_writer *writer, const struct export_ch
 
 static Pprof__Line *add_line(struct pprof_writer *writer, const struct site *site)
 {
-    const struct code_line *place = frame_symbols_line(writer->symbols, site->line);
+    const struct code_line *place =
+        frame_symbols_own_line(writer->symbols, (site_id){(uint32_t)(site - writer->symbols->sites)});
     const int64_t file = add_text(writer, place->file);
     const bool is_inferred = frame_symbols_is_inferred(writer->symbols, site->frame);
     const uint32_t index = key_map_number(&writer->function_of_pair,

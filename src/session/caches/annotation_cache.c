@@ -92,13 +92,13 @@ static void start_code(struct annotation_cache *cache, uint32_t index, struct pa
     if (!annotation)
         return;
     if (!request.landing_file && row->line) {
-        request.landing_file = row->line->source.file;
-        request.landing_line = row->line->source.line;
+        request.landing_file = row->line->file;
+        request.landing_line = row->line->number;
     } else if (!request.landing_file) {
         const struct code_line *line =
             frame_symbols_line(views->tree->symbols, views->tree->symbols->sites[site.index].line);
         request.landing_file = line->file;
-        request.landing_line = line->number;
+        request.landing_line = line->is_old ? 0 : line->number;
     }
     cache->code_started = cache->code_wanted;
     cache->is_making_code = true;
