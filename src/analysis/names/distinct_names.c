@@ -28,6 +28,9 @@ struct distinct_names {
     GHashTable *members; /* by name */
     GHashTable *groups;  /* by short form */
     struct string_pool texts;
+    /* A name of one word becomes a member only if another name is shortened to it, which is rare. */
+    GPtrArray *words;
+    guint checked_words; /* so many have been looked for among the groups that there are now */
 };
 
 /* A member while its tag is being chosen. */
@@ -56,6 +59,7 @@ struct distinct_names *distinct_names_new(void)
         (struct distinct_names){.members = g_hash_table_new_full(hash_text, g_str_equal, NULL, g_free),
                                 .groups = g_hash_table_new_full(hash_text, g_str_equal, NULL, group_free)};
     string_pool_init(&names->texts);
+    names->words = g_ptr_array_new();
     return names;
 }
 
@@ -63,6 +67,7 @@ void distinct_names_free(struct distinct_names *names)
 {
     g_hash_table_unref(names->members);
     g_hash_table_unref(names->groups);
+    g_ptr_array_unref(names->words);
     string_pool_deinit(&names->texts);
     g_free(names);
 }
@@ -75,6 +80,7 @@ static struct group *group_of(struct distinct_names *names, const char *name)
         group = g_new(struct group, 1);
         *group = (struct group){string_pool_add(&names->texts, short_form), g_ptr_array_new(), false};
         g_hash_table_insert(names->groups, (void *)group->short_form, group);
+        names->checked_words = name_is_one_word(short_form) ? 0 : names->checked_words;
     }
     return group;
 }
@@ -95,7 +101,17 @@ static struct member *member_of(struct distinct_names *names, const char *name)
 
 void distinct_names_add(struct distinct_names *names, const char *name)
 {
-    member_of(names, name);
+    if (name_is_one_word(name))
+        g_ptr_array_add(names->words, (void *)name);
+    else
+        member_of(names, name);
+}
+
+static void join_words_to_groups(struct distinct_names *names)
+{
+    for (; names->checked_words < names->words->len; names->checked_words++)
+        if (g_hash_table_contains(names->groups, names->words->pdata[names->checked_words]))
+            member_of(names, names->words->pdata[names->checked_words]);
 }
 
 /* The words are interned in `pool`, so equal words are equal pointers. A closure's `#2` is a word too. */
@@ -227,7 +243,10 @@ static void choose_tags(struct distinct_names *names, struct group *group)
 
 const char *distinct_names_get(struct distinct_names *names, const char *name)
 {
+    if (name_is_one_word(name) && !g_hash_table_contains(names->groups, name))
+        return name;
     const struct member *member = member_of(names, name);
+    join_words_to_groups(names);
     if (!member->group->has_tags)
         choose_tags(names, member->group);
     return member->shown;

@@ -11,6 +11,6 @@ void distinct_names_free(struct distinct_names *names);
 /* The name must outlive the set. Adding it again changes nothing. */
 void distinct_names_add(struct distinct_names *names, const char *name);
 
-/* Adds the name if it is new. The answer depends on which names have been added, though not on their order,
- * so add them all first. It stays valid as long as the set, and any thread may read it. */
+/* The answer depends on which names have been added, though not on their order, so add them all first.
+ * It stays valid as long as the set, and any thread may read it. */
 const char *distinct_names_get(struct distinct_names *names, const char *name);

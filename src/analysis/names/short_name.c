@@ -22,8 +22,7 @@ static unsigned omit_more(unsigned omitted)
     return 2 * omitted + 1;
 }
 
-/* Most names in C and in the kernel are one word, and need no parsing. */
-static bool is_one_word(const char *name)
+bool name_is_one_word(const char *name)
 {
     while (name_is_word_character(*name))
         name++;
@@ -42,7 +41,7 @@ static void write_short(const struct name_syntax *name, GString *out)
 
 char *name_short(const char *name)
 {
-    if (is_one_word(name))
+    if (name_is_one_word(name))
         return g_strdup(name);
     struct name_syntax syntax;
     name_syntax_init(&syntax, name);
@@ -200,5 +199,5 @@ enum name_match name_match(const char *typed, const char *name, const char *show
         return NAME_MATCH_NONE;
     if (shown && match_form(compared, shown, NAME_MATCH_SHORT) == NAME_MATCH_SHORT)
         return NAME_MATCH_SHORT;
-    return is_one_word(printed) ? NAME_MATCH_NONE : match_structure(typed, compared, printed);
+    return name_is_one_word(printed) ? NAME_MATCH_NONE : match_structure(typed, compared, printed);
 }

@@ -9,6 +9,8 @@
  * Different names can have the same short form; distinct_names.h keeps those apart. */
 #pragma once
 
+#include <stdbool.h>
+
 /* The usual short form of any text. The caller frees it. */
 char *name_short(const char *name);
 
@@ -27,3 +29,6 @@ enum name_match {
 
 /* `shown` is the name's entry in distinct_names, or NULL. Blanks do not count, and dots do for `…`. */
 enum name_match name_match(const char *typed, const char *name, const char *shown);
+
+/* Most names in C and in the kernel are. Such a name is its own short form. */
+bool name_is_one_word(const char *name);

@@ -12,11 +12,14 @@
 struct ranked_child {
     double first;
     double second;
-    const struct node *node;
+    uint64_t name_start; /* its first bytes after those that all names share, as a number */
+    uint32_t module;     /* two children of one module go by their names; NO_INDEX if that is not known */
+    uint32_t index;
 };
 
 struct ranking {
     const struct tree *tree;
+    const struct node *nodes;
     tie_breaker *break_tie;
 };
 
@@ -75,11 +78,53 @@ static int compare_children(const void *left_rank, const void *right_rank, void 
     const struct ranked_child *right = right_rank;
     int order = COMPARE(right->first, left->first);
     order = order ? order : COMPARE(right->second, left->second);
-    if (!order && ranking->break_tie)
-        order = ranking->break_tie(ranking->tree, left->node, right->node);
-    order = order ? order : COMPARE(right->node->is_inward, left->node->is_inward);
-    order = order ? order : sites_compare(ranking->tree->symbols, left->node->site, right->node->site);
-    return order ? order : COMPARE(left->node, right->node);
+    if (!order && left->module == right->module && left->module != NO_INDEX)
+        order = COMPARE(left->name_start, right->name_start);
+    if (order)
+        return order;
+    const struct node *left_node = &ranking->nodes[left->index];
+    const struct node *right_node = &ranking->nodes[right->index];
+    order = ranking->break_tie ? ranking->break_tie(ranking->tree, left_node, right_node) : 0;
+    order = order ? order : COMPARE(right_node->is_inward, left_node->is_inward);
+    order = order ? order : sites_compare(ranking->tree->symbols, left_node->site, right_node->site);
+    return order ? order : COMPARE(left->index, right->index);
+}
+
+static const struct function *function_of(const struct tree *tree, const struct node *node)
+{
+    return frame_symbols_function(tree->symbols, tree->symbols->sites[node->site.index].function);
+}
+
+static bool hotspots_are_functions(const struct selection *selection)
+{
+    const struct sort_keys *sort = &selection->scope.sort;
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < sort->count; i++)
+        others += sort->keys[i].descriptor != &symbol_key && sort->keys[i].descriptor != &dso_key;
+    return !others && sort->keys[sort_keys_name_index(sort)].descriptor == &symbol_key;
+}
+
+/* Among many children most are ties, and reaching two names takes several cache misses at each comparison. */
+static void add_name_starts(const struct tree *tree, const struct children *children,
+                            struct ranked_child *ranks)
+{
+    const char *first = function_of(tree, children->nodes)->identity.signature;
+    size_t shared = strlen(first);
+    for (uint32_t i = 1; i < children->count && shared; i++) {
+        const char *name = function_of(tree, &children->nodes[i])->identity.signature;
+        size_t length = 0;
+        while (length < shared && name[length] == first[length])
+            length++;
+        shared = length;
+    }
+    for (uint32_t i = 0; i < children->count; i++) {
+        const struct function *function = function_of(tree, &children->nodes[i]);
+        const char *rest = function->identity.signature + shared;
+        uint64_t start = 0;
+        memcpy(&start, rest, strnlen(rest, sizeof start));
+        ranks[i].name_start = GUINT64_FROM_BE(start);
+        ranks[i].module = children->nodes[i].is_inward ? NO_INDEX : function->module.index;
+    }
 }
 
 /* Ratios that rest on too few samples come after all others, or noise would lead the list. */
@@ -98,13 +143,14 @@ static struct ranked_child rank_child(const struct tree *tree, const struct node
     const struct tally *second = by_self || !child->is_hotspot ? cost.total : cost.self;
     if (shape->order_ratio && shape->order_ratio <= tree->ratios.count)
         return (struct ranked_child){rank_by_ratio(scale, &tree->ratios.items[shape->order_ratio - 1], first),
-                                     scale_weigh(scale, first), child};
+                                     scale_weigh(scale, first), .module = NO_INDEX};
     if (shape->order_series && shape->order_series < scale_first_run(scale))
         return (struct ranked_child){(double)first[shape->order_series].weight, scale_weigh(scale, first),
-                                     child};
+                                     .module = NO_INDEX};
     if (shape->by_change && scale->compares)
-        return (struct ranked_child){fabs(scale_change(scale, first)), scale_weigh(scale, first), child};
-    return (struct ranked_child){scale_weigh(scale, first), scale_weigh(scale, second), child};
+        return (struct ranked_child){fabs(scale_change(scale, first)), scale_weigh(scale, first),
+                                     .module = NO_INDEX};
+    return (struct ranked_child){scale_weigh(scale, first), scale_weigh(scale, second), .module = NO_INDEX};
 }
 
 static void hand_out_cursors(struct tree *tree, struct node *node, const struct children *children,
@@ -132,7 +178,7 @@ static void store_children(struct node *node, struct children *children, const s
     const size_t cost_size = cost_length(children->series_count) * sizeof(struct tally);
     node->children = g_malloc_n(children->count, sizeof(struct node) + cost_size);
     for (uint32_t i = 0; i < children->count; i++) {
-        const struct node *child = ranks ? ranks[i].node : &children->nodes[i];
+        const struct node *child = &children->nodes[ranks ? ranks[i].index : i];
         node->children[i] = *child;
         node->children[i].cost =
             cost_at((struct tally *)(node->children + children->count), children->series_count, i);
@@ -150,9 +196,16 @@ void split_adopt(struct tree *tree, struct node *node, struct children *children
     g_autofree struct ranked_child *ranks =
         children->count < 2 ? NULL : g_new(struct ranked_child, children->count);
     if (ranks) {
-        for (uint32_t i = 0; i < children->count; i++)
+        enum { MANY = 256 };
+        for (uint32_t i = 0; i < children->count; i++) {
             ranks[i] = rank_child(tree, &children->nodes[i], children_cost(children, i));
-        qsort_r(ranks, children->count, sizeof *ranks, compare_children, &(struct ranking){tree, break_tie});
+            ranks[i].index = i;
+        }
+        if (children->count > MANY &&
+            (!break_tie || (children->nodes->is_hotspot && hotspots_are_functions(tree->selection))))
+            add_name_starts(tree, children, ranks);
+        qsort_r(ranks, children->count, sizeof *ranks, compare_children,
+                &(struct ranking){tree, children->nodes, break_tie});
     }
     store_children(node, children, ranks);
 }

@@ -27,7 +27,8 @@ void children_deinit(struct children *children);
 void routed_append(struct routed_cursor *routed, struct span *first, struct span later,
                    const uint32_t *new_index);
 
-/* Decides between two children of equal cost; 0 leaves that to their names. */
+/* Decides between two children of equal cost; 0 leaves that to their names. Among hotspots that are just the
+ * functions of one module, it must agree with the names. */
 typedef int tie_breaker(const struct tree *tree, const struct node *left, const struct node *right);
 
 /* Makes the children the node's, heaviest first, and ends `children`. Each gets its cursors from the first

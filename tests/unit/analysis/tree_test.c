@@ -1,6 +1,8 @@
 #include "tests/support/text_stacks.h"
 #include "tests/support/unit.h"
 
+#include <string.h>
+
 static const char shop[] = "main;a;leaf 40\n"
                            "main;a 20\n"
                            "main;b;leaf 10\n"
@@ -189,6 +191,23 @@ UNIT_TEST(the_hottest_path_ends_where_the_time_is_spent)
     assert_non_null(text_stacks_find(stacks, "main;work;leaf;interrupt;tick"));
 }
 
+UNIT_TEST(many_children_of_equal_cost_are_in_the_order_of_their_names)
+{
+    enum { CHILDREN = 1000, STRIDE = 7919 };
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (int i = 0; i < CHILDREN; i++)
+        g_string_append_printf(text, "handler_%s%d 1\n", i % 3 ? "of_a_long_name_" : "",
+                               i * STRIDE % CHILDREN);
+    TEXT_STACKS(stacks, text->str);
+    for (enum view view = VIEW_HOTSPOTS; view <= VIEW_TOP_DOWN; view++) {
+        stacks->query.shape.view = view;
+        text_stacks_walk(stacks);
+        assert_int_equal(stacks->rows->len, CHILDREN);
+        for (uint32_t i = 1; i < CHILDREN; i++)
+            assert_true(strcmp(text_stacks_row(stacks, i - 1)->name, text_stacks_row(stacks, i)->name) < 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +225,7 @@ int main(void)
         cmocka_unit_test(a_flame_graph_shares_out_its_width),
         cmocka_unit_test(the_hottest_path_ends_where_the_time_is_spent),
         cmocka_unit_test(the_deepest_stack_needs_no_recursion),
+        cmocka_unit_test(many_children_of_equal_cost_are_in_the_order_of_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
