@@ -135,6 +135,9 @@ struct side_list *side_list_of_instances(const struct annotation *annotation, st
         if (!heaviest || annotation_site(annotation, i)->weight > heaviest->weight)
             heaviest = annotation_site(annotation, i);
     struct binary *binary = heaviest ? source_cache_binary(sources, heaviest) : NULL;
+    if (binary && binary_is_saved(binary))
+        side_list->title = arena_printf(&side_list->storage, "%s (a saved profile has those with samples)",
+                                        side_list->title);
     g_autoptr(GArray) instances =
         binary ? binary_find_instances(binary, heaviest->address, heaviest->level) : NULL;
     for (guint i = 0; instances && i < instances->len; i++) {

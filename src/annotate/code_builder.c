@@ -19,7 +19,7 @@ void annotated_code_add_heading(struct annotated_code *code, const char *text)
 void annotated_code_fetch_text(struct code_builder *builder, struct annotated_line *line)
 {
     const struct source_file *file = source_cache_get(builder->sources, line->file, builder->heaviest_site);
-    line->local_path = file->path;
+    line->local_path = source_file_local_path(file);
     if (line->number >= 1 && line->number <= file->line_count)
         line->source = file->lines[line->number - 1];
     if (!builder->code->message && g_strcmp0(line->file, builder->code->file) == 0)

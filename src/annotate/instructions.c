@@ -52,10 +52,10 @@ static void add_instruction(struct code_lister *lister, const struct code_copy *
         const struct source_level *innermost = &location.levels[location.count - 1];
         line.file = location.levels[copy->site->level].file;
         line.number = location.levels[copy->site->level].line;
-        line.local_path =
-            line.file
-                ? source_cache_get(lister->builder->sources, line.file, lister->builder->heaviest_site)->path
-                : NULL;
+        line.local_path = line.file
+                              ? source_file_local_path(source_cache_get(lister->builder->sources, line.file,
+                                                                        lister->builder->heaviest_site))
+                              : NULL;
         line.inlined = location.count - 1 > copy->site->level ? name_of(lister, innermost) : NULL;
         add_context(lister, innermost, line.inlined);
     }

@@ -37,6 +37,9 @@ void source_cache_set_maps(struct source_cache *cache, const char *maps)
 static struct source_file *load(struct source_cache *cache, const char *added_maps, const char *path,
                                 const struct annotated_site *site)
 {
+    const struct saved_module *saved = binary_set_saved(cache->binaries, site->module);
+    if (saved)
+        return source_file_unpack(saved, path);
     g_auto(GStrv) added = g_strsplit(added_maps ? added_maps : "", "\n", -1);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_addv(builder, (const char **)added);

@@ -78,6 +78,10 @@ struct side_list *side_list_of_variables(const struct annotated_code *code, uint
             "variables come from the program's debug information, which this profile does not lead to";
         return side_list;
     }
+    if (binary_is_saved(binary)) {
+        side_list->message = "a saved profile has no variables; open the recording where its binaries are";
+        return side_list;
+    }
     const uint64_t address = line->kind == LINE_INSTRUCTION ? line->instruction.address : site->address;
     side_list->title = line->number
                            ? arena_printf(&side_list->storage, "variables at line %u, address %" PRIx64,

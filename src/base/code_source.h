@@ -54,6 +54,8 @@ struct code_source {
     uint64_t kernel_end;   /* of the kernel's own mapping, or 0 */
     uint64_t load_address; /* of a kernel module */
 
+    struct saved_module *saved; /* what a saved profile holds of it, in place of any file; or NULL */
+
     /* The rest helps to find and verify the file, and does not tell modules apart. */
     struct recording_origin recording;
     uint64_t mapping_start; /* of one mapping in the process `pid` */

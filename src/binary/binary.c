@@ -81,6 +81,11 @@ void binary_free(struct binary *binary)
     g_free(binary);
 }
 
+bool binary_is_saved(const struct binary *binary)
+{
+    return binary->source.saved;
+}
+
 static const char *dwarf_origin(const struct binary_files *files, const struct elf_file *debug)
 {
     if (files->foreign)
@@ -90,6 +95,8 @@ static const char *dwarf_origin(const struct binary_files *files, const struct e
 
 struct binary_status binary_get_code_status(struct binary *binary)
 {
+    if (binary->source.saved)
+        return saved_status(binary->source.saved);
     const struct binary_files *files = binary_files(binary);
     if (files->jit)
         return jit_file_status(files->jit);
@@ -106,7 +113,7 @@ struct binary_status binary_get_status(struct binary *binary)
     binary_load_symbols(binary);
     const struct elf_file *debug = binary_debug_file(binary);
     struct binary_status status = binary_get_code_status(binary);
-    if (!binary->files.jit) {
+    if (!binary->files.jit && !binary->source.saved) {
         status.symbols_from = binary->symbols.origin;
         status.dwarf_from = dwarf_origin(&binary->files, debug);
     }

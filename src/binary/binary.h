@@ -29,6 +29,9 @@ struct binary *binary_new(struct binary_library *library, const struct code_sour
 struct binary *binary_open(struct binary_library *library, const char *path, GError **error);
 void binary_free(struct binary *binary);
 
+/* Whether it answers from a saved profile, which has no variables and only the code that was sampled. */
+bool binary_is_saved(const struct binary *binary);
+
 /* Finds the file and reads its symbols. After it, the next two never block. */
 void binary_load_symbols(struct binary *binary);
 

@@ -22,6 +22,7 @@ struct binary_set {
     pthread_mutex_t lock;
     struct column slots; /* by module */
     GPtrArray *binaries; /* all that were made */
+    GPtrArray *saved_modules;
 };
 
 static struct binary *add_binary(struct binary_set *set, module_id module, const struct code_source *source)
@@ -51,7 +52,9 @@ struct binary_set *binary_set_new(const struct profile *profile, const struct bi
 {
     struct binary_set *set = g_new(struct binary_set, 1);
     *set = (struct binary_set){profile, *settings, .lock = PTHREAD_MUTEX_INITIALIZER,
-                               .binaries = g_ptr_array_new_with_free_func((GDestroyNotify)binary_free)};
+                               .binaries = g_ptr_array_new_with_free_func((GDestroyNotify)binary_free),
+                               .saved_modules =
+                                   g_ptr_array_new_with_free_func((GDestroyNotify)saved_module_free)};
     if (settings->downloads_in_background)
         set->settings.download_queue = download_queue_new(&set->settings, take_download, set);
     set->library = binary_library_new(&set->settings);
@@ -70,9 +73,21 @@ void binary_set_free(struct binary_set *set)
     if (set->settings.download_queue)
         download_queue_free(set->settings.download_queue);
     g_ptr_array_unref(set->binaries);
+    g_ptr_array_unref(set->saved_modules);
     column_deinit(&set->slots);
     binary_library_free(set->library);
     g_free(set);
+}
+
+void binary_set_adopt(struct binary_set *set, struct saved_module *saved)
+{
+    HOLD_LOCK(&set->lock);
+    g_ptr_array_add(set->saved_modules, saved);
+}
+
+struct saved_module *binary_set_saved(struct binary_set *set, module_id module)
+{
+    return profile_module(set->profile, module)->saved;
 }
 
 /* The mapping now shows the other build's bytes. The new binary may find a copy of the first. */

@@ -15,6 +15,11 @@ struct binary_set *binary_set_new(const struct profile *profile, const struct bi
 void binary_set_cancel(struct binary_set *set);
 void binary_set_free(struct binary_set *set);
 
+/* The set frees the module when it ends. */
+void binary_set_adopt(struct binary_set *set, struct saved_module *saved);
+/* What a saved profile holds of the module, or NULL. */
+struct saved_module *binary_set_saved(struct binary_set *set, module_id module);
+
 /* NULL for a module that has no file to look for. Reads no file. */
 struct binary *binary_set_get(struct binary_set *set, module_id module);
 /* The same, but waits if the module's code is being downloaded. For unwinding, which cannot be done later. */

@@ -10,7 +10,8 @@ struct instruction {
     uint64_t address;
     uint32_t size;
     enum instruction_flow flow;
-    uint64_t target;    /* of a direct jump or call, else 0 */
-    const char *text;   /* a target outside the function is named in it */
+    uint64_t target;          /* of a direct jump or call, else 0 */
+    const char *text;         /* a target outside the function is named in it */
+    const char *operand_name; /* the name that stands for an address in the text, or NULL */
     const char *member; /* what its memory operand is, such as "b->mix", when that is certain; or NULL */
 };

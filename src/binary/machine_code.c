@@ -28,6 +28,8 @@ static struct jit_dump *dump_of(struct binary *binary)
 
 struct machine binary_machine(struct binary *binary)
 {
+    if (binary->source.saved)
+        return saved_machine(binary->source.saved);
     if (dump_of(binary)) {
         const struct jit_dump_header header = jit_dump_header(dump_of(binary));
         return (struct machine){header.elf_machine,
@@ -69,6 +71,8 @@ const uint8_t *binary_code_at(struct binary *binary, uint64_t address, size_t *s
 {
     const struct elf_file *file = binary_files(binary)->elf;
     *size = 0;
+    if (binary->source.saved)
+        return saved_code_at(binary->source.saved, address, size);
     if (dump_of(binary))
         return jit_dump_code(dump_of(binary), address, size);
     if (!file || file->debug_only)

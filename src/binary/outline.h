@@ -26,6 +26,9 @@ void outline_deinit(struct outline *outline);
 /* struct outline_line, sorted and distinct: every line with code in the unit that holds `address`. */
 GArray *binary_unit_lines(struct binary *binary, uint64_t address);
 
+/* The same for all addresses of one unit, and 0 outside any. */
+uint64_t binary_unit_key(struct binary *binary, uint64_t address);
+
 struct instance {
     const char *caller; /* linkage name of what it is inlined into; NULL for an out-of-line copy */
     bool literal_name;
@@ -35,5 +38,6 @@ struct instance {
     GArray *ranges;            /* struct address_range, sorted */
 };
 
-/* struct instance: every copy of the function in the whole binary. Freeing the array frees the ranges. */
+/* struct instance: every copy of the function in the whole binary, or in a saved one those with
+ * samples. Freeing the array frees the ranges. */
 GArray *binary_find_instances(struct binary *binary, uint64_t address, uint32_t level);

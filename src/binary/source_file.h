@@ -7,6 +7,7 @@
 struct source_file {
     char *path;    /* the one that was read, or NULL */
     char *problem; /* why it was not read, naming the path tried; or why it may not fit the binary; or NULL */
+    bool is_saved; /* the text is from a saved profile, and `path` is on the machine that saved it */
     uint32_t line_count;
     struct source_line *lines; /* line 1 is at index 0 */
     struct arena *storage;
@@ -16,4 +17,12 @@ struct source_file {
  * and to ask debuginfod; `binary` is NULL for a path that the profile itself gave. */
 struct source_file *source_file_load(const struct binary_settings *settings, const char *path,
                                      struct binary *binary, uint64_t address);
+/* The same for a module of a saved profile. It reads no file. */
+struct source_file *source_file_unpack(const struct saved_module *module, const char *path);
 void source_file_free(struct source_file *file);
+
+/* Where the file is on this machine, or NULL. */
+static inline const char *source_file_local_path(const struct source_file *file)
+{
+    return file->is_saved ? NULL : file->path;
+}

@@ -1,10 +1,17 @@
 #include "cli/commands.h"
 
+#include "base/grove/format.h"
 #include "output/export/export.h"
+#include "output/grove/save.h"
 #include "output/output_file.h"
 #include "ui/browser.h"
 
 #include <unistd.h>
+
+static const char *describe_progress(const struct task_input *input)
+{
+    return input->is_loaded || input->settings->is_live ? "" : ", as far as it has loaded";
+}
 
 /* On the task's own thread. */
 static char *export_from_browser(const struct task *task, const struct task_input *input, GError **error)
@@ -14,15 +21,30 @@ static char *export_from_browser(const struct task *task, const struct task_inpu
                                    .cancel = input->cancel};
     if (!export_selection(input->settings, job, export_format_of_path(path), path, error))
         return NULL;
-    return g_strdup_printf("wrote %s%s", path,
-                           input->is_loaded || input->settings->is_live ? "" : ", as far as it has loaded");
+    return g_strdup_printf("wrote %s%s", path, describe_progress(input));
+}
+
+/* On the task's own thread, too. */
+static char *save_from_browser(const struct task *task, const struct task_input *input, GError **error)
+{
+    const struct save_job job = {input->settings,           input->selection->snapshot,
+                                 input->selection->symbols, input->whole_stacks,
+                                 input->binaries,           input->sources,
+                                 .cancel = input->cancel};
+    g_autofree char *message = save_profile(&job, task->argument, error);
+    return message ? g_strconcat(message, describe_progress(input), NULL) : NULL;
 }
 
 static bool prepare_export(struct task *task, GError **error)
 {
+    if (g_str_has_suffix(task->argument, GROVE_SUFFIX)) {
+        task->run = save_from_browser;
+        task->needs_details = task->needs_whole_stacks = true;
+        return true;
+    }
     const struct export_format *format = export_format_of_path(task->argument);
     if (!format)
-        return error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz or .json");
+        return error_set(error, "to choose a format, end the name in .svg, .folded, .pb.gz, .json or .grove");
     task->run = export_from_browser;
     task->needs_details = format->needs_details;
     task->query.threshold = 0;

@@ -25,6 +25,7 @@ bool command_report(struct invocation *invocation, GError **error);
 bool command_annotate(struct invocation *invocation, GError **error);
 bool command_info(struct invocation *invocation, GError **error);
 bool command_export(struct invocation *invocation, GError **error);
+bool command_save(struct invocation *invocation, GError **error);
 bool command_resolve(struct invocation *invocation, GError **error);
 bool command_record(struct invocation *invocation, GError **error);
 bool command_top(struct invocation *invocation, GError **error);
@@ -35,6 +36,8 @@ bool invocation_browse(struct invocation *invocation, const struct session_setti
 
 /* Loads the inputs, which are the operands from `first` on, into the invocation's workspace. */
 bool invocation_load(struct invocation *invocation, guint first, bool with_details, GError **error);
+/* Loads all operands, and writes them as a .grove file; without a path, to standard output. */
+bool invocation_save(struct invocation *invocation, const char *path, GError **error);
 /* The notes on the recording, and why the selection is empty if it is. */
 void invocation_print_notes(struct invocation *invocation, const struct selection *selection);
 /* Only what is said of the selection and the options. */

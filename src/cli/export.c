@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "base/grove/format.h"
 #include "output/export/export.h"
 #include "output/output_file.h"
 
@@ -13,6 +14,9 @@ bool command_export(struct invocation *invocation, GError **error)
     const struct export_format *format = options->format ? export_format_named(options->format)
                                          : name          ? export_format_of_path(name)
                                                          : NULL;
+    if (!format && name && g_str_has_suffix(name, GROVE_SUFFIX))
+        return error_set_usage(error,
+                               "a .grove file holds the whole profile; write it with `callgrove save`");
     if (!format)
         return error_set_usage(error, "export needs --format folded, pprof, speedscope or svg");
     if (format->is_binary && !path && isatty(STDOUT_FILENO))

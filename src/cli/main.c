@@ -46,6 +46,8 @@ static const struct command commands[] = {
      OPTIONS_INPUT | OPTIONS_BASE | OPTIONS_MY_CODE | OPTIONS_FILES | OPTIONS_JSON, OF_FILES},
     {"export", "--format FORMAT [FILE...]", "write the filtered profile for other tools", command_export,
      READING | OPTIONS_VIEW | OPTIONS_EXPORT, OF_FILES},
+    {"save", "-o OUT.grove [FILE...]", "write one file that needs no binaries or sources", command_save,
+     OPTIONS_INPUT | OPTIONS_FILES | OPTIONS_SOURCES | OPTIONS_SAVE | OPTIONS_SAVED, OPTIONS_HABIT},
     {"diff", "OLD NEW", "compare two profiles, or runs: OLD... --vs NEW...", command_diff,
      SAMPLES | BROWSING | PRINTING | OPTIONS_EVENT | OPTIONS_NORMALIZE | OPTIONS_AROUND | OPTIONS_JSON |
          OPTIONS_RUNS | OPTIONS_GATE,
@@ -53,7 +55,8 @@ static const struct command commands[] = {
     {"resolve", "BINARY [ADDRESS...]", "print the inline frames and lines at addresses", command_resolve,
      OPTIONS_FILES | OPTIONS_JSON, OPTIONS_SOURCES},
     {"record", "[-p PID] [-- COMMAND]", "run perf record, then browse", command_record,
-     OPTIONS_RECORD | OPTIONS_RECORD_ONLY | SAMPLES | BROWSING | PRINTING | COMPARING, OF_RECORDING},
+     OPTIONS_RECORD | OPTIONS_RECORD_ONLY | OPTIONS_SAVED | SAMPLES | BROWSING | PRINTING | COMPARING,
+     OF_RECORDING},
     {"top", "[-p PID] [-- COMMAND]", "browse live", command_top, OPTIONS_RECORD | SAMPLES | BROWSING,
      OF_RECORDING},
 };

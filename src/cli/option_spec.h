@@ -35,6 +35,8 @@ enum option_group {
     OPTIONS_EXPORT = 1 << 22,
     OPTIONS_RECORD = 1 << 23,      /* record and top */
     OPTIONS_RECORD_ONLY = 1 << 24, /* top takes these too, and does not list them */
+    OPTIONS_SAVE = 1 << 25,        /* where save writes */
+    OPTIONS_SAVED = 1 << 26,       /* what a saved profile holds */
     OPTIONS_RUNS = 1 << 28,
     OPTIONS_GATE = 1 << 29,
 };

@@ -182,7 +182,7 @@ void options_write_help(FILE *out, unsigned groups)
     } sections[] = {
         {"Recording", OPTIONS_RECORD | OPTIONS_RECORD_ONLY},
         {"Output", OPTIONS_ANNOTATE | OPTIONS_DISASSEMBLY | OPTIONS_EXPORT | OPTIONS_TABLE | OPTIONS_NAMES |
-                       OPTIONS_JSON | OPTIONS_STDIO},
+                       OPTIONS_JSON | OPTIONS_STDIO | OPTIONS_SAVE | OPTIONS_SAVED},
         {"What to show", OPTIONS_INPUT | OPTIONS_EVENT | OPTIONS_ALSO | OPTIONS_BASE | OPTIONS_NORMALIZE |
                              OPTIONS_RUNS | OPTIONS_GATE | OPTIONS_VIEW | OPTIONS_AROUND | OPTIONS_STACKS |
                              OPTIONS_ROWS},

@@ -49,6 +49,7 @@ struct options {
     bool shows_instances;
     const char *format;
     const char *output;
+    bool omits_source;
     struct record_options record;
 };
 

@@ -43,11 +43,12 @@ frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t p
     return intern_frame(profile, (struct frame){.place = place, .module = module});
 }
 
-frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place)
+frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place,
+                                    enum inferred_place known)
 {
     HOLD_LOCK(&frames_lock);
     struct frame *frame = column_push(&profile->frames.elements);
-    *frame = (struct frame){place, module, .is_inferred = true};
+    *frame = (struct frame){place, module, .is_inferred = true, .inferred_place = known};
     return (frame_id){tuple_table_count(&profile->frames) - 1};
 }
 

@@ -35,12 +35,20 @@ struct input_level {
 };
 END_INTERNED_KEY
 
+/* What the place of an inferred frame is. A saved profile knows more than the function. */
+enum inferred_place {
+    INFERRED_IN_FUNCTION, /* it only says which function was entered */
+    INFERRED_AT_LINE,     /* one of several calls that lead on, all on one line */
+    INFERRED_AT_CALL,     /* the only call that leads on */
+};
+
 BEGIN_INTERNED_KEY
 struct frame {
     uint64_t place; /* see enum code_kind; inside the call instruction, for a caller */
     module_id module;
-    uint32_t input_levels : 31; /* 0, or one more than the index of the levels that the input itself names */
-    uint32_t is_inferred : 1;   /* no recorded stack holds it; its place is the start of a function */
+    uint32_t input_levels : 29;  /* 0, or one more than the index of the levels that the input itself names */
+    uint32_t is_inferred : 1;    /* no recorded stack holds it */
+    uint32_t inferred_place : 2; /* enum inferred_place */
 };
 END_INTERNED_KEY
 
@@ -82,7 +90,8 @@ frame_id profile_add_symbolized_frame(struct profile *profile, module_id module,
 frame_id profile_add_named_frame(struct profile *profile, module_id module, const char *name);
 
 /* Any thread may call these two. Each inferred frame is a new one, even at a place that has one. */
-frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place);
+frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place,
+                                    enum inferred_place known);
 uint32_t profile_frame_count(const struct profile *profile);
 
 static inline const struct code_source *profile_module(const struct profile *profile, module_id module)

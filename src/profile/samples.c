@@ -5,6 +5,7 @@ struct sample_store *sample_store_new(void)
     struct sample_store *store = g_new0(struct sample_store, 1);
     refcount_init(&store->refcount);
     sequence_table_init(&store->stacks);
+    column_init(&store->whole_stacks, sizeof(const struct sequence *));
     tuple_table_init(&store->contexts, sizeof(struct context), sizeof(struct context));
     column_init(&store->samples, sizeof(struct sample));
     return store;
@@ -21,6 +22,7 @@ void sample_store_release(struct sample_store *store)
     if (!refcount_release(&store->refcount))
         return;
     sequence_table_deinit(&store->stacks);
+    column_deinit(&store->whole_stacks);
     tuple_table_deinit(&store->contexts);
     column_deinit(&store->samples);
     g_free(store);

@@ -59,6 +59,7 @@ struct sample_store {
     struct refcount refcount;
     /* Frame ids, leaf first, never none. In a branch history, as many branch marks follow them. */
     struct sequence_table stacks;
+    struct column whole_stacks; /* see whole_stacks.h */
     struct tuple_table contexts;
     struct column samples;
     uint32_t

@@ -31,6 +31,7 @@ struct snapshot *snapshot_new(const struct profile *profile, const struct label_
         .module_count = tuple_table_count(&profile->modules),
         .frame_count = profile_frame_count(profile),
         .stack_count = sequence_table_count(&store->stacks),
+        .whole_stack_count = store->whole_stacks.count,
         .context_count = tuple_table_count(&store->contexts),
         .sample_count = store->samples.count,
         .summary = *summary,

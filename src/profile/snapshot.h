@@ -80,6 +80,7 @@ struct snapshot {
     uint32_t module_count;
     uint32_t frame_count;
     uint32_t stack_count;
+    uint32_t whole_stack_count;
     uint32_t context_count;
     uint32_t sample_count;
     struct summary summary;

@@ -5,14 +5,21 @@
 #include "analysis/query/query.h"
 #include "base/threads/cancel.h"
 
+struct binary_set;
 struct selection;
+struct sequence;
 struct session_settings;
+struct source_cache;
 
 struct task_input {
     const struct session_settings *settings;
     const struct selection *selection; /* the task's own, as are its frame symbols */
     bool is_loaded;
     const atomic_bool *cancel; /* set when the session is freed */
+    const struct sequence *
+        *whole_stacks; /* by stack id, with their inferred frames; if the task needs them */
+    struct binary_set *binaries;
+    struct source_cache *sources;
 };
 
 struct task {
@@ -20,6 +27,7 @@ struct task {
     char *(*run)(const struct task *task, const struct task_input *input, GError **error);
     struct query query;
     bool needs_details; /* the lines of all frames, even if the query does not */
+    bool needs_whole_stacks;
     char *argument;
 
     /* Once it has run. */

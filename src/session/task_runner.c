@@ -1,5 +1,6 @@
 #include "session/task_runner.h"
 
+#include "analysis/symbols/inferred_stacks.h"
 #include "base/threads/thread.h"
 
 struct running_task {
@@ -7,6 +8,8 @@ struct running_task {
     struct workspace *workspace;  /* only for what never changes in it */
     struct frame_symbols symbols; /* a copy */
     struct selection *selection;
+    struct inferred_stacks *inferred; /* keeps the next alive */
+    const struct sequence **whole_stacks;
     bool is_loaded;
     pthread_t thread;
     atomic_bool is_cancelled;
@@ -27,10 +30,11 @@ static void *run_task(void *data)
     struct task *task = running->task;
     struct selection *selection = running->selection;
     g_autoptr(GError) error = NULL;
-    char *message = task->run(
-        task,
-        &(struct task_input){&workspace->settings, selection, running->is_loaded, &running->is_cancelled},
-        &error);
+    const struct task_input input = {&workspace->settings,  selection,
+                                     running->is_loaded,    &running->is_cancelled,
+                                     running->whole_stacks, loader_binaries(workspace->loader),
+                                     workspace->sources};
+    char *message = task->run(task, &input, &error);
     record_outcome(task, message, error);
 
     atomic_store(&running->has_ended, true);
@@ -66,6 +70,10 @@ static void start(struct task_runner *runner, struct task *task)
     running->selection =
         selection_new(workspace->snapshot, &running->symbols, &scope, event, workspace->parallelism, NULL);
     running->symbols.inferred = NULL;
+    if (task->needs_whole_stacks) {
+        running->inferred = inferred_stacks_retain(workspace->symbols.inferred, workspace->snapshot->store);
+        running->whole_stacks = inferred_stacks_list(running->inferred, workspace->snapshot);
+    }
     running->thread = thread_start(run_task, running);
 }
 
@@ -74,6 +82,8 @@ static void finish(struct task_runner *runner)
     g_autofree struct running_task *running = g_steal_pointer(&runner->running);
     pthread_join(running->thread, NULL);
     selection_free(running->selection);
+    g_free(running->whole_stacks);
+    inferred_stacks_release(running->inferred);
     frame_symbols_deinit(&running->symbols);
     mailbox_put_finished_task(runner->mailbox, running->task);
 }

@@ -3,6 +3,7 @@
 #include "analysis/symbols/inferred_stacks.h"
 #include "binary/calls.h"
 #include "binary/machine_code.h"
+#include "profile/whole_stacks.h"
 #include "symbolize/frame_calls.h"
 
 #include <elf.h>
@@ -87,7 +88,8 @@ static frame_id fill_gap(struct frame_inferrer *inferrer, const struct gap_key *
         (gap->found_module.index == gap->called_module.index &&
          binary_is_same_function(binary, gap->called, gap->found)))
         return NOTHING_MISSING;
-    const frame_id frame = profile_add_inferred_frame(inferrer->profile, gap->called_module, place);
+    const frame_id frame =
+        profile_add_inferred_frame(inferrer->profile, gap->called_module, place, INFERRED_IN_FUNCTION);
     symbolizer_name_inferred(inferrer->symbolizer, frame, found);
     /* Two symbols can still be one function, as are the variants of a C++ destructor. */
     return symbols->function_of_frame[frame.index].index == symbols->function_of_frame[found.index].index
@@ -174,10 +176,14 @@ static void take_new_stacks(struct frame_inferrer *inferrer, struct inferred_sta
                             const struct snapshot *snapshot)
 {
     g_autofree bool *is_chain = find_call_chains(inferrer, snapshot);
-    for (stack_id id = {inferrer->stack_count}; id.index < snapshot->stack_count; id.index++)
-        if ((!is_chain || is_chain[id.index - inferrer->stack_count]) &&
-            !infer_frames(inferrer, inferred, id))
+    for (stack_id id = {inferrer->stack_count}; id.index < snapshot->stack_count; id.index++) {
+        const struct sequence *whole = snapshot_whole_stack(snapshot, id);
+        if (whole && whole != store_stack(inferred->store, id))
+            inferred_stacks_adopt(inferred, id, whole);
+        else if (!whole && (!is_chain || is_chain[id.index - inferrer->stack_count]) &&
+                 !infer_frames(inferrer, inferred, id))
             g_array_append_val(inferrer->waiting, id);
+    }
     inferrer->stack_count = snapshot->stack_count;
     inferrer->sample_count = snapshot->sample_count;
 }

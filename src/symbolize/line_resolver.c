@@ -12,8 +12,9 @@ struct wanted_frame {
     module_id module;
     uint64_t address;
     struct source_location location;
-    bool is_unplaced;           /* an inferred frame, until its one call that leads on is found */
-    struct code_address callee; /* where an inferred frame led */
+    bool lacks_call;            /* an inferred frame, whose address only says which function it is */
+    unsigned call_count;        /* that were found to lead on from such a frame, all on one line */
+    struct code_address callee; /* where it led */
 };
 
 struct detail_job {
@@ -39,8 +40,8 @@ static void locate_inferred(struct binary *binary, struct call_finder *finder, s
         if (!source_locations_equal(location, binary_locate(binary, calls[i])))
             return;
     wanted->location = location;
-    wanted->is_unplaced = count > 1;
-    wanted->address = count > 1 ? wanted->address : calls[0];
+    wanted->call_count = count;
+    wanted->address = calls[0];
 }
 
 static void locate_frames(struct job *job)
@@ -48,10 +49,11 @@ static void locate_frames(struct job *job)
     struct detail_job *detail = (struct detail_job *)job;
     struct call_finder *finder = call_finder_new();
     for (uint32_t i = 0; detail->binary && i < detail->count; i++) {
-        if (detail->frames[i].is_unplaced)
-            locate_inferred(detail->binary, finder, &detail->frames[i]);
-        else
-            detail->frames[i].location = binary_locate(detail->binary, detail->frames[i].address);
+        struct wanted_frame *wanted = &detail->frames[i];
+        if (!wanted->lacks_call)
+            wanted->location = binary_locate(detail->binary, wanted->address);
+        else if (wanted->callee.binary || wanted->callee.address)
+            locate_inferred(detail->binary, finder, wanted);
     }
     call_finder_free(finder);
 }
@@ -62,9 +64,9 @@ static void place_inferred(struct symbolizer *symbolizer, struct binary *binary,
 {
     struct frame_address *at = &symbolizer->symbols->address_of_frame[wanted->frame.index];
     struct symbol symbol;
-    if (!at->is_unplaced || wanted->is_unplaced || !binary_find_symbol(binary, wanted->address, &symbol))
+    if (!wanted->call_count || !binary_find_symbol(binary, wanted->address, &symbol))
         return;
-    at->is_unplaced = false;
+    at->is_unplaced = wanted->call_count > 1;
     at->address = wanted->address;
     at->symbol_start = symbol.range.start;
 }
@@ -115,10 +117,14 @@ static struct wanted_frame describe_wanted(struct symbolizer *symbolizer, frame_
 {
     const struct frame_symbols *symbols = symbolizer->symbols;
     const struct frame_address *at = &symbols->address_of_frame[id.index];
-    struct wanted_frame wanted = {id, profile_frame(symbols->profile, id)->module, at->address,
-                                  .is_unplaced = at->is_unplaced};
-    if (at->is_unplaced) {
-        const frame_id callee = {key_map_get(&symbolizer->callees, id.index)};
+    const struct frame *frame = profile_frame(symbols->profile, id);
+    struct wanted_frame wanted = {id, frame->module, at->address,
+                                  .lacks_call =
+                                      at->is_unplaced && frame->inferred_place == INFERRED_IN_FUNCTION};
+    /* A saved profile's frames have none: their calls have been sought. */
+    const frame_id callee = {wanted.lacks_call ? key_map_get(&symbolizer->callees, id.index)
+                                               : KEY_MAP_ABSENT};
+    if (callee.index != KEY_MAP_ABSENT) {
         wanted.callee = (struct code_address){
             binary_set_get(symbolizer->binaries, profile_frame(symbols->profile, callee)->module),
             symbols->address_of_frame[callee.index].address};

@@ -76,7 +76,8 @@ static void name_from_table(struct symbolizer *symbolizer, frame_id id, struct b
     if (!binary || !binary_find_symbol(binary, at.address, &symbol))
         symbol = (struct symbol){.range.start = at.address};
     at.has_symbol = symbol.linkage_name != NULL;
-    at.is_inferred = at.is_unplaced = frame->is_inferred;
+    at.is_inferred = frame->is_inferred;
+    at.is_unplaced = frame->is_inferred && frame->inferred_place != INFERRED_AT_CALL;
     at.symbol_start = symbol.range.start;
     const function_id function = function_of_symbol(symbolizer, id, binary, &symbol);
     if (id.index < symbolizer->symbols->frame_count &&

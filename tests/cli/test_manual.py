@@ -4,7 +4,7 @@ import re
 from tests.support.harness import CALLGROVE, ROOT, ProgramTest
 
 MANUAL = (ROOT / "man" / "callgrove.1").read_text()
-COMMANDS = ("summary", "report", "annotate", "info", "export", "diff", "resolve", "record", "top")
+COMMANDS = ("summary", "report", "annotate", "info", "export", "save", "diff", "resolve", "record", "top")
 
 # A release may add to these, and never change them.
 RELEASED_KEYS = """help=? F1|quit=q|open=Enter +|undo=Esc Backspace|search=/|next-match=n|previous-match=N|notes=!

@@ -67,7 +67,7 @@ static bool export_to(struct model *model, const char *text, GError **error)
 void sharing_ask_export(struct model *model)
 {
     static const struct prompt_kind kind = {
-        "export to: ", "a name that ends in .svg, .folded, .pb.gz (pprof) or .json (speedscope)",
+        "export to: ", "NAME.svg, .folded, .pb.gz (pprof), .json (speedscope), or .grove for it all",
         .accept = export_to, .complete = path_complete_folder};
     model_open_prompt(model, &kind);
 }

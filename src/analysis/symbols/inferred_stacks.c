@@ -39,6 +39,20 @@ void inferred_stacks_add(struct inferred_stacks *inferred, stack_id stack, const
         arena_alloc(&inferred->storage, sizeof *copy + depth * sizeof *frames, _Alignof(struct sequence));
     copy->length = depth;
     memcpy(copy->values, frames, depth * sizeof *frames);
-    *(const struct sequence **)column_push(&inferred->stacks) = copy;
+    inferred_stacks_adopt(inferred, stack, copy);
+}
+
+void inferred_stacks_adopt(struct inferred_stacks *inferred, stack_id stack, const struct sequence *frames)
+{
+    *(const struct sequence **)column_push(&inferred->stacks) = frames;
     *(uint32_t *)column_reach(&inferred->numbers, stack.index) = inferred->stacks.count;
+}
+
+const struct sequence **inferred_stacks_list(const struct inferred_stacks *inferred,
+                                             const struct snapshot *snapshot)
+{
+    const struct sequence **stacks = g_new(const struct sequence *, snapshot->stack_count);
+    for (stack_id id = {0}; id.index < snapshot->stack_count; id.index++)
+        stacks[id.index] = inferred ? inferred_stacks_get(inferred, id) : store_stack(snapshot->store, id);
+    return stacks;
 }

@@ -3,7 +3,7 @@
  * as long as it is retained. */
 #pragma once
 
-#include "profile/samples.h"
+#include "profile/snapshot.h"
 
 struct inferred_stacks {
     struct refcount refcount;
@@ -22,6 +22,14 @@ void inferred_stacks_release(struct inferred_stacks *inferred);
 
 void inferred_stacks_add(struct inferred_stacks *inferred, stack_id stack, const frame_id *frames,
                          uint32_t depth);
+
+/* The same for frames that last as long as the store. */
+void inferred_stacks_adopt(struct inferred_stacks *inferred, stack_id stack, const struct sequence *frames);
+
+/* What inferred_stacks_get gives for each stack, for another thread. `inferred` may be NULL. The caller frees
+ * the array. */
+const struct sequence **inferred_stacks_list(const struct inferred_stacks *inferred,
+                                             const struct snapshot *snapshot);
 
 /* Like store_stack, with the frames that have been inferred so far. Not for a branch history. */
 static inline const struct sequence *inferred_stacks_get(const struct inferred_stacks *inferred,

@@ -159,6 +159,8 @@ static struct locator *ready_locator(struct binary *binary)
 
 struct source_location binary_locate(struct binary *binary, uint64_t address)
 {
+    if (binary->source.saved)
+        return saved_locate(binary->source.saved, address);
     if (binary_files(binary)->jit)
         return jit_file_locate(binary_files(binary)->jit, address);
     struct locator *locator = ready_locator(binary);

@@ -51,6 +51,8 @@ static unsigned check_dwarf(struct binary *binary, uint64_t address, unsigned wa
 
 unsigned binary_check_build(struct binary *binary, uint64_t address, unsigned wanted)
 {
+    if (binary->source.saved)
+        return saved_faults(binary->source.saved, address) & wanted;
     if (binary->source.kind != CODE_FILE || binary_is_jitted(binary))
         return 0;
     locator_try_named_program(binary, address);

@@ -1,8 +1,10 @@
 #include "binary/disassembly.h"
 
+#include "base/text.h"
 #include "binary/code/address_names.h"
 #include "binary/code/decoder.h"
 #include "binary/code/memory_operand.h"
+#include "binary/state/private_fields.h"
 
 #include <elf.h>
 #include <inttypes.h>
@@ -12,6 +14,7 @@ enum { MNEMONIC_WIDTH = 6 };
 
 struct listing {
     struct binary *binary;
+    struct saved_module *saved; /* has the names, if it is not NULL */
     const struct instruction_set *set;
     struct decoder *decoder;
     struct address_range range;
@@ -29,9 +32,16 @@ static bool is_in_comment(const char *text, const char *mark)
 }
 
 /* Other addresses than these, such as AArch64's pages, are not those of what is meant. */
-static bool append_name(struct listing *listing, uint64_t address, bool is_reference,
-                        enum instruction_flow flow)
+static bool append_name(struct listing *listing, const struct instruction *instruction, uint64_t address,
+                        bool is_reference)
 {
+    const enum instruction_flow flow = instruction->flow;
+    if (listing->saved) {
+        const char *name = saved_instruction_names(listing->saved, instruction->address).operand;
+        g_autofree char *printable = text_printable(name ? name : "");
+        g_string_append(listing->text, printable);
+        return name;
+    }
     if (is_reference)
         return address_names_append_reference(&listing->names, address, listing->text);
     if (flow == FLOW_CALL)
@@ -49,7 +59,10 @@ static void append_operands(struct listing *listing, const char *operands, uint6
         const bool is_reference = is_in_comment(operands, mark);
         instruction->target = !is_reference && instruction->flow != FLOW_ONWARD ? address : 0;
         g_string_append_len(listing->text, operands, mark - operands);
-        if (!append_name(listing, address, is_reference, instruction->flow))
+        const size_t name_start = listing->text->len;
+        if (append_name(listing, instruction, address, is_reference))
+            instruction->operand_name = arena_string(listing->arena, listing->text->str + name_start);
+        else
             g_string_append_printf(listing->text, "0x%" PRIx64, address);
         operands = mark + 1;
     }
@@ -123,7 +136,8 @@ static void list_with_members(struct listing *listing, GArray *instructions)
                          listing->arena);
     for (unsigned index = 0; index < accesses->len; index++) {
         const struct memory_access *access = &g_array_index(accesses, struct memory_access, index);
-        g_array_index(instructions, struct instruction, access->instruction).member = access->member;
+        g_array_index(instructions, struct instruction, access->instruction).member =
+            listing->saved ? saved_instruction_names(listing->saved, access->address).member : access->member;
     }
     address_names_deinit(&listing->names);
     g_string_free(listing->text, TRUE);
@@ -135,11 +149,14 @@ bool binary_disassemble(struct binary *binary, struct address_range range, enum 
 {
     size_t size = 0;
     const uint8_t *bytes = binary_code_at(binary, range.start, &size);
+    if (binary->source.saved && !saved_has_source(binary->source.saved))
+        return error_set(error, "the profile was saved with --no-source");
     if (!bytes || range.end <= range.start)
         return error_set(error, "no file holds the code at 0x%" PRIx64, range.start);
     range.end = range.start + MIN(size, range.end - range.start);
     const struct machine machine = binary_machine(binary);
     struct listing listing = {.binary = binary,
+                              .saved = binary->source.saved,
                               .set = instruction_set_find(machine),
                               .range = range,
                               .syntax = syntax,

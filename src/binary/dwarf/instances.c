@@ -145,6 +145,8 @@ GArray *binary_find_instances(struct binary *binary, uint64_t address, uint32_t 
 {
     GArray *instances = g_array_new(false, false, sizeof(struct instance));
     g_array_set_clear_func(instances, instance_deinit);
+    if (binary->source.saved)
+        saved_add_instances(binary->source.saved, address, level, instances);
     struct dwarf_reader *reader = dwarf_reader_borrow(binary, DWARF_NEED_LINES);
     struct dwarf_place place;
     Dwarf_Die function;

@@ -157,11 +157,15 @@ static const struct function_label *label_symbol(struct binary *binary, struct d
 
 bool binary_symbol_is_ambiguous(struct binary *binary, const struct symbol *symbol)
 {
+    if (binary->source.saved)
+        return saved_label(binary->source.saved, symbol);
     return symbol->linkage_name && ambiguous_symbols_find(binary->symbols.ambiguous, symbol->range.start);
 }
 
 const struct function_label *binary_known_label(struct binary *binary, const struct symbol *symbol)
 {
+    if (binary->source.saved)
+        return saved_label(binary->source.saved, symbol);
     struct ambiguous_symbol *ambiguous =
         ambiguous_symbols_find(binary->symbols.ambiguous, symbol->range.start);
     return ambiguous ? atomic_load(&ambiguous->label) : NULL;

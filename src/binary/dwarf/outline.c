@@ -3,6 +3,7 @@
 #include "base/compare.h"
 #include "binary/dwarf/die.h"
 #include "binary/dwarf/place.h"
+#include "binary/state/private_fields.h"
 
 #include <string.h>
 
@@ -178,6 +179,8 @@ void binary_outline(struct binary *binary, uint64_t address, uint32_t level, str
     if (reader && dwarf_place_find(&place, reader, address))
         outline_from_dwarf(&place, level, &symbol, outline);
     dwarf_reader_return(reader);
+    if (binary->source.saved)
+        saved_fill_outline(binary->source.saved, address, level, outline);
     if (!outline->ranges->len && has_symbol)
         g_array_append_val(outline->ranges, symbol.range);
 }
@@ -198,6 +201,18 @@ GArray *binary_unit_lines(struct binary *binary, uint64_t address)
     for (uint32_t i = 0; table && i < table->row_count; i++)
         if (!table->rows[i].ends_sequence)
             add_line(lines, table, table->rows[i].file, table->rows[i].line);
+    if (binary->source.saved)
+        saved_add_unit_lines(binary->source.saved, address, lines);
     sort_distinct(lines);
     return lines;
+}
+
+uint64_t binary_unit_key(struct binary *binary, uint64_t address)
+{
+    if (binary->source.saved)
+        return saved_unit_key(binary->source.saved, address);
+    struct dwarf_reader *reader = dwarf_reader_borrow(binary, DWARF_NEED_LINES);
+    const struct dwarf_unit *unit = reader ? dwarf_unit_find(reader, address) : NULL;
+    dwarf_reader_return(reader);
+    return (uintptr_t)unit;
 }

@@ -106,7 +106,9 @@ static void find_files(struct binary *binary, struct binary_files *files)
 const struct binary_files *binary_files(struct binary *binary)
 {
     if (once_begin(&binary->files_once)) {
-        find_files(binary, &binary->files);
+        /* No file of this machine can be trusted to be the build that a saved profile is about. */
+        if (!binary->source.saved)
+            find_files(binary, &binary->files);
         once_end(&binary->files_once);
     }
     return &binary->files;
@@ -168,6 +170,8 @@ static uint64_t address_of_offset(const struct segment *segments, size_t count, 
 
 uint64_t binary_address_of_place(struct binary *binary, uint64_t place)
 {
+    if (binary->source.saved)
+        return saved_address_of_place(binary->source.saved, place);
     const struct binary_files *files = binary_files(binary);
     const enum code_kind kind = binary->source.kind;
     if (files->foreign)

@@ -19,6 +19,8 @@ bool binary_refresh_jit(struct binary *binary)
 
 bool binary_jit_name_is_ambiguous(struct binary *binary, uint64_t address)
 {
+    if (binary->source.saved)
+        return saved_faults(binary->source.saved, address) & SAVED_AMBIGUOUS_JIT_NAME;
     const struct jit_file *file = binary_files(binary)->jit;
     return file->map && jit_map_is_ambiguous(file->map, address);
 }

@@ -8,11 +8,12 @@
 #include "binary/jit/jit_file.h"
 #include "binary/jit/jit_regions.h"
 #include "binary/kernel/kernel_symbols.h"
+#include "binary/saved/saved_module.h"
 #include "binary/state/binary_symbols.h"
 #include "binary/state/name_pool.h"
 #include "binary/symbols/foreign_file.h"
 
-/* Where the code is described. At most one of the first four is there. */
+/* Where the code is described. At most one of the first four is there, and none for a saved module. */
 struct binary_files {
     struct elf_file *elf;
     struct foreign_file *foreign;

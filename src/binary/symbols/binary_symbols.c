@@ -67,6 +67,8 @@ static char *read_elf_symbols(struct binary *binary, const struct elf_file *code
 static char *read_symbols(struct binary *binary)
 {
     const struct binary_files *files = binary_files(binary);
+    if (binary->source.saved)
+        saved_load_names(binary->source.saved);
     if (files->elf)
         return read_elf_symbols(binary, files->elf);
     if (files->foreign)
@@ -137,6 +139,8 @@ static const struct symbol_entry *find_entry(const struct binary *binary, uint64
 bool binary_find_symbol(struct binary *binary, uint64_t address, struct symbol *symbol)
 {
     binary_load_symbols(binary);
+    if (binary->source.saved)
+        return saved_find_symbol(binary->source.saved, address, symbol);
     if (binary->files.jit)
         return binary_find_jit_symbol(binary, address, symbol);
     if (binary->files.kernel.kallsyms)

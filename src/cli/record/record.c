@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 
+#include "base/grove/format.h"
 #include "cli/record/recorder.h"
 #include "import/perf/time_span.h"
 
@@ -128,6 +129,29 @@ static int exit_status_of_command(const struct perf_state *state)
     return state->is_time_up ? EXIT_SUCCESS : EXIT_SIGNAL_BASE + WTERMSIG(state->wait_status);
 }
 
+/* The recording is removed only once all of it is in the saved profile, which then takes its place. */
+static bool save_recording(struct invocation *invocation, const char *recording, GError **error)
+{
+    struct options *options = &invocation->options;
+    const char *base = g_steal_pointer(&options->base);
+    if (!invocation_save(invocation, options->record.output, error)) {
+        g_prefix_error(error, "the recording stays in %s, as it was not saved: ", recording);
+        return false;
+    }
+    unlink(recording);
+    g_clear_pointer(&invocation->workspace, workspace_free);
+    options->base = base;
+    g_ptr_array_set_size(options->inputs, 0);
+    g_ptr_array_set_size(options->base_inputs, 0);
+    options->operands->pdata[0] = (void *)options->record.output;
+    return true;
+}
+
+static bool is_to_be_saved(const struct options *options)
+{
+    return options->record.output && g_str_has_suffix(options->record.output, GROVE_SUFFIX);
+}
+
 static bool show_recording(struct invocation *invocation, const struct recorder *recorder, GError **error)
 {
     struct options *options = &invocation->options;
@@ -142,6 +166,10 @@ static bool show_recording(struct invocation *invocation, const struct recorder 
     invocation->first_message = failure;
     g_ptr_array_set_size(options->operands, 0);
     g_ptr_array_add(options->operands, (void *)recorder->job.output);
+    if (is_to_be_saved(options) && !save_recording(invocation, recorder->job.output, error)) {
+        invocation->exit_status = invocation->exit_status ?: EXIT_FAILURE;
+        return false;
+    }
     g_autoptr(GError) unshown = NULL;
     if (command_browse(invocation, &unshown))
         return true;
@@ -169,6 +197,11 @@ bool command_record(struct invocation *invocation, GError **error)
         return error_set_usage(error, "record writes a file; to browse a pipe, use top");
     if (options->record.exits_as_command && !options->operands->len)
         return error_set_usage(error, "--exit-status needs a command");
+    if (options->omits_source && !is_to_be_saved(options))
+        return error_set_usage(error, "--no-source needs -o FILE.grove");
+    g_autofree char *unsaved =
+        is_to_be_saved(options) ? g_strdup_printf("%s.%d.data", output, getpid()) : NULL;
+    output = unsaved ? unsaved : output;
     struct recorder recorder;
     const bool succeeded = recorder_init(&recorder, &options->record, options->operands, output, error) &&
                            record_and_show(invocation, &recorder, error);

@@ -12,7 +12,7 @@ static const char *missing_file(const struct model *model)
         model_row(model) ? model_details(model, model_row_index(model)) : NULL;
     if (code && code->lacks_file)
         return code->file;
-    if (line && line->file && !line->local_path && line->kind != LINE_INSTRUCTION)
+    if (line && line->file && !line->source.text && line->kind != LINE_INSTRUCTION)
         return line->file;
     if (details && details->text && !details->text[0])
         return details->file;

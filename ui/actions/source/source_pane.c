@@ -226,7 +226,9 @@ void source_pane_edit(struct model *model, struct terminal *terminal)
 {
     const struct annotated_line *line = model_code_line(model);
     g_autoptr(GError) error = NULL;
-    if (!line || !line->local_path)
+    if (line && !line->local_path && line->kind == LINE_SOURCE && line->source.text)
+        model_say(model, "this text is from the saved profile, so there is no file here to edit");
+    else if (!line || !line->local_path)
         model_say(model, "there is no source file here to edit");
     else if (!run_editor(terminal, line, &error))
         model_say(model, "cannot run the editor: %s", error->message);
