@@ -5,7 +5,7 @@
 C_FILES := $(sort $(shell find src ui tests docs -name '*.[ch]' -not -path 'tests/programs/*'))
 C_SOURCES := $(filter %.c,$(C_FILES))
 TIDY_STAMPS := $(C_SOURCES:%.c=$(BUILD)/%.tidy)
-LINTS := lint-format lint-includes lint-manual lint-gcc lint-clang lint-tidy
+LINTS := lint-format lint-includes lint-manual lint-gcc lint-tidy
 
 .PHONY: lint $(LINTS) every-object format
 
@@ -21,19 +21,22 @@ lint-includes:
 lint-manual:
 	@mandoc -T lint -W warning man/callgrove.1
 
-lint-gcc lint-clang: lint-%:
-	@$(MAKE) --silent BUILD=$(BUILD)/$* CC=$* CFLAGS='-O2 -Werror' all every-object
+lint-gcc:
+	@$(MAKE) --silent BUILD=$(BUILD)/gcc CC=gcc CFLAGS='-O2 -Werror' all every-object
 
 every-object: $(C_SOURCES:%.c=$(BUILD)/%.o)
 
+# It also gives clang's own warnings. With the analyzer's default of 225,000 steps for each function, this one
+# check would take half of the time that all of CI may.
 lint-tidy: $(TIDY_STAMPS)
+TIDY_FLAGS := -std=gnu11 $(WARNINGS) -fno-caret-diagnostics -Xclang -analyzer-config -Xclang max-nodes=40000
 
 # clang-tidy drops the options that list included files, so the compiler is asked.
 $(TIDY_STAMPS): $(BUILD)/%.tidy: %.c .clang-tidy | $(SCHEMAS)
 	@mkdir -p $(@D)
 	@echo "TIDY $<"
 	@$(CC) $(ALL_CPPFLAGS) -MM -MP -MT $@ -MF $@.d $<
-	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) -std=gnu11 -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- $(ALL_CPPFLAGS) $(TIDY_FLAGS)
 	@touch $@
 
 format:
