@@ -100,21 +100,13 @@ static void add_findings(struct responder *responder, struct result *result)
     }
 }
 
-/* It takes a pass over the stacks of the row, so it is kept while nothing changes. */
 static struct my_nearest_line find_nearest_line(struct responder *responder)
 {
     struct view_cache *views = &responder->views;
     const uint32_t row = responder->request.position.cursor.row;
     if (!views->listing || row >= views->listing->rows->len || !responder->request.viewport.wants_locations)
         return (struct my_nearest_line){0};
-    const uint64_t parts[] = {views->generation, listing_row(views->listing, row)->path,
-                              responder->workspace->symbols.detail_version};
-    const uint64_t key = hash_bytes(parts, sizeof parts);
-    if (key != responder->nearest_key) {
-        responder->nearest_line = row_details_nearest_line(views, row);
-        responder->nearest_key = is_cancelled(&responder->mailbox->has_request) ? 0 : key;
-    }
-    return responder->nearest_line;
+    return row_details_nearest_line(views, row);
 }
 
 static struct result *make_result(struct responder *responder, bool with_details)

@@ -21,9 +21,7 @@ struct responder {
 
     struct findings *findings;    /* or NULL */
     uint64_t findings_generation; /* of the tree that they were made with */
-    struct my_nearest_line nearest_line;
-    uint64_t nearest_key;    /* a hash of all that it depends on */
-    const char *source_maps; /* those of the request that the source cache has */
+    const char *source_maps;      /* those of the request that the source cache has */
 
     struct request request; /* its position changes as jumps are carried out */
     struct search_outcome search;

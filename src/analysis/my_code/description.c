@@ -84,11 +84,10 @@ static bool list_places(struct my_code *mine, GPtrArray *folders, GPtrArray *mod
     return has_any;
 }
 
-const char *my_code_describe(struct my_code *mine)
+static const char *write_description(struct my_code *mine)
 {
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) modules = g_ptr_array_new_with_free_func(g_free);
-    my_code_count_votes(mine);
     const bool has_any = list_places(mine, folders, modules);
     g_autoptr(GString) text = g_string_new(NULL);
     if (!has_any) {
@@ -110,4 +109,12 @@ const char *my_code_describe(struct my_code *mine)
                                  "lines are known for it: build with -g, or install its debug package.");
     }
     return string_pool_add(&mine->symbols->strings, text->str);
+}
+
+const char *my_code_describe(struct my_code *mine)
+{
+    my_code_count_votes(mine);
+    if (!mine->description)
+        mine->description = write_description(mine);
+    return mine->description;
 }

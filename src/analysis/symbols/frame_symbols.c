@@ -71,6 +71,7 @@ void frame_symbols_deinit(struct frame_symbols *symbols)
     g_free(symbols->own_lines);
     key_map_deinit(&symbols->successors);
     g_clear_pointer(&symbols->short_names, distinct_names_free);
+    g_free((void *)symbols->short_name_of_function);
     g_array_unref(symbols->wanted);
 }
 
@@ -78,7 +79,10 @@ void frame_symbols_deinit(struct frame_symbols *symbols)
 static void choose_name(struct frame_symbols *symbols, function_id id, const char *brief)
 {
     struct function *function = tuple_table_at(&symbols->functions, id.index);
-    const struct brief_key key = {string_pool_add(&symbols->strings, brief), function->identity.module};
+    const char *signature = function->identity.signature;
+    const struct brief_key key = {g_str_equal(brief, signature) ? signature
+                                                                : string_pool_add(&symbols->strings, brief),
+                                  function->identity.module};
     bool is_first;
     struct namesake *namesake =
         tuple_table_at(&symbols->namesakes, tuple_table_intern(&symbols->namesakes, &key, &is_first));
@@ -212,14 +216,26 @@ void frame_symbols_want_all(struct frame_symbols *symbols)
         frame_symbols_want(symbols, (frame_id){i});
 }
 
-const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function)
+/* A new function can change the short name of any other. */
+static void shorten_new_functions(struct frame_symbols *symbols)
 {
     if (!symbols->short_names)
         symbols->short_names = distinct_names_new();
     while (symbols->shortened_count < tuple_table_count(&symbols->functions))
         distinct_names_add(symbols->short_names,
                            frame_symbols_function(symbols, (function_id){symbols->shortened_count++})->name);
-    return distinct_names_get(symbols->short_names, frame_symbols_function(symbols, function)->name);
+    g_free((void *)symbols->short_name_of_function);
+    symbols->short_name_of_function = g_new0(const char *, symbols->shortened_count);
+}
+
+const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function)
+{
+    if (symbols->shortened_count < tuple_table_count(&symbols->functions))
+        shorten_new_functions(symbols);
+    const char **known = &symbols->short_name_of_function[function.index];
+    if (!*known)
+        *known = distinct_names_get(symbols->short_names, frame_symbols_function(symbols, function)->name);
+    return *known;
 }
 
 const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file)

@@ -90,8 +90,9 @@ struct frame_symbols {
 
     struct inferred_stacks *inferred; /* see inferred_stacks.h; or NULL. The frame inferrer owns it. */
 
-    struct distinct_names *short_names; /* NULL until one is asked for */
-    uint32_t shortened_count;           /* of the functions whose names are in that set */
+    struct distinct_names *short_names;  /* NULL until one is asked for */
+    uint32_t shortened_count;            /* of the functions whose names are in that set */
+    const char **short_name_of_function; /* as many; each NULL until it is asked for */
 
     GArray *wanted; /* frame_id, for the line resolver to take */
     uint32_t detailed_count;

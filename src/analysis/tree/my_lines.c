@@ -147,7 +147,7 @@ static enum nearest_outcome find_in_stack(struct tree *tree, const bool *may_be_
     return NEAREST_NONE;
 }
 
-bool tree_find_nearest_line(struct tree *tree, const struct node *node, struct nearest_line *nearest)
+static struct nearest_line weigh_nearest_lines(struct tree *tree, const struct node *node)
 {
     const struct selection *selection = tree->selection;
     g_autofree bool *may_be_mine = g_new(bool, selection->snapshot->module_count);
@@ -155,23 +155,34 @@ bool tree_find_nearest_line(struct tree *tree, const struct node *node, struct n
         may_be_mine[id.index] = my_code_may_be_in(selection->my_code, id);
     struct heaviest_key lines = {0};
     uint64_t whole = 0;
-    bool is_pending = false;
-    *nearest = (struct nearest_line){0};
+    struct nearest_line nearest = {0};
     for (uint32_t i = 0; i < node->cursor_count && !is_cancelled_at(tree->cancel, i); i++) {
+        cursors_prefetch(selection->stacks, &node->cursors[i], node->cursor_count - i);
         const struct weighted_stack *stack = &selection->stacks[node->cursors[i].stack];
         if (stack->series != SIDE_NEW)
             continue;
         site_id site;
         const enum nearest_outcome outcome =
             find_in_stack(tree, may_be_mine, stack, node->cursors[i].position, &site);
-        is_pending |= outcome == NEAREST_PENDING;
+        nearest.is_pending |= outcome == NEAREST_PENDING;
         whole += stack->weight;
         if (outcome == NEAREST_FOUND &&
             heaviest_key_add(&lines, tree->symbols->sites[site.index].line.index, stack->weight))
-            nearest->site = site;
+            nearest.site = site;
     }
-    nearest->is_found = lines.is_found;
-    nearest->percent = percent_of((double)lines.weight, (double)whole);
+    nearest.is_found = lines.is_found;
+    nearest.percent = percent_of((double)lines.weight, (double)whole);
     heaviest_key_deinit(&lines);
-    return !is_pending && !is_cancelled(tree->cancel);
+    return nearest;
+}
+
+bool tree_find_nearest_line(struct tree *tree, const struct node *node, struct nearest_line *nearest)
+{
+    if (tree->nearest_node != node || tree->nearest_detail_version != tree->symbols->detail_version) {
+        tree->nearest = weigh_nearest_lines(tree, node);
+        tree->nearest_node = is_cancelled(tree->cancel) ? NULL : node;
+        tree->nearest_detail_version = tree->symbols->detail_version;
+    }
+    *nearest = tree->nearest;
+    return tree->nearest_node && !nearest->is_pending;
 }

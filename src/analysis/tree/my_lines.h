@@ -9,12 +9,6 @@
  * The caller frees the array. */
 struct line_costs *my_lines_break_down(struct tree *tree);
 
-struct nearest_line {
-    bool is_found;
-    site_id site;
-    double percent; /* of the node's stacks, by weight, that have this as the nearest */
-};
-
 /* Of the user's lines that lead to a node, the nearest in most of its stacks. False if it was cancelled or,
  * after asking for them, if details are still to come. */
 bool tree_find_nearest_line(struct tree *tree, const struct node *node, struct nearest_line *nearest);

@@ -94,6 +94,8 @@ enum split_outcome tree_split(struct tree *tree, struct node *node, unsigned exp
         return SPLIT_CANCELLED;
     if (!is_possible && node->is_split)
         return SPLIT_PENDING;
+    if (node->is_split)
+        tree->nearest_node = NULL; /* it may be among those that are freed */
     node_unsplit(node);
     node->rule.expansions = is_possible ? expansions : 0;
     if (lists_chains(tree, node) && !node->rule.expansions)

@@ -11,6 +11,13 @@ struct routed_cursor {
     uint32_t child;
 };
 
+struct nearest_line {
+    bool is_found;
+    bool is_pending; /* details are still to come */
+    site_id site;
+    double percent; /* of the node's stacks, by weight, that have this as the nearest */
+};
+
 struct tree {
     const struct selection *selection; /* outlives it */
     struct frame_symbols *symbols;
@@ -30,6 +37,11 @@ struct tree {
     function_id sought_function;
     GArray *sought_matches; /* or NULL */
     struct tally sought_weight[MOST_SERIES];
+
+    /* The last answer of tree_find_nearest_line, which takes a pass over the node's stacks. */
+    const struct node *nearest_node;
+    uint64_t nearest_detail_version;
+    struct nearest_line nearest;
 
     /* Scratch space for splitting. */
     GArray *child_of_slot[MOST_THREADS];
