@@ -13,29 +13,47 @@ struct draft {
 
 struct drafts {
     /* The loader thread's own. */
-    uint32_t *settled; /* by draft: one more than its frame, or 0 */
-    uint32_t settled_size;
+    struct settled_drafts settled;
+    GPtrArray *settled_arrays; /* that one, and the smaller ones before it, which may still be read */
 
     char apart[CACHE_LINE_SIZE];
     pthread_mutex_t lock; /* for adding, here and to the objects' maps */
     struct column list;
 };
 
+/* One more than the frame, or 0. */
+static inline uint32_t settled_at(struct settled_drafts settled, frame_id draft)
+{
+    return draft.index < settled.count
+               ? atomic_load_explicit(&settled.frames[draft.index], memory_order_relaxed)
+               : 0;
+}
+
+static void grow_settled(struct drafts *drafts, uint32_t count)
+{
+    atomic_uint *frames = BULK_NEW(atomic_uint, count);
+    for (frame_id draft = {0}; draft.index < drafts->settled.count; draft.index++)
+        atomic_init(&frames[draft.index], settled_at(drafts->settled, draft));
+    drafts->settled = (struct settled_drafts){frames, count};
+    g_ptr_array_add(drafts->settled_arrays, frames);
+}
+
 struct drafts *drafts_new(void)
 {
     struct drafts *drafts = g_new(struct drafts, 1);
-    *drafts = (struct drafts){BULK_NEW(uint32_t, FIRST_SETTLED_SIZE), FIRST_SETTLED_SIZE,
+    *drafts = (struct drafts){.settled_arrays = g_ptr_array_new_with_free_func(bulk_free),
                               .lock = PTHREAD_MUTEX_INITIALIZER};
+    grow_settled(drafts, FIRST_SETTLED_SIZE);
     column_init(&drafts->list, sizeof(struct draft));
     column_reach(&drafts->list, TRUNCATED_FRAME.index);
-    drafts->settled[TRUNCATED_FRAME.index] = TRUNCATED_FRAME.index + 1;
+    atomic_init(&drafts->settled.frames[TRUNCATED_FRAME.index], TRUNCATED_FRAME.index + 1);
     return drafts;
 }
 
 void drafts_free(struct drafts *drafts)
 {
     column_deinit(&drafts->list);
-    bulk_free(drafts->settled);
+    g_ptr_array_unref(drafts->settled_arrays);
     g_free(drafts);
 }
 
@@ -97,37 +115,42 @@ G_GNUC_NO_INLINE static frame_id settle_new(struct recording *recording, struct 
                                             frame_id id)
 {
     struct drafts *drafts = recording->drafts;
-    if (id.index >= drafts->settled_size) {
-        drafts->settled_size = (uint32_t)MIN(2 * (uint64_t)id.index, UINT32_MAX);
-        drafts->settled = bulk_grow(drafts->settled, drafts->settled_size * sizeof *drafts->settled);
-    }
+    if (id.index >= drafts->settled.count)
+        grow_settled(drafts, (uint32_t)MIN(2 * (uint64_t)id.index, UINT32_MAX));
     const struct draft *draft = column_at(&drafts->list, id.index);
     if (draft->object->is_jit)
         jit_add_region(recording, draft->object, user_space, draft->place);
     const frame_id frame = code_object_add_frame(&recording->objects, draft->object, draft->place);
-    drafts->settled[id.index] = frame.index + 1;
+    atomic_store_explicit(&drafts->settled.frames[id.index], frame.index + 1, memory_order_relaxed);
     return frame;
-}
-
-void drafts_prefetch(const struct drafts *drafts, frame_id draft)
-{
-    if (draft.index < drafts->settled_size)
-        prefetch(&drafts->settled[draft.index]);
 }
 
 void drafts_settle(struct recording *recording, struct address_space *user_space, const frame_id *drafts,
                    uint32_t count, frame_id *frames)
 {
-    const uint32_t *settled = recording->drafts->settled;
-    uint32_t size = recording->drafts->settled_size;
     for (uint32_t i = 0; i < count; i++) {
-        const frame_id draft = drafts[i];
-        if (G_LIKELY(draft.index < size && settled[draft.index])) {
-            frames[i].index = settled[draft.index] - 1;
-            continue;
-        }
-        frames[i] = settle_new(recording, user_space, draft);
-        settled = recording->drafts->settled;
-        size = recording->drafts->settled_size;
+        const uint32_t known = settled_at(recording->drafts->settled, drafts[i]);
+        frames[i] = G_LIKELY(known) ? (frame_id){known - 1} : settle_new(recording, user_space, drafts[i]);
     }
+}
+
+struct settled_drafts drafts_settled(const struct drafts *drafts)
+{
+    return drafts->settled;
+}
+
+bool settled_drafts_apply(struct settled_drafts settled, frame_id *drafts, uint32_t count)
+{
+    enum { MOST = 256 };
+    frame_id frames[MOST];
+    if (count > MOST)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t known = settled_at(settled, drafts[i]);
+        if (G_UNLIKELY(!known))
+            return false;
+        frames[i].index = known - 1;
+    }
+    memcpy(drafts, frames, count * sizeof *frames);
+    return true;
 }

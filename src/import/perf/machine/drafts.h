@@ -42,8 +42,19 @@ static inline frame_id drafts_find(struct address_lookup *lookup, enum cpu_mode 
 
 module_id drafts_module(const struct drafts *drafts, frame_id draft, uint64_t *place);
 
-/* Loader thread. Starts to fetch what settling the draft will read. Any number will do. */
-void drafts_prefetch(const struct drafts *drafts, frame_id draft);
+/* The drafts that have been settled: one more than the frame of each, or 0. The loader thread hands it out.
+ * Any thread may read it for as long as the drafts last, but may miss what is settled later. */
+struct settled_drafts {
+    atomic_uint *frames;
+    uint32_t count;
+};
+
+struct settled_drafts drafts_settled(const struct drafts *drafts);
+
+/* Any thread. Replaces the drafts with their frames, or changes nothing and returns false: if one has no
+ * frame yet, or the stack is very deep. */
+bool settled_drafts_apply(struct settled_drafts settled, frame_id *drafts, uint32_t count);
+
 /* Loader thread. Writes the profile's frames for drafts that were found in `user_space`; `frames` may be
  * `drafts`. The draft of TRUNCATED_FRAME is itself. */
 void drafts_settle(struct recording *recording, struct address_space *user_space, const frame_id *drafts,

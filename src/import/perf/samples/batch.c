@@ -100,6 +100,23 @@ static inline void take_fields(struct drafted_sample *drafted, const struct raw_
     drafted->cpu = raw->cpu;
 }
 
+/* Most samples hold only frames that earlier ones had. Settling those here spares the loader thread. */
+static void settle_plain_samples(struct batch *batch)
+{
+    frame_id *drafts = batch->drafts;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        struct drafted_sample *drafted = &batch->samples[i];
+        const struct stack_shape *shape = &drafted->shape;
+        if (drafted->state != DRAFT_DONE)
+            continue;
+        if (shape->depth && !shape->chain_length && !shape->is_deferred &&
+            !batched_record_has_extras(&batch->records[i]) &&
+            settled_drafts_apply(batch->settled, drafts, shape->depth))
+            drafted->state = DRAFT_SETTLED;
+        drafts += shape->depth;
+    }
+}
+
 void batch_draft(struct batch *batch, struct recording *recording, struct stack_tools *tools)
 {
     const bool swap = recording->swap;
@@ -128,7 +145,7 @@ void batch_draft(struct batch *batch, struct recording *recording, struct stack_
         stack.longest_chain = record->longest_chain;
         stack_draft(&stack, record->attribute, &raw, mode);
         drafted->state = stack.lookup.lacks_module ? DRAFT_LACKS_MODULE : DRAFT_DONE;
-        drafted->leaf = drafted->shape.depth ? stack.frames[0] : TRUNCATED_FRAME;
         used += stack.lookup.lacks_module ? 0 : drafted->shape.depth;
     }
+    settle_plain_samples(batch);
 }

@@ -20,7 +20,12 @@ struct batched_record {
     bool has_labels;
 };
 
-enum draft_state { DRAFT_UNREADABLE, DRAFT_DONE, DRAFT_LACKS_MODULE };
+enum draft_state {
+    DRAFT_UNREADABLE,
+    DRAFT_LACKS_MODULE,
+    DRAFT_DONE,
+    DRAFT_SETTLED, /* it has frames in place of its drafts, and needs nothing more to be added */
+};
 
 /* What most samples need of their record, so that it is not read again. */
 struct drafted_sample {
@@ -30,7 +35,6 @@ struct drafted_sample {
     int32_t tid;
     int32_t cpu;
     enum draft_state state;
-    frame_id leaf; /* its draft, for prefetching */
     struct stack_shape shape;
 };
 
@@ -40,6 +44,7 @@ struct batch {
     uintptr_t lowest; /* of their addresses */
     struct batched_record records[BATCH_RECORDS];
 
+    struct settled_drafts settled;
     struct address_space kernel_space;
     uint32_t space_count;
     struct address_space spaces[BATCH_SPACES];
@@ -47,7 +52,7 @@ struct batch {
 
     /* The results of drafting. */
     struct drafted_sample samples[BATCH_RECORDS];
-    frame_id *drafts; /* of those that are done, end to end */
+    frame_id *drafts; /* of those that are done or settled, end to end */
     size_t draft_capacity;
 };
 
@@ -64,14 +69,8 @@ void batch_draft(struct batch *batch, struct recording *recording, struct stack_
 bool batched_record_parse(const struct batched_record *record, bool swap, struct raw_sample *raw,
                           enum cpu_mode *mode);
 
-/* Another core has written the results, so the loader thread asks for those that it will soon need. `drafts`
- * are those of the record at `index`. */
-static inline void batch_prefetch_results(const struct batch *batch, const struct recording *recording,
-                                          uint32_t index, const frame_id *drafts)
+/* Whether adding the sample takes more of its record than drafting keeps. Waits do too. */
+static inline bool batched_record_has_extras(const struct batched_record *record)
 {
-    enum { LEAD = 8 };
-    prefetch_ahead(&batch->samples[index], 1);
-    prefetch_ahead(drafts, 2);
-    if (index + LEAD < batch->count)
-        drafts_prefetch(recording->drafts, batch->samples[index + LEAD].leaf);
+    return record->attribute->sample_fields & (SAMPLE_READ | SAMPLE_BRANCH_STACK) || record->has_labels;
 }

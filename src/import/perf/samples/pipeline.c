@@ -94,7 +94,10 @@ static void finish_batch(struct pipeline *pipeline, struct batch *batch)
     struct recording *recording = pipeline->recording;
     const frame_id *drafts = batch->drafts;
     for (uint32_t i = 0; i < batch->count && !pipeline->error; i++) {
-        batch_prefetch_results(batch, recording, i, drafts);
+        /* Another core has written these. */
+        prefetch_ahead(&batch->samples[i], 1);
+        prefetch_ahead(&batch->records[i], 1);
+        prefetch_ahead(drafts, 2);
         if (G_LIKELY(batch->records[i].is_sample)) {
             samples_add(recording, batch, i, &drafts, &pipeline->error);
         } else {
@@ -182,6 +185,8 @@ static inline struct batched_record *begin_record(struct recording *recording, c
     if (G_UNLIKELY(!batch->count)) {
         pipeline_stamp(recording, &recording->kernel_space);
         address_space_copy(&batch->kernel_space, &recording->kernel_space);
+        /* Waits look at every sample, so none may pass by as settled. */
+        batch->settled = recording->waits ? (struct settled_drafts){0} : drafts_settled(recording->drafts);
         batch->lowest = UINTPTR_MAX;
     }
     batch->size += record_size(bytes, recording->swap);

@@ -159,19 +159,12 @@ static void show_to_waits(struct recording *recording, struct sample_in_hand *he
     waits_take_sample(recording, held->attribute, &held->raw, &sample, held->stack_id);
 }
 
-static inline bool needs_raw_fields(const struct recording *recording, const struct batched_record *record)
-{
-    return record->attribute->sample_fields & (SAMPLE_READ | SAMPLE_BRANCH_STACK) || record->has_labels ||
-           recording->waits;
-}
-
 /* False if the record is damaged. One that could not be drafted without a new module is drafted now. */
 static inline bool take_stack(struct recording *recording, struct batch *batch, uint32_t index,
                               const frame_id **drafts, struct sample_in_hand *held)
 {
     const struct batched_record *record = &batch->records[index];
     struct drafted_sample *drafted = &batch->samples[index];
-    recording->longest_chain = MAX(recording->longest_chain, record->longest_chain);
     held->stack = (struct stack){
         {recording, &batch->spaces[record->space], &batch->kernel_space, .may_add_modules = true},
         recording->stack_tools,
@@ -180,7 +173,7 @@ static inline bool take_stack(struct recording *recording, struct batch *batch, 
         .shape = &drafted->shape};
     const frame_id *own = *drafts;
     *drafts += G_LIKELY(drafted->state == DRAFT_DONE) ? drafted->shape.depth : 0;
-    if (G_UNLIKELY(drafted->state != DRAFT_DONE || needs_raw_fields(recording, record))) {
+    if (G_UNLIKELY(drafted->state != DRAFT_DONE || batched_record_has_extras(record) || recording->waits)) {
         enum cpu_mode mode;
         if (drafted->state == DRAFT_UNREADABLE ||
             !batched_record_parse(record, recording->swap, &held->raw, &mode))
@@ -194,27 +187,46 @@ static inline bool take_stack(struct recording *recording, struct batch *batch, 
     return true;
 }
 
-static inline bool add_held(struct recording *recording, struct sample_in_hand *held, uint64_t period,
-                            GError **error)
+static inline void note_sample(struct recording *recording, const struct attribute *attribute,
+                               const struct new_sample *sample)
+{
+    recording->samples++;
+    recording->has_idle_samples |= sample->context.tid == 0;
+    if (attribute->role == ROLE_CLOCK && sample->time && sample->context.tid)
+        activity_add_sample(&recording->activity, sample->time,
+                            attribute_clock_period(attribute, sample->weight));
+}
+
+static inline struct new_sample sample_of(const struct batched_record *record,
+                                          const struct drafted_sample *drafted, const frame_id *frames)
+{
+    return (struct new_sample){
+        .context = {record->comm, drafted->pid, drafted->tid, drafted->cpu, record->attribute->event,
+                    .flags = drafted->shape.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
+                    .truncation = drafted->shape.truncation},
+        .time = drafted->time < TIME_OF_OFF_CPU_SUMS ? drafted->time : 0,
+        .weight = drafted->period,
+        .frames = frames,
+        .depth = drafted->shape.depth,
+    };
+}
+
+static inline bool add_held(struct recording *recording, struct sample_in_hand *held, GError **error)
 {
     const struct attribute *attribute = held->attribute;
-    const int32_t tid = held->sample.context.tid;
     if (G_UNLIKELY(held->has_labels))
         add_labels(recording, held);
-    recording->has_idle_samples |= tid == 0;
-    if (attribute->role == ROLE_CLOCK && held->sample.time && tid)
-        activity_add_sample(&recording->activity, held->sample.time,
-                            attribute_clock_period(attribute, period));
+    note_sample(recording, attribute, &held->sample);
     if (G_UNLIKELY(recording->waits) && attribute->role != ROLE_NONE)
         show_to_waits(recording, held);
     if (attribute->sample_fields & SAMPLE_READ && cursor_left(&held->raw.counters) &&
         attribute->read_fields & READ_ID)
         return add_for_counters(recording, held, error);
-    return add_for_event(recording, held, attribute->event, period, error);
+    return add_for_event(recording, held, attribute->event, held->sample.weight, error);
 }
 
-bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, const frame_id **drafts,
-                 GError **error)
+G_GNUC_NO_INLINE static bool add_unsettled(struct recording *recording, struct batch *batch, uint32_t index,
+                                           const frame_id **drafts, GError **error)
 {
     const struct drafted_sample *drafted = &batch->samples[index];
     struct sample_in_hand held;
@@ -222,21 +234,27 @@ bool samples_add(struct recording *recording, struct batch *batch, uint32_t inde
         recording->unreadable_records++;
         return true;
     }
-    recording->samples++;
     held.attribute = batch->records[index].attribute;
-    held.sample = (struct new_sample){
-        .context = {batch->records[index].comm, drafted->pid, drafted->tid, drafted->cpu,
-                    .flags = held.stack.shape->walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
-                    .truncation = held.stack.shape->truncation},
-        .time = drafted->time < TIME_OF_OFF_CPU_SUMS ? drafted->time : 0,
-        .frames = held.stack.frames,
-        .depth = held.stack.shape->depth,
-    };
+    held.sample = sample_of(&batch->records[index], drafted, held.stack.frames);
     held.has_stack_id = false;
     held.has_labels = batch->records[index].has_labels;
     held.data_mapping = batch->records[index].data_mapping;
-    return add_held(recording, &held, drafted->period, error) &&
+    return add_held(recording, &held, error) &&
            (G_LIKELY(!recording->waits) || waits_settle(recording, error));
+}
+
+bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, const frame_id **drafts,
+                 GError **error)
+{
+    const struct batched_record *record = &batch->records[index];
+    const struct drafted_sample *drafted = &batch->samples[index];
+    recording->longest_chain = MAX(recording->longest_chain, record->longest_chain);
+    if (G_UNLIKELY(drafted->state != DRAFT_SETTLED))
+        return add_unsettled(recording, batch, index, drafts, error);
+    const struct new_sample sample = sample_of(record, drafted, *drafts);
+    *drafts += sample.depth;
+    note_sample(recording, record->attribute, &sample);
+    return builder_add_sample(recording->builder, &sample, error);
 }
 
 /* Without a chain, the stacks are marked as cut. */
