@@ -35,16 +35,28 @@ void module_note_add(const struct check_input *input, struct notes *notes, const
               text->remedy);
 }
 
+/* By stack id. The caller frees it. */
+static uint64_t *count_by_stack(const struct snapshot *snapshot)
+{
+    g_autofree struct sample_count *of_context = sample_counts_of_contexts(snapshot);
+    uint64_t *of_stack = g_new0(uint64_t, snapshot->stack_count);
+    for (uint32_t i = 0; i < snapshot->sample_count; i++) {
+        const struct sample *sample = store_sample(snapshot->store, i);
+        of_stack[sample->stack.index] += of_context[sample->context.index].samples;
+    }
+    return of_stack;
+}
+
 uint64_t module_note_count_stacks(const struct check_input *input, const bool *is_marked,
                                   struct module_blame *blames)
 {
-    const struct sample_counts *counts = input->counts;
     if (!memchr(is_marked, true, input->snapshot->frame_count))
         return 0;
+    g_autofree uint64_t *of_stack = count_by_stack(input->snapshot);
     uint64_t total = 0;
-    for (stack_id id = {0}; id.index < counts->stack_count; id.index++) {
-        const uint64_t samples = counts->of_stack[id.index].samples;
-        const struct sequence *stack = samples ? store_stack(counts->store, id) : NULL;
+    for (stack_id id = {0}; id.index < input->snapshot->stack_count; id.index++) {
+        const uint64_t samples = of_stack[id.index];
+        const struct sequence *stack = samples ? store_stack(input->snapshot->store, id) : NULL;
         for (uint32_t i = 0; stack && i < stack->length; i++) {
             if (!is_marked[stack->values[i]])
                 continue;

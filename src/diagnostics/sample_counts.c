@@ -1,14 +1,19 @@
 #include "diagnostics/sample_counts.h"
 
-#include "base/containers/bulk.h"
 #include "base/prefetch.h"
 
-enum { PREFETCH_DISTANCE = 32 };
+enum { PREFETCH_DISTANCE = 16 };
+
+/* All that counting needs of a stack, in few enough bytes to stay in the processor's cache. */
+struct stack_ends {
+    uint32_t leaf : 31;
+    uint32_t is_truncated : 1;
+};
 
 void sample_counts_deinit(struct sample_counts *counts)
 {
     g_clear_pointer(&counts->store, sample_store_release);
-    g_clear_pointer(&counts->of_stack, bulk_free);
+    column_deinit(&counts->ends);
     g_free(counts->of_leaf);
     *counts = (struct sample_counts){0};
 }
@@ -19,9 +24,8 @@ static void add_count(struct sample_count *sum, struct sample_count part)
     sum->walked += part.walked;
 }
 
-/* What one sample of each context counts for. Branch histories and derived events only repeat the recorded
- * samples. */
-static struct sample_count *count_of_contexts(const struct snapshot *snapshot)
+/* Branch histories and derived events only repeat the recorded samples. */
+struct sample_count *sample_counts_of_contexts(const struct snapshot *snapshot)
 {
     struct sample_count *of_context = g_new0(struct sample_count, snapshot->context_count);
     for (context_id id = {0}; id.index < snapshot->context_count; id.index++) {
@@ -35,40 +39,45 @@ static struct sample_count *count_of_contexts(const struct snapshot *snapshot)
     return of_context;
 }
 
-static void count_by_stack(struct sample_counts *counts, const struct snapshot *snapshot)
+static void take_new_stacks(struct sample_counts *counts, uint32_t stack_count)
 {
-    const uint32_t sample_count = snapshot->sample_count;
-    const struct sample_store *store = counts->store;
-    struct sample_count *of_stack = counts->of_stack;
-    g_autofree struct sample_count *of_context = count_of_contexts(snapshot);
-    for (uint32_t i = counts->counted; i < sample_count; i++) {
-        const struct sample *sample = store_sample(store, i);
-        if (!of_context[sample->context.index].samples)
-            continue;
-        if (i + PREFETCH_DISTANCE < sample_count)
-            prefetch(&of_stack[store_sample(store, i + PREFETCH_DISTANCE)->stack.index]);
-        add_count(&of_stack[sample->stack.index], of_context[sample->context.index]);
-    }
-    counts->counted = sample_count;
-}
-
-static void count_by_leaf(struct sample_counts *counts, uint32_t frame_count)
-{
-    g_free(counts->of_leaf);
-    counts->of_leaf = g_new0(struct sample_count, frame_count);
-    counts->truncated = (struct sample_count){0};
-    counts->total = 0;
-    for (stack_id id = {0}; id.index < counts->stack_count; id.index++) {
-        const struct sample_count count = counts->of_stack[id.index];
-        if (!count.samples)
-            continue;
+    for (stack_id id = {counts->ends.count}; id.index < stack_count; id.index++) {
         const struct sequence *stack = store_stack(counts->store, id);
         prefetch_ahead(stack, 2);
-        add_count(&counts->of_leaf[stack->values[0]], count);
-        if (stack->values[stack->length - 1] == TRUNCATED_FRAME.index)
+        *(struct stack_ends *)column_push(&counts->ends) =
+            (struct stack_ends){stack->values[0], stack->values[stack->length - 1] == TRUNCATED_FRAME.index};
+    }
+}
+
+static void take_new_frames(struct sample_counts *counts, uint32_t frame_count)
+{
+    counts->of_leaf = g_renew(struct sample_count, counts->of_leaf, frame_count);
+    for (; counts->frame_count < frame_count; counts->frame_count++)
+        counts->of_leaf[counts->frame_count] = (struct sample_count){0};
+}
+
+static inline const struct stack_ends *ends_of_sample(const struct sample_counts *counts, uint32_t index)
+{
+    return column_at(&counts->ends, store_sample(counts->store, index)->stack.index);
+}
+
+static void take_new_samples(struct sample_counts *counts, const struct snapshot *snapshot)
+{
+    const uint32_t sample_count = snapshot->sample_count;
+    g_autofree struct sample_count *of_context = sample_counts_of_contexts(snapshot);
+    for (uint32_t i = counts->counted; i < sample_count; i++) {
+        if (i + 2 * PREFETCH_DISTANCE < sample_count) {
+            prefetch(ends_of_sample(counts, i + 2 * PREFETCH_DISTANCE));
+            prefetch(&counts->of_leaf[ends_of_sample(counts, i + PREFETCH_DISTANCE)->leaf]);
+        }
+        const struct sample_count count = of_context[store_sample(counts->store, i)->context.index];
+        const struct stack_ends ends = *ends_of_sample(counts, i);
+        add_count(&counts->of_leaf[ends.leaf], count);
+        if (ends.is_truncated)
             add_count(&counts->truncated, count);
         counts->total += count.samples;
     }
+    counts->counted = sample_count;
 }
 
 void sample_counts_update(struct sample_counts *counts, const struct snapshot *snapshot)
@@ -77,9 +86,9 @@ void sample_counts_update(struct sample_counts *counts, const struct snapshot *s
     if (counts->store != snapshot->store) {
         sample_counts_deinit(counts);
         counts->store = sample_store_retain(snapshot->store);
+        column_init(&counts->ends, sizeof(struct stack_ends));
     }
-    counts->stack_count = snapshot->stack_count;
-    counts->of_stack = bulk_grow(counts->of_stack, counts->stack_count * sizeof *counts->of_stack);
-    count_by_stack(counts, snapshot);
-    count_by_leaf(counts, snapshot->frame_count);
+    take_new_stacks(counts, snapshot->stack_count);
+    take_new_frames(counts, snapshot->frame_count);
+    take_new_samples(counts, snapshot);
 }
