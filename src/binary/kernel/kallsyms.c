@@ -1,9 +1,18 @@
 #include "binary/kernel/kallsyms.h"
 
+#include "base/compare.h"
 #include "binary/symbols/text_line.h"
 
 /* The list has no sizes, so the last function before a gap would take in all that lies beyond it. */
 enum { LONGEST_FUNCTION = 1 << 18 };
+
+/* A kernel has over 100,000 of these and a profile needs few, so they are kept smaller than a symbol table's.
+ * Each ends where the next one starts. */
+struct kernel_symbol {
+    uint64_t start;
+    uint32_t name; /* an offset into the names; 0 for a symbol that only ends the one before */
+    enum symbol_binding binding;
+};
 
 struct kallsyms_line {
     uint64_t address;
@@ -52,34 +61,86 @@ static void widen_extent(struct kallsyms_parser *parser, const struct kallsyms_l
     parser->extent->end = MAX(parser->extent->end, (line->address | (KERNEL_PAGE_SIZE - 1)) + 1);
 }
 
+static uint32_t add_name(struct kallsyms *kallsyms, const struct kallsyms_line *line)
+{
+    const uint32_t offset = (uint32_t)kallsyms->names->len + 1;
+    g_string_append_c(kallsyms->names, '\0');
+    g_string_append_len(kallsyms->names, (const char *)line->name.at, (gssize)cursor_left(&line->name));
+    const char *name = kallsyms->names->str + offset;
+    if (name[0] != '_' || !g_str_has_suffix(name, "text"))
+        return offset;
+    if (!cursor_left(&line->module))
+        g_hash_table_insert(kallsyms->landmarks, g_strdup(name),
+                            g_memdup2(&line->address, sizeof line->address));
+    return g_str_equal(name, "_etext") || g_str_equal(name, "_einittext") ? 0 : offset;
+}
+
 static void add_line(struct kallsyms_parser *parser, const struct kallsyms_line *line)
 {
     struct kallsyms *kallsyms = parser->kallsyms;
-    struct symbol_candidate candidate = {.start = line->address, .end = line->address + LONGEST_FUNCTION};
+    struct kernel_symbol symbol = {.start = line->address};
     const char type = g_ascii_tolower(line->type);
     if (*line->name.at == '$')
         return;
-    if (type == 't' || type == 'w') {
-        const char *name =
-            arena_text(&kallsyms->functions.names, (const char *)line->name.at, cursor_left(&line->name));
-        if (name[0] == '_' && g_str_has_suffix(name, "text") && !cursor_left(&line->module))
-            g_hash_table_insert(kallsyms->landmarks, (char *)name,
-                                g_memdup2(&line->address, sizeof line->address));
-        candidate.name = strcmp(name, "_etext") == 0 || strcmp(name, "_einittext") == 0 ? NULL : name;
-        candidate.binding = line->type == 'T'   ? BINDING_GLOBAL
-                            : line->type == 'W' ? BINDING_WEAK
-                                                : BINDING_LOCAL;
+    if ((type == 't' || type == 'w') && kallsyms->names->len < UINT32_MAX) {
+        symbol.name = add_name(kallsyms, line);
+        symbol.binding = line->type == 'T'   ? BINDING_GLOBAL
+                         : line->type == 'W' ? BINDING_WEAK
+                                             : BINDING_LOCAL;
         widen_extent(parser, line);
     }
-    symbol_table_add(&kallsyms->functions, &candidate);
+    g_array_append_val(kallsyms->symbols, symbol);
+}
+
+static int compare_starts(const void *left, const void *right)
+{
+    return COMPARE(((const struct kernel_symbol *)left)->start, ((const struct kernel_symbol *)right)->start);
+}
+
+/* The kernel's own symbols come in order, and only those of its modules do not. */
+static void sort_symbols(GArray *symbols)
+{
+    const struct kernel_symbol *all = (const void *)symbols->data;
+    guint sorted = 1;
+    while (sorted < symbols->len && all[sorted - 1].start <= all[sorted].start)
+        sorted++;
+    if (sorted < symbols->len)
+        g_array_sort(symbols, compare_starts);
+}
+
+static bool is_better_alias(const struct kallsyms *kallsyms, struct kernel_symbol alias,
+                            struct kernel_symbol best)
+{
+    const char *names = kallsyms->names->str;
+    const struct symbol_candidate left = {alias.name ? names + alias.name : NULL, .binding = alias.binding};
+    const struct symbol_candidate right = {best.name ? names + best.name : NULL, .binding = best.binding};
+    return symbol_candidate_rank(&left, &right) < 0;
+}
+
+/* Leaves one symbol at each address. Returns whether any is a function. */
+static bool choose_among_aliases(struct kallsyms *kallsyms)
+{
+    struct kernel_symbol *symbols = (void *)kallsyms->symbols->data;
+    guint kept = 0;
+    bool has_functions = false;
+    for (guint i = 0; i < kallsyms->symbols->len; i++) {
+        has_functions |= symbols[i].name != 0;
+        if (!kept || symbols[kept - 1].start != symbols[i].start)
+            symbols[kept++] = symbols[i];
+        else if (is_better_alias(kallsyms, symbols[i], symbols[kept - 1]))
+            symbols[kept - 1] = symbols[i];
+    }
+    g_array_set_size(kallsyms->symbols, kept);
+    return has_functions;
 }
 
 struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size)
 {
     struct kallsyms *kallsyms = g_new0(struct kallsyms, 1);
-    symbol_table_init(&kallsyms->functions);
+    kallsyms->symbols = g_array_new(FALSE, FALSE, sizeof(struct kernel_symbol));
+    kallsyms->names = g_string_sized_new(size);
     kallsyms->extents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    kallsyms->landmarks = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    kallsyms->landmarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) module = g_string_new(NULL);
     struct kallsyms_parser parser = {.kallsyms = kallsyms, .module = module};
     bool has_zeros = false;
@@ -92,8 +153,8 @@ struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size)
         else
             has_zeros = true;
     }
-    symbol_table_finish(&kallsyms->functions);
-    kallsyms->hidden = has_zeros && !kallsyms->functions.count;
+    sort_symbols(kallsyms->symbols);
+    kallsyms->hidden = !choose_among_aliases(kallsyms) && has_zeros;
     return kallsyms;
 }
 
@@ -103,8 +164,29 @@ void kallsyms_free(struct kallsyms *kallsyms)
         return;
     g_hash_table_unref(kallsyms->extents);
     g_hash_table_unref(kallsyms->landmarks);
-    symbol_table_deinit(&kallsyms->functions);
+    g_array_unref(kallsyms->symbols);
+    g_string_free(kallsyms->names, TRUE);
     g_free(kallsyms);
+}
+
+bool kallsyms_find(const struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol)
+{
+    const struct kernel_symbol *symbols = (const void *)kallsyms->symbols->data;
+    const guint count = kallsyms->symbols->len;
+    guint next = 0;
+    for (guint high = count; next < high;) {
+        const guint middle = next + (high - next) / 2;
+        if (symbols[middle].start <= address)
+            next = middle + 1;
+        else
+            high = middle;
+    }
+    if (!next || !symbols[next - 1].name)
+        return false;
+    const uint64_t start = symbols[next - 1].start;
+    const uint64_t end = MIN(start + LONGEST_FUNCTION, next < count ? symbols[next].start : UINT64_MAX);
+    *symbol = (struct symbol){kallsyms->names->str + symbols[next - 1].name, .range = {start, end}};
+    return address < end;
 }
 
 const struct address_range *kallsyms_extent(const struct kallsyms *kallsyms, const char *module)

@@ -6,15 +6,19 @@
 enum { KERNEL_PAGE_SIZE = 4096 };
 
 struct kallsyms {
-    struct symbol_table functions; /* of the kernel and of all modules */
-    GHashTable *extents;           /* from "[module]", or "" for the kernel, to a struct address_range */
-    GHashTable *landmarks;         /* from the names that recordings relocate by to a uint64_t */
-    bool hidden;                   /* there are symbols, but every address is zero */
+    GArray *symbols;       /* of the kernel and of all modules, by address */
+    GString *names;        /* end to end */
+    GHashTable *extents;   /* from "[module]", or "" for the kernel, to a struct address_range */
+    GHashTable *landmarks; /* from the names that recordings relocate by to a uint64_t */
+    bool hidden;           /* there are symbols, but every address is zero */
 };
 
 /* Never NULL; lines that make no sense are skipped. Keeps nothing of `bytes`. */
 struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size);
 void kallsyms_free(struct kallsyms *kallsyms);
+
+/* The function that holds the address. Its name lasts as long as the list. */
+bool kallsyms_find(const struct kallsyms *kallsyms, uint64_t address, struct symbol *symbol);
 
 /* Where the code of "[module]", or with NULL of the kernel, lies. NULL if it has none. */
 const struct address_range *kallsyms_extent(const struct kallsyms *kallsyms, const char *module);

@@ -132,11 +132,11 @@ void kernel_symbols_deinit(struct kernel_symbols *symbols)
 bool kernel_symbols_find(const struct kernel_symbols *symbols, uint64_t address, struct symbol *symbol)
 {
     const uint64_t listed = address + symbols->shift;
-    const struct symbol_entry *entry = symbol_table_find(&symbols->kallsyms->functions, listed);
-    if (!entry || !address_range_holds(symbols->extent, listed))
+    struct symbol found;
+    if (!kallsyms_find(symbols->kallsyms, listed, &found) || !address_range_holds(symbols->extent, listed))
         return false;
-    const uint64_t end = MIN(entry->range.end, symbols->extent.end);
-    *symbol = (struct symbol){.linkage_name = entry->name,
-                              .range = {entry->range.start - symbols->shift, end - symbols->shift}};
+    const uint64_t end = MIN(found.range.end, symbols->extent.end);
+    *symbol = (struct symbol){.linkage_name = found.linkage_name,
+                              .range = {found.range.start - symbols->shift, end - symbols->shift}};
     return true;
 }
