@@ -61,7 +61,7 @@ struct report_counts report_walk(struct tree *tree, const struct query *query,
     walk.threshold = query->threshold;
     walk.percent_limit = query->percent_limit;
     walk.summed_below = style->sums_small_rows ? SMALL_ROW_PERCENT : 0;
-    walk.is_final = true;
+    walk.is_final = !style->only_measures;
     walk.emit = count_row;
     walk.data = &counter;
     walk_tree(tree, &walk);

@@ -19,6 +19,7 @@ struct report_style {
     bool unicode;
     bool short_names;
     bool sums_small_rows; /* small hotspots after the first few are left out instead */
+    bool only_measures;   /* the tree will be walked again */
     int width;            /* of the terminal, which short names are fitted to; or 0 */
     struct source_cache *sources;
 };

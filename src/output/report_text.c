@@ -104,6 +104,7 @@ static void choose_text_columns(struct text_report *report, struct tree *tree, c
     }
     struct report_style closed = *report->style;
     closed.opens_hotspots = false;
+    closed.only_measures = true;
     if (report->text_count)
         report_walk(tree, query, &closed,
                     (struct walk){.is_bare = !closed.short_names, .emit = measure_row, .data = report});

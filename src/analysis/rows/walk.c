@@ -141,6 +141,8 @@ static void push_visit(struct walker *walker, struct visit visit)
             visit.hides_inlines |= node->children[i].is_inward;
         }
     }
+    if (walker->walk->is_final)
+        node_give_up_cursors(visit.node);
     g_array_append_val(walker->visits, visit);
 }
 

@@ -23,7 +23,7 @@ struct walk {
     uint32_t most_rows;  /* after these, nothing more is opened; 0 for no limit */
     bool opens_chains;
     bool is_bare;  /* for speed, leaves out short names and which rows are the user's */
-    bool is_final; /* nodes are freed once they are passed */
+    bool is_final; /* nodes are freed once they are passed, and the tree is of no more use */
 
     struct arena *arena; /* for what rows refer to; NULL if they need not outlast the call of `emit` */
     /* `node` is NULL for ROW_MORE. False stops the walk. */

@@ -2,6 +2,8 @@
 
 #include "base/containers/bulk.h"
 
+#include <string.h>
+
 struct siblings {
     struct node *nodes;
     uint32_t count;
@@ -18,6 +20,20 @@ static void detach_children(struct node *node, GArray **unfreed)
     node->children = NULL;
     node->child_count = 0;
     node->is_split = false;
+}
+
+void node_give_up_cursors(struct node *node)
+{
+    size_t count = 0;
+    for (uint32_t i = 0; node->child_cursors && i < node->child_count; i++)
+        count += node->children[i].cursor_count;
+    /* A hotspot may have found its cursors elsewhere. */
+    if (!count || count > node->cursor_count || !node->cursors || node->children->is_hotspot)
+        return;
+    memcpy(node->cursors, node->child_cursors, count * sizeof *node->cursors);
+    for (struct node *child = node->children; child < node->children + node->child_count; child++)
+        child->cursors = node->cursors + (child->cursors - node->child_cursors);
+    g_clear_pointer(&node->child_cursors, bulk_free);
 }
 
 void node_unsplit(struct node *node)

@@ -103,5 +103,9 @@ static ALWAYS_INLINE int64_t inferred_vote(const struct frame_symbols *symbols,
                                                                              : -(int64_t)stack->samples;
 }
 
+/* Moves the children's cursors into the place of the node's own, which are lost. A walk that passes each node
+ * once then needs no more memory for a deep path than for the root. */
+void node_give_up_cursors(struct node *node);
+
 /* Frees all below the node. */
 void node_unsplit(struct node *node);
