@@ -5,11 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tests.bench import browser, formats, reports, resolve
-from tests.bench.tools import CALLGROVE, Disagreement, output_of
+from tests.bench import browser, formats, reports, resolve, threads
+from tests.bench.tools import CALLGROVE, Disagreement, output_of, perf_versions
 from tests.bench.workloads import Workloads
 
-PARTS = {"report": reports.run, "browser": browser.run, "formats": formats.run, "resolve": resolve.run}
+PARTS = {"report": reports.run, "threads": threads.run, "browser": browser.run, "formats": formats.run,
+         "resolve": resolve.run}
 
 
 def parse_options():
@@ -20,6 +21,8 @@ def parse_options():
     parser.add_argument("--cap", type=float, default=120, metavar="SECONDS",
                         help="end a run after this long, and start no more of a command that has used it up; default 120")
     parser.add_argument("--without", action="append", default=[], choices=["perf", "samply"], help="do not time this tool")
+    parser.add_argument("--jobs", type=int, default=16, metavar="N",
+                        help="for threads: the jobs to run, and the cores to estimate for; default 16")
     parser.add_argument("--fp", type=Path, metavar="FILE", help="use this frame-pointer recording")
     parser.add_argument("--dwarf", type=Path, metavar="FILE", help="use this DWARF recording")
     parser.add_argument("--binary", type=Path, action="append", metavar="FILE",
@@ -34,7 +37,7 @@ def parse_options():
 def main():
     options = parse_options()
     sys.stdout.reconfigure(line_buffering=True)
-    print(f"{output_of(CALLGROVE, '--version').strip()}; {output_of('perf', '--version').strip()}; "
+    print(f"{output_of(CALLGROVE, '--version').strip()}; perf {' and '.join(perf_versions())}; "
           f"{len(os.sched_getaffinity(0))} cores; load {os.getloadavg()[0]:.1f}")
     print("Figures are medians, with the least and the most in brackets. Each run has a new, empty HOME.")
     workloads = Workloads(options)

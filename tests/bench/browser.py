@@ -6,7 +6,7 @@ from collections import defaultdict
 from tests.bench.reports import check_totals
 from tests.bench.terminal import Terminal
 from tests.bench.timing import fresh_environment, print_row, repetitions, spread
-from tests.bench.tools import CALLGROVE, PERF_MODES, ask, is_wanted
+from tests.bench.tools import CALLGROVE, ask, perf_commands
 
 DOWN, UP = b"\x1bOB", b"\x1bOA"
 MOVE_AND_FOLD = [("move", DOWN), ("move", DOWN), ("move", UP), ("move", UP), ("open", b"+"), ("close", b"+")]
@@ -54,6 +54,5 @@ def run(workloads, options):
         print(f"\nBrowser, {kind}: {path.name}, {check_totals(path):,} samples")
         rows = pattern_of_rows(path)
         print_visits("callgrove", [CALLGROVE, path], OUR_KEYS, rows, options)
-        if is_wanted("perf", options):
-            for name, flags in PERF_MODES.items():
-                print_visits(name, ["perf", "report", "--tui", *flags, "-i", path], MOVE_AND_FOLD, rows, options)
+        for name, command in perf_commands("--tui", path, options).items():
+            print_visits(name, command, MOVE_AND_FOLD, rows, options)

@@ -3,7 +3,7 @@ import json
 import re
 
 from tests.bench.timing import race
-from tests.bench.tools import CALLGROVE, PERF_MODES, ask, is_wanted, output_of, require_equal
+from tests.bench.tools import CALLGROVE, ask, is_wanted, output_of, perf_commands, require_equal
 
 TOP_DOWN = ["--view", "top-down", "-g", "graph,0.5"]
 
@@ -33,10 +33,9 @@ def run(workloads, options):
         for note in ask("info", path)["notes"]:
             print(f"  note: {note['message']}")
         commands = {"callgrove report --view top-down": [CALLGROVE, "report", *TOP_DOWN, path],
+                    "callgrove report --view top-down --jobs 1": [CALLGROVE, "report", *TOP_DOWN, "--jobs", 1, path],
                     "callgrove report --view top-down --inline": [CALLGROVE, "report", *TOP_DOWN, "--inline", path],
                     "callgrove report --inline": [CALLGROVE, "report", "--inline", path]}
         if is_wanted("samply", options):
             commands["samply import"] = samply_command(path, samples, workloads.folder / "samply.json")
-        if is_wanted("perf", options):
-            commands |= {name: ["perf", "report", "--stdio", *flags, "-i", path] for name, flags in PERF_MODES.items()}
-        race(commands, options)
+        race(commands | perf_commands("--stdio", path, options), options)

@@ -53,7 +53,7 @@ def spread(values, unit, decimals):
 
 
 def print_row(name, *cells):
-    print(f"  {name:44}{''.join(f'{cell:>30}' for cell in cells[:2])}{''.join(f'{cell:>11}' for cell in cells[2:])}")
+    print(f"  {name:48}{''.join(f'{cell:>30}' for cell in cells[:2])}{''.join(f'{cell:>11}' for cell in cells[2:])}")
 
 
 def race(commands, options, standard_input=os.devnull):
