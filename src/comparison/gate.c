@@ -77,10 +77,15 @@ static int compare_causes(const void *left_regression, const void *right_regress
 {
     const struct regression *left = left_regression;
     const struct regression *right = right_regression;
-    const int order = COMPARE(right->is_whole, left->is_whole);
-    /* A cost starts with its self. */
+    const uint32_t series_count = ((const struct scale *)scale)->series_count;
+    int order = COMPARE(right->is_whole, left->is_whole);
+    /* A cost is its self and then its total. Of callers, the one with the smaller total is nearer the cause.
+     */
+    order = order
+                ? order
+                : COMPARE(scale_change(scale, right->cost.tallies), scale_change(scale, left->cost.tallies));
     return order ? order
-                 : COMPARE(scale_change(scale, right->cost.tallies), scale_change(scale, left->cost.tallies));
+                 : COMPARE(left->cost.tallies[series_count].weight, right->cost.tallies[series_count].weight);
 }
 
 struct gate_result gate_check(const struct selection *selection, bool normalize, double percent)

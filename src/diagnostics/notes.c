@@ -24,6 +24,14 @@ void notes_add_all(struct notes *notes, const struct notes *more)
         notes_add(notes, notes_at(more, i)->kind, "%s", notes_at(more, i)->message);
 }
 
+const char *notes_find(const struct notes *notes, const char *kind)
+{
+    for (guint i = 0; notes && i < notes->items->len; i++)
+        if (g_str_equal(notes_at(notes, i)->kind, kind))
+            return notes_at(notes, i)->message;
+    return NULL;
+}
+
 struct notes *notes_retain(struct notes *notes)
 {
     if (notes)

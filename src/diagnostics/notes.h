@@ -24,6 +24,9 @@ void notes_add_all(struct notes *notes, const struct notes *more);
 struct notes *notes_retain(struct notes *notes);
 void notes_release(struct notes *notes);
 
+/* The message of the first of that kind, or NULL. It takes NULL for the notes too. */
+const char *notes_find(const struct notes *notes, const char *kind);
+
 static inline const struct note *notes_at(const struct notes *notes, guint index)
 {
     return &g_array_index(notes->items, struct note, index);

@@ -22,7 +22,8 @@ void summary_write_text(FILE *out, const struct findings *findings, const struct
                         struct source_cache *sources, int width, bool unicode)
 {
     g_autofree const char **messages = g_new0(const char *, notes->items->len + 2);
-    struct summary_layout layout = {width, MOST_LINES, unicode, .notes = messages};
+    struct summary_layout layout = {width, MOST_LINES, unicode, .notes = messages,
+                                    .waiting_note = notes_find(notes, "mostly-waiting")};
     for (guint i = 0; i < notes->items->len; i++)
         messages[i] = notes_at(notes, i)->message;
     messages[notes->items->len] = read_source_lines(findings, sources, layout.source_lines);

@@ -25,6 +25,7 @@ CASES = {
     "report --whole": "--whole",
     "annotate --whole": "--whole-file",
     "export --format spee": "speedscope",
+    "diff --fail": "--fail-above",
     "record --all": "--all-cpus",
 }
 

@@ -1,5 +1,6 @@
 """Several events side by side, and grouping by labels and other keys."""
 from tests.screen.test_filters import MAIN, TWO_THREADS, script
+from tests.support.pprof_writer import Profile
 from tests.support.terminal import ScreenTest
 
 
@@ -27,6 +28,10 @@ class Events(ScreenTest):
         self.browse(COUNTERS)
         self.click(len(self.see(r"^(.*)instructions +Function")[1]) + 3, 3)
         self.see_rows("stream", "stall", "rare", "main")
+
+    def test_pprofs_count_of_samples_is_no_column_beside_their_time(self):
+        self.browse(Profile(("samples", "count"), ("cpu", "nanoseconds")).sample(["cook"], 3, 30000000).encode())
+        self.see(r"Self +Total +Function")
 
     def test_a_narrow_screen_keeps_the_names(self):
         self.browse(COUNTERS, size=(60, 12))

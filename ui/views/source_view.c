@@ -103,17 +103,22 @@ static void draw_strip(const struct model *model, const struct annotated_code *c
     }
 }
 
+static char *describe_change(const struct model *model, const struct annotated_code *code)
+{
+    const char *basis = model->values != VALUE_PERCENT      ? ""
+                        : model->pane.shows_shares_of_whole ? "; % of the whole"
+                                                            : "; % of its samples";
+    return g_strdup_printf(
+        " %s in all%s ", format_own_change(&code->annotation->both->scale, code->compared_whole).text, basis);
+}
+
 /* Which samples these are, and what the percentages are of. The caller frees it. */
 static char *describe_samples(const struct model *model, const struct annotated_code *code, bool is_brief)
 {
     const struct row *row = model_row(model);
     const bool covers_all = model->request.pane.covers_whole_profile || (row && row->kind == ROW_HOTSPOT);
     if (code->options.shows_changes && !model->result->awaits_code)
-        return g_strdup_printf(" %s%s in all ",
-                               model->values != VALUE_PERCENT      ? ""
-                               : model->pane.shows_shares_of_whole ? "% of the whole; "
-                                                                   : "% of its costlier side; ",
-                               format_own_change(&code->annotation->both->scale, code->compared_whole).text);
+        return describe_change(model, code);
     const char *samples = code->annotation->is_of_base                                   ? "its old samples"
                           : model_listing(model) && model_listing(model)->scale.compares ? "its new samples"
                           : covers_all                                                   ? "all its samples"

@@ -39,7 +39,8 @@ static GArray *write_lines(const struct model *model, int width)
         g_strv_builder_add(builder, notes_at(result->notes, i)->message);
     g_auto(GStrv) notes = g_strv_builder_end(builder);
     struct summary_layout layout = {CLAMP(width - 2, 20, WIDEST_TEXT), .unicode = model->canvas.unicode,
-                                    .notes = (const char *const *)notes};
+                                    .notes = (const char *const *)notes,
+                                    .waiting_note = notes_find(result->notes, "mostly-waiting")};
     memcpy(layout.source_lines, result->finding_texts, sizeof layout.source_lines);
     return findings_to_text(result->findings, &layout);
 }

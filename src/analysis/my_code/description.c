@@ -71,9 +71,11 @@ static bool list_places(struct my_code *mine, GPtrArray *folders, GPtrArray *mod
     g_autoptr(GHashTable) files = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     for (function_id id = {0}; id.index < mine->function_count; id.index++) {
-        if (!my_code_has(mine, id))
+        const char *module = frame_symbols_function(mine->symbols, id)->identity.module;
+        const bool is_renamed = key_map_get(&mine->symbols->successors, (uintptr_t)module) != KEY_MAP_ABSENT;
+        if (is_renamed || !my_code_has(mine, id))
             continue;
-        g_hash_table_add(names, (void *)frame_symbols_function(mine->symbols, id)->identity.module);
+        g_hash_table_add(names, (void *)module);
         if (mine->votes[id.index].file)
             g_hash_table_add(files, (void *)mine->votes[id.index].file);
     }

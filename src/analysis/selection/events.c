@@ -155,13 +155,15 @@ static bool is_tracepoint(const struct event *event)
     return colon && colon[1 + strspn(colon + 1, "ukhIGHpPSDWeb")] != '\0';
 }
 
-/* On a hybrid CPU, sums go with sums, and one kind of core's counters with each other. */
+/* On a hybrid CPU, sums go with sums, and one kind of core's counters with each other. pprof's "samples" only
+ * counts the samples of the event beside it. */
 static bool is_counter_beside(const struct summary *summary, event_id id, event_id chosen)
 {
     const struct event *event = summary_event(summary, id);
     const struct event *shown = summary_event(summary, chosen);
-    return !is_tracepoint(event) && !is_tracepoint(shown) && (!event->is_derived || is_sum(summary, id)) &&
-           (!shown->is_derived || is_sum(summary, chosen)) && event->is_in_sum == shown->is_in_sum;
+    return !event->is_presummed && !is_tracepoint(event) && !is_tracepoint(shown) &&
+           (!event->is_derived || is_sum(summary, id)) && (!shown->is_derived || is_sum(summary, chosen)) &&
+           event->is_in_sum == shown->is_in_sum;
 }
 
 static void add_further_events(struct scale *scale, const struct scope *scope, const struct summary *summary)

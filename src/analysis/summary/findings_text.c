@@ -108,8 +108,8 @@ static void describe_overall_change(struct summary_writer *writer)
         g_string_printf(text, "These are the means of %u old and %u new runs.",
                         scale.series[SIDE_BASE].run_count, scale.series[SIDE_NEW].run_count);
     else
-        g_string_assign(text,
-                        "One run a side cannot show how much runs differ; `diff OLD... --vs NEW...` can.");
+        g_string_assign(
+            text, "One run a side cannot show how much runs differ; give several, as OLD... --vs NEW...");
     add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
 }
 
@@ -134,16 +134,20 @@ static void describe_run(struct summary_writer *writer)
     add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
 }
 
+static void describe_waiting(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "Waiting is %s of %s%s: ", format_percent(findings->waiting_percent).text,
+                    findings->scale.compares ? "the new " : "", findings->scale.series->event_name);
+    append_shares(text, findings->waits);
+    add_paragraph(writer, SUMMARY_HEADING, 0, text->str);
+}
+
 static void describe_categories(struct summary_writer *writer)
 {
     const struct findings *findings = writer->findings;
     g_autoptr(GString) text = g_string_new(NULL);
-    if (findings->waiting_percent >= least_callee_percent) {
-        g_string_printf(text, "Waiting is %s of %s: ", format_percent(findings->waiting_percent).text,
-                        findings->scale.compares ? "the new profile" : "that");
-        append_shares(text, findings->waits);
-        add_paragraph(writer, SUMMARY_HEADING, 0, text->str);
-    }
     g_string_assign(text, findings->scale.compares ? "The new profile by category: " : "By category: ");
     append_shares(text, findings->categories);
     if (findings->categories->name)
@@ -224,7 +228,7 @@ static void describe_finding(struct summary_writer *writer, const struct finding
     if (scale->compares)
         describe_change(writer, finding);
     g_autofree char *costs = line_costs_describe(row->line, room / 2, writer->ellipsis);
-    g_autofree char *spent = g_strconcat("spent in ", costs, NULL);
+    g_autofree char *spent = g_strconcat(g_str_has_prefix(costs, "waiting ") ? "" : "spent in ", costs, NULL);
     if (costs[0])
         add_one_line(writer, SUMMARY_DETAIL, FINDING_INDENT, spent);
     if (finding->caller_count)
@@ -294,12 +298,27 @@ static void describe_notes(struct summary_writer *writer)
     const uint32_t most = writer->layout->most_lines;
     for (const char *const *note = writer->layout->notes; note && *note; note++) {
         g_autofree char *text = g_strconcat("Note: ", *note, NULL);
-        add_paragraph(writer, SUMMARY_NOTE, 0, text);
+        if (g_strcmp0(*note, writer->layout->waiting_note) != 0)
+            add_paragraph(writer, SUMMARY_NOTE, 0, text);
     }
     if (most && writer->lines->len > most) {
         g_array_set_size(writer->lines, most - 1);
         add_one_line(writer, SUMMARY_NOTE, 0, "There is more; `callgrove info` prints all the notes.");
     }
+}
+
+/* Where the run mostly waited, that comes first, since no line's processor time would explain its length. */
+static void describe_opening(struct summary_writer *writer)
+{
+    const struct findings *findings = writer->findings;
+    const bool leads_with_waits = findings->waiting_percent >= 50 && !findings->scale.compares;
+    if (writer->layout->waiting_note)
+        add_paragraph(writer, SUMMARY_HEADING, 0, writer->layout->waiting_note);
+    if (leads_with_waits)
+        describe_waiting(writer);
+    (findings->scale.compares ? describe_overall_change : describe_run)(writer);
+    if (!leads_with_waits && findings->waiting_percent >= least_callee_percent)
+        describe_waiting(writer);
 }
 
 static void clear_line(void *line)
@@ -312,7 +331,7 @@ GArray *findings_to_text(const struct findings *findings, const struct summary_l
     struct summary_writer writer = {findings, layout, layout->unicode ? "…" : "...",
                                     g_array_new(FALSE, FALSE, sizeof(struct summary_line)), NO_INDEX};
     g_array_set_clear_func(writer.lines, clear_line);
-    (findings->scale.compares ? describe_overall_change : describe_run)(&writer);
+    describe_opening(&writer);
     describe_categories(&writer);
     (findings->scale.compares ? describe_changes : describe_findings)(&writer);
     describe_my_code(&writer);

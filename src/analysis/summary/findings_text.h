@@ -24,6 +24,7 @@ struct summary_layout {
     bool unicode;
     const char *source_lines[MOST_FINDINGS]; /* the text of each finding's line, or NULL */
     const char *const *notes;                /* NULL-terminated, or NULL */
+    const char *waiting_note; /* the one of them that says that the run mostly waited, or NULL */
 };
 
 /* An array of struct summary_line. Freeing it frees their texts. */

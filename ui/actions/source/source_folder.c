@@ -18,7 +18,7 @@ static const char *missing_file(const struct model *model)
         return details->file;
     const struct findings *findings = model->result ? model->result->findings : NULL;
     for (uint32_t i = 0; findings && i < findings->count; i++)
-        if (!model->result->finding_texts[i] && findings->items[i].row.line->source.file)
+        if (!model->result->finding_texts[i] && findings->items[i].row.line->source.line)
             return findings->items[i].row.line->source.file;
     return NULL;
 }
