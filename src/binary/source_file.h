@@ -7,7 +7,7 @@
 struct source_file {
     char *path;    /* the one that was read, or NULL */
     char *problem; /* why it was not read, naming the path tried; or why it may not fit the binary; or NULL */
-    bool is_saved; /* the text is from a saved profile, and `path` is on the machine that saved it */
+    bool is_saved; /* the text is from a saved profile or a kept copy, and `path` is where it was then */
     uint32_t line_count;
     struct source_line *lines; /* line 1 is at index 0 */
     struct arena *storage;

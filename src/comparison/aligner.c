@@ -87,7 +87,8 @@ static void align_by_position(struct file_alignment *file, const struct file_pai
 static bool is_unverifiable(const struct source_position *position, const struct source_file *text,
                             const struct source_file *other)
 {
-    return !position->has_binary && g_str_equal(text->path, other->path);
+    return !position->has_binary && !text->is_saved && !other->is_saved &&
+           g_str_equal(text->path, other->path);
 }
 
 static bool align_by_text(struct file_alignment *file, const struct file_pair *pair,

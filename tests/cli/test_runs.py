@@ -80,7 +80,7 @@ class Gate(RunsTest):
         self.execute(CALLGROVE, "report", "--fail-above", 10, run, status=2)
         self.assertIn("without samples", self.gate(10, "--focus", "absent", run, run, status=1))
         self.gate(10, run, "--vs", status=2)
-        self.assertIn("at most 40 runs", self.gate(10, *[run] * 21, "--vs", *[run] * 20, status=1))
+        self.assertIn("at most 40 runs", self.gate(10, *[run] * 21, "--vs", *[run] * 20, status=2))
         for percent in ("-1", "nan", "ten"):
             self.gate(percent, run, run, status=2)
 

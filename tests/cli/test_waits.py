@@ -216,6 +216,12 @@ class MostlyWaiting(WaitTest):
         self.assertRegex(self.note(Schedule().begins().runs(0, 200, PID, "work").ends(1000, PID)), "80%.*record --wall")
         self.assertIsNone(self.note(Schedule().begins().runs(0, 700, PID, "work").ends(1000, PID)))
 
+    def test_the_summary_opens_with_it(self):
+        note = self.note(Schedule().begins().runs(0, 200, PID, "work").ends(1000, PID))
+        summary = " ".join(self.output("summary", "input").split())
+        self.assertEqual((summary.find(note), summary.count(note)), (0, 1))
+        self.assertRegex(self.output("summary", self.put(lock_story().file()), "-e", "wait-time"), r"^Waiting is 100\.0%")
+
     def test_threads_that_run_together_do_not_hide_a_wait(self):
         story = Schedule().begins()
         for tid in range(100, 108):

@@ -312,11 +312,14 @@ static void describe_opening(struct summary_writer *writer)
 {
     const struct findings *findings = writer->findings;
     const bool leads_with_waits = findings->waiting_percent >= 50 && !findings->scale.compares;
+    if (findings->scale.compares)
+        describe_overall_change(writer);
     if (writer->layout->waiting_note)
         add_paragraph(writer, SUMMARY_HEADING, 0, writer->layout->waiting_note);
     if (leads_with_waits)
         describe_waiting(writer);
-    (findings->scale.compares ? describe_overall_change : describe_run)(writer);
+    if (!findings->scale.compares)
+        describe_run(writer);
     if (!leads_with_waits && findings->waiting_percent >= least_callee_percent)
         describe_waiting(writer);
 }

@@ -18,6 +18,7 @@ struct search {
     uint8_t checksum[SOURCE_MD5_SIZE];
     struct mapped_file best;
     enum fit fit;
+    bool is_kept;
     char *local_path; /* of today's version, if `best` is a kept copy; or NULL */
     char *failure;    /* the one most worth telling */
     bool failure_is_absence;
@@ -87,6 +88,7 @@ static bool try_kept_copy(struct search *search, const char *path, struct binary
     search->local_path = search->fit == FIT_NOT_FOUND ? NULL : g_strdup(search->best.path);
     mapped_file_close(&search->best);
     search->best = kept;
+    search->is_kept = true;
     search->fit = FIT_SAME_CHECKSUM;
     return true;
 }
@@ -129,7 +131,8 @@ static void read_best(struct source_file *file, const struct search *search, con
         file->problem = g_strdup_printf("%s: longer than the limit of %d lines", best->path, LINE_LIMIT);
         return;
     }
-    file->path = g_strdup(search->local_path ? search->local_path : best->path);
+    file->is_saved = search->is_kept && !search->local_path;
+    file->path = g_strdup(file->is_saved ? path : search->is_kept ? search->local_path : best->path);
     file->problem = describe_doubt(search, binary);
     source_split_lines(file, best->bytes, best->size, (uint32_t)line_count, language_of_path(path));
 }
