@@ -9,20 +9,25 @@
 
 enum { BYTES_PER_PROGRESS = 32 << 20, PREFETCHED_RECORDS = 16 };
 
-static const uint8_t *copy_of_record(const struct record_order *order, const uint8_t *bytes)
+static const uint8_t *copy_of_record(struct record_order *order, const uint8_t *bytes)
 {
-    return g_memdup2(bytes, record_size(bytes, order->recording->swap));
+    return record_copies_add(&order->copies, bytes, record_size(bytes, order->recording->swap));
 }
 
-/* Keeps the copies of the records that have just been dispatched, and frees those that have left the
- * pipeline. */
+/* Keeps the copies of the records that have just been dispatched. Those that have left the pipeline are
+ * released once they are the greater part, so that moving the rest costs little. */
 static void retire_copies(struct record_order *order, const struct queued_record *records, size_t count)
 {
+    GPtrArray *dispatched = order->dispatched = order->dispatched ?: g_ptr_array_new();
     for (size_t i = 0; i < count; i++)
-        g_queue_push_tail(&order->dispatched_copies, (void *)records[i].bytes);
-    for (const size_t backlog = pipeline_backlog(order->recording);
-         order->dispatched_copies.length > backlog;)
-        g_free(g_queue_pop_head(&order->dispatched_copies));
+        g_ptr_array_add(dispatched, (void *)records[i].bytes);
+    const size_t backlog = pipeline_backlog(order->recording);
+    if (dispatched->len <= 2 * backlog)
+        return;
+    const guint done = dispatched->len - (guint)backlog;
+    for (guint i = 0; i < done; i++)
+        record_copies_release(&order->copies, dispatched->pdata[i]);
+    g_ptr_array_remove_range(dispatched, 0, done);
 }
 
 static void drop_oldest(struct record_order *order, size_t count)
@@ -38,6 +43,8 @@ void record_order_deinit(struct record_order *order)
 {
     pipeline_catch_up(order->recording);
     drop_oldest(order, order->count);
+    g_clear_pointer(&order->dispatched, g_ptr_array_unref);
+    record_copies_deinit(&order->copies);
     g_free(order->records);
     g_free(order->spare);
 }

@@ -2,6 +2,7 @@
  * turns: no later record is older than the newest one of the round before. */
 #pragma once
 
+#include "import/perf/record_copies.h"
 #include "import/perf/recording.h"
 
 struct queued_record {
@@ -15,8 +16,9 @@ struct record_order {
     struct queued_record *spare; /* for merging */
     size_t count;
     size_t capacity;
-    bool copies_records;      /* the bytes that it is given do not stay in place */
-    GQueue dispatched_copies; /* those that may still be in the pipeline, oldest first */
+    bool copies_records; /* the bytes that it is given do not stay in place */
+    struct record_copies copies;
+    GPtrArray *dispatched; /* the copies that may still be in the pipeline, oldest first; or NULL */
     uint64_t newest;
     uint64_t newest_of_last_round;
 
