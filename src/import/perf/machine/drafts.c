@@ -139,18 +139,9 @@ struct settled_drafts drafts_settled(const struct drafts *drafts)
     return drafts->settled;
 }
 
-bool settled_drafts_apply(struct settled_drafts settled, frame_id *drafts, uint32_t count)
+void settled_drafts_look_up(struct settled_drafts settled, const frame_id *drafts, size_t count,
+                            frame_id *frames)
 {
-    enum { MOST = 256 };
-    frame_id frames[MOST];
-    if (count > MOST)
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t known = settled_at(settled, drafts[i]);
-        if (G_UNLIKELY(!known))
-            return false;
-        frames[i].index = known - 1;
-    }
-    memcpy(drafts, frames, count * sizeof *frames);
-    return true;
+    for (size_t i = 0; i < count; i++)
+        frames[i].index = settled_at(settled, drafts[i]) - 1;
 }

@@ -51,9 +51,11 @@ struct settled_drafts {
 
 struct settled_drafts drafts_settled(const struct drafts *drafts);
 
-/* Any thread. Replaces the drafts with their frames, or changes nothing and returns false: if one has no
- * frame yet, or the stack is very deep. */
-bool settled_drafts_apply(struct settled_drafts settled, frame_id *drafts, uint32_t count);
+#define UNSETTLED_FRAME ((frame_id){UINT32_MAX})
+
+/* Any thread. Writes the frame of each draft, or UNSETTLED_FRAME. */
+void settled_drafts_look_up(struct settled_drafts settled, const frame_id *drafts, size_t count,
+                            frame_id *frames);
 
 /* Loader thread. Writes the profile's frames for drafts that were found in `user_space`; `frames` may be
  * `drafts`. The draft of TRUNCATED_FRAME is itself. */

@@ -1,11 +1,14 @@
 #include "import/perf/samples/batch.h"
 
-enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4, RECENT_CHAINS = 64 };
+#include <wchar.h>
+
+enum { FAR_AHEAD = 8, NEAR_AHEAD = 4, PREFETCHED_LINES = 4, RECENT_CHAINS = 64, FIRST_DRAFTS = 1 << 16 };
 
 void batch_deinit(struct batch *batch)
 {
     batch_clear(batch);
     g_free(batch->drafts);
+    g_free(batch->frames);
 }
 
 void batch_clear(struct batch *batch)
@@ -78,8 +81,9 @@ static void make_room_for_stack(struct batch *batch, size_t used, struct recent_
 {
     if (G_LIKELY(used + MAX_STACK_FRAMES <= batch->draft_capacity))
         return;
-    batch->draft_capacity = 2 * (used + MAX_STACK_FRAMES);
+    batch->draft_capacity = 2 * used + MAX_STACK_FRAMES + FIRST_DRAFTS;
     batch->drafts = g_renew(frame_id, batch->drafts, batch->draft_capacity);
+    batch->frames = g_renew(frame_id, batch->frames, batch->draft_capacity);
     memset(recent, 0, RECENT_CHAINS * sizeof *recent);
 }
 
@@ -100,20 +104,32 @@ static inline void take_fields(struct drafted_sample *drafted, const struct raw_
     drafted->cpu = raw->cpu;
 }
 
-/* Most samples hold only frames that earlier ones had. Settling those here spares the loader thread. */
-static void settle_plain_samples(struct batch *batch)
+static size_t find_unsettled(const struct batch *batch, size_t start, size_t end)
 {
-    frame_id *drafts = batch->drafts;
+    _Static_assert(sizeof(wchar_t) == sizeof(frame_id), "wmemchr can search frames");
+    const wchar_t *frames = (const wchar_t *)batch->frames;
+    const wchar_t *found = wmemchr(frames + start, (wchar_t)UNSETTLED_FRAME.index, end - start);
+    return found ? (size_t)(found - frames) : end;
+}
+
+/* Most samples hold only frames that earlier ones had. Settling those here spares the loader thread. All are
+ * looked up in one loop, so that the cache misses overlap. */
+static void settle_plain_samples(struct batch *batch, size_t draft_count)
+{
+    settled_drafts_look_up(batch->settled, batch->drafts, draft_count, batch->frames);
+    size_t end = 0;
+    size_t unsettled = find_unsettled(batch, 0, draft_count);
     for (uint32_t i = 0; i < batch->count; i++) {
         struct drafted_sample *drafted = &batch->samples[i];
         const struct stack_shape *shape = &drafted->shape;
         if (drafted->state != DRAFT_DONE)
             continue;
-        if (shape->depth && !shape->chain_length && !shape->is_deferred &&
-            !batched_record_has_extras(&batch->records[i]) &&
-            settled_drafts_apply(batch->settled, drafts, shape->depth))
+        end += shape->depth;
+        if (unsettled < end)
+            unsettled = find_unsettled(batch, end, draft_count);
+        else if (shape->depth && !shape->chain_length && !shape->is_deferred &&
+                 !batched_record_has_extras(&batch->records[i]))
             drafted->state = DRAFT_SETTLED;
-        drafts += shape->depth;
     }
 }
 
@@ -147,5 +163,6 @@ void batch_draft(struct batch *batch, struct recording *recording, struct stack_
         drafted->state = stack.lookup.lacks_module ? DRAFT_LACKS_MODULE : DRAFT_DONE;
         used += stack.lookup.lacks_module ? 0 : drafted->shape.depth;
     }
-    settle_plain_samples(batch);
+    if (used)
+        settle_plain_samples(batch, used);
 }

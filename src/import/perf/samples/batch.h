@@ -24,7 +24,7 @@ enum draft_state {
     DRAFT_UNREADABLE,
     DRAFT_LACKS_MODULE,
     DRAFT_DONE,
-    DRAFT_SETTLED, /* it has frames in place of its drafts, and needs nothing more to be added */
+    DRAFT_SETTLED, /* its frames are known, and it needs nothing more to be added */
 };
 
 /* What most samples need of their record, so that it is not read again. */
@@ -53,6 +53,7 @@ struct batch {
     /* The results of drafting. */
     struct drafted_sample samples[BATCH_RECORDS];
     frame_id *drafts; /* of those that are done or settled, end to end */
+    frame_id *frames; /* at the same places; only those of settled samples are of use */
     size_t draft_capacity;
 };
 

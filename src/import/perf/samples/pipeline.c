@@ -92,14 +92,15 @@ void pipeline_free(struct pipeline *pipeline)
 static void finish_batch(struct pipeline *pipeline, struct batch *batch)
 {
     struct recording *recording = pipeline->recording;
-    const frame_id *drafts = batch->drafts;
+    size_t offset = 0;
     for (uint32_t i = 0; i < batch->count && !pipeline->error; i++) {
         /* Another core has written these. */
         prefetch_ahead(&batch->samples[i], 1);
         prefetch_ahead(&batch->records[i], 1);
-        prefetch_ahead(drafts, 2);
+        if (batch->frames)
+            prefetch_ahead(batch->frames + offset, 2);
         if (G_LIKELY(batch->records[i].is_sample)) {
-            samples_add(recording, batch, i, &drafts, &pipeline->error);
+            samples_add(recording, batch, i, &offset, &pipeline->error);
         } else {
             const struct record record = record_at(batch->records[i].bytes, recording->swap);
             pipeline->finish_other(recording, &record, batch->records[i].time, &pipeline->error);

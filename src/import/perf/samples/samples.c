@@ -161,7 +161,7 @@ static void show_to_waits(struct recording *recording, struct sample_in_hand *he
 
 /* False if the record is damaged. One that could not be drafted without a new module is drafted now. */
 static inline bool take_stack(struct recording *recording, struct batch *batch, uint32_t index,
-                              const frame_id **drafts, struct sample_in_hand *held)
+                              size_t *offset, struct sample_in_hand *held)
 {
     const struct batched_record *record = &batch->records[index];
     struct drafted_sample *drafted = &batch->samples[index];
@@ -171,8 +171,8 @@ static inline bool take_stack(struct recording *recording, struct batch *batch, 
         recording->frames,
         record->longest_chain,
         .shape = &drafted->shape};
-    const frame_id *own = *drafts;
-    *drafts += G_LIKELY(drafted->state == DRAFT_DONE) ? drafted->shape.depth : 0;
+    const size_t start = *offset;
+    *offset += G_LIKELY(drafted->state == DRAFT_DONE) ? drafted->shape.depth : 0;
     if (G_UNLIKELY(drafted->state != DRAFT_DONE || batched_record_has_extras(record) || recording->waits)) {
         enum cpu_mode mode;
         if (drafted->state == DRAFT_UNREADABLE ||
@@ -180,10 +180,10 @@ static inline bool take_stack(struct recording *recording, struct batch *batch, 
             return false;
         if (drafted->state == DRAFT_LACKS_MODULE) {
             stack_draft(&held->stack, record->attribute, &held->raw, mode);
-            own = held->stack.frames;
         }
     }
-    stack_settle(&held->stack, record->attribute, own);
+    stack_settle(&held->stack, record->attribute,
+                 drafted->state == DRAFT_DONE ? batch->drafts + start : held->stack.frames);
     return true;
 }
 
@@ -226,11 +226,11 @@ static inline bool add_held(struct recording *recording, struct sample_in_hand *
 }
 
 G_GNUC_NO_INLINE static bool add_unsettled(struct recording *recording, struct batch *batch, uint32_t index,
-                                           const frame_id **drafts, GError **error)
+                                           size_t *offset, GError **error)
 {
     const struct drafted_sample *drafted = &batch->samples[index];
     struct sample_in_hand held;
-    if (!take_stack(recording, batch, index, drafts, &held)) {
+    if (!take_stack(recording, batch, index, offset, &held)) {
         recording->unreadable_records++;
         return true;
     }
@@ -243,16 +243,16 @@ G_GNUC_NO_INLINE static bool add_unsettled(struct recording *recording, struct b
            (G_LIKELY(!recording->waits) || waits_settle(recording, error));
 }
 
-bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, const frame_id **drafts,
+bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, size_t *offset,
                  GError **error)
 {
     const struct batched_record *record = &batch->records[index];
     const struct drafted_sample *drafted = &batch->samples[index];
     recording->longest_chain = MAX(recording->longest_chain, record->longest_chain);
     if (G_UNLIKELY(drafted->state != DRAFT_SETTLED))
-        return add_unsettled(recording, batch, index, drafts, error);
-    const struct new_sample sample = sample_of(record, drafted, *drafts);
-    *drafts += sample.depth;
+        return add_unsettled(recording, batch, index, offset, error);
+    const struct new_sample sample = sample_of(record, drafted, batch->frames + *offset);
+    *offset += sample.depth;
     note_sample(recording, record->attribute, &sample);
     return builder_add_sample(recording->builder, &sample, error);
 }

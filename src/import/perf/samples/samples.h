@@ -6,8 +6,8 @@
 void samples_init(struct recording *recording);
 void samples_deinit(struct recording *recording);
 
-/* Takes a batch's samples in turn, and moves `*drafts` past those of this one. */
-bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, const frame_id **drafts,
+/* Takes a batch's samples in turn, and moves `*offset` past the drafts of this one. */
+bool samples_add(struct recording *recording, struct batch *batch, uint32_t index, size_t *offset,
                  GError **error);
 
 /* Completes the samples that wait for this user call chain. */
