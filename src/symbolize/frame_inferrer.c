@@ -26,12 +26,22 @@ struct gap {
     frame_id missing;
 };
 
+enum { RECENT_PAIR_BITS = 12, PREFETCH_DISTANCE = 8, PREFETCHED_FRAMES = 3 };
+
+/* Two frames with a gap between them. No such caller is TRUNCATED_FRAME, so zeros make an empty one. */
+struct recent_pair {
+    frame_id caller;
+    frame_id found;
+    frame_id missing;
+};
+
 struct frame_inferrer {
     struct symbolizer *symbolizer;
     struct profile *profile;
     struct frame_calls calls;
     struct tuple_table gaps;
-    uint32_t rename_count; /* of the symbolizer, when those two were begun */
+    struct recent_pair recent_pairs[1 << RECENT_PAIR_BITS];
+    uint32_t rename_count; /* of the symbolizer, when those three were begun */
 
     uint32_t stack_count; /* of the store, that have been looked at */
     uint32_t sample_count;
@@ -112,6 +122,24 @@ static frame_id find_missing_frame(struct frame_inferrer *inferrer, frame_id cal
     return gap->missing;
 }
 
+/* A few gaps are in most stacks. */
+static inline frame_id recall_missing_frame(struct frame_inferrer *inferrer, frame_id caller, frame_id found)
+{
+    struct recent_pair *pair =
+        &inferrer->recent_pairs[(caller.index * 31 + found.index) * 0x9e3779b1U >> (32 - RECENT_PAIR_BITS)];
+    if (pair->caller.index != caller.index || pair->found.index != found.index)
+        *pair = (struct recent_pair){caller, found, find_missing_frame(inferrer, caller, found)};
+    return pair->missing;
+}
+
+/* The innermost frames are the rarest, so their tags are seldom in the processor's cache. */
+static void prefetch_tags(const struct frame_inferrer *inferrer, const struct sequence *stack)
+{
+    prefetch_ahead(stack, 3);
+    for (uint32_t i = 0; i < MIN(stack->length / 2, PREFETCHED_FRAMES); i++)
+        prefetch(frame_calls_tags(&inferrer->calls, (frame_id){stack->values[i]}));
+}
+
 /* Returns false if the stack has to wait for a worker. */
 static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks *inferred, stack_id id)
 {
@@ -119,7 +147,6 @@ static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks
     const frame_id *frames = (const frame_id *)stack->values;
     const struct frame_tags *tags = frame_calls_tags(&inferrer->calls, (frame_id){0});
     uint32_t copied = 0;
-    prefetch_ahead(stack, 3);
     for (uint32_t i = 1, length = stack->length; i < length; i++) {
         const uint32_t own = tags[frames[i - 1].index].own, callee = tags[frames[i].index].callee;
         /* One test for both, since which of them holds cannot be predicted. */
@@ -127,7 +154,7 @@ static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks
             continue;
         if (callee == CALLEE_UNKNOWN || own == OWN_UNKNOWN)
             return false;
-        const frame_id missing = find_missing_frame(inferrer, frames[i], frames[i - 1]);
+        const frame_id missing = recall_missing_frame(inferrer, frames[i], frames[i - 1]);
         if (missing.index == NOTHING_MISSING.index)
             continue;
         if (!copied)
@@ -177,6 +204,8 @@ static void take_new_stacks(struct frame_inferrer *inferrer, struct inferred_sta
 {
     g_autofree bool *is_chain = find_call_chains(inferrer, snapshot);
     for (stack_id id = {inferrer->stack_count}; id.index < snapshot->stack_count; id.index++) {
+        if (id.index + PREFETCH_DISTANCE < snapshot->stack_count)
+            prefetch_tags(inferrer, store_stack(inferred->store, (stack_id){id.index + PREFETCH_DISTANCE}));
         const struct sequence *whole = snapshot_whole_stack(snapshot, id);
         if (whole && whole != store_stack(inferred->store, id))
             inferred_stacks_adopt(inferred, id, whole);
@@ -210,6 +239,7 @@ static void start_afresh(struct frame_inferrer *inferrer, struct sample_store *s
     frame_calls_init(&inferrer->calls, inferrer->symbolizer);
     tuple_table_deinit(&inferrer->gaps);
     tuple_table_init(&inferrer->gaps, sizeof(struct gap_key), sizeof(struct gap));
+    memset(inferrer->recent_pairs, 0, sizeof inferrer->recent_pairs);
     inferrer->rename_count = inferrer->symbolizer->rename_count;
     inferrer->waited_since = inferrer->calls.version;
     inferrer->symbolizer->symbols->naming_version++;
