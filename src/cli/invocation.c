@@ -4,7 +4,10 @@
 #include "output/print.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <unistd.h>
+
+enum { LARGEST_HEAP_BLOCK = 1 << 20 };
 
 void complain(const char *format, ...)
 {
@@ -36,6 +39,9 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
         complain("%s", (const char *)g_ptr_array_index(invocation->config.mistakes, i));
     if (!options_check_sides(&invocation->options, first, error))
         return false;
+    /* Left alone, glibc comes to keep ever larger blocks in its heaps, where growing tables leave holes. */
+    mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, LARGEST_HEAP_BLOCK);
     struct session_settings settings = *options_session(&invocation->options, first);
     settings.show_progress = isatty(STDERR_FILENO) && g_getenv("DEBUGINFOD_URLS") ? show_download : NULL;
     invocation->workspace = workspace_new(&settings);
