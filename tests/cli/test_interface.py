@@ -14,7 +14,8 @@ OPTIONS = """-e0 --event=0 --view=hotspots --view=top-down --view=bottom-up --in
     --normalize --symfs=. --debug-dir=. --kallsyms=kallsyms --vmlinux=kallsyms --source-map=/old=/new
     --full-source-path --no-demangle --addr2line=libdw --addr2line=libbfd --addr2line=addr2line
     --infer --no-infer --trust-binaries --short-names --no-short-names --also=all --also=0 --sort=category
-    --sort=label:a --label=a= --category=compute --my-code --my-paths=/src --mine=app --not-mine=/src --view=lines"""
+    --sort=label:a --label=a= --category=compute --my-code --my-paths=/src --mine=app --not-mine=/src --view=lines
+    --jobs=1 --changes"""
 GRAPH_WORDS = """fractal graph-rel graph graph-abs flat folded none 2.5 callee caller function srcline address
     percent period count"""
 
@@ -70,7 +71,7 @@ class Names(ReaderTest):
                                  "diff": "--base=a --input=a", "top": "--output=a --stdio --base=a"}.items():
             text = self.output(command, "--help", *options.split())
             for option in options.split():
-                self.assertNotIn(f" {option.split('=')[0]} ", text, command)
+                self.assertNotRegex(text, rf"(?m)^  (-\w,|   ) {option.split('=')[0]} ", command)
 
     def test_ways_to_name_the_input(self):
         report = self.ask("report", "perf.data")
@@ -172,6 +173,8 @@ class Fields(ReaderTest):
     def test_base(self):
         self.assertEqual(self.rows("-s", "symbol", "--base", self.write("old", "main;buy 7\nmain;buy;pay 3\n"))[0], {
             "symbol": "pay", "short_symbol": "pay", "percent": 74, **counts(2, 74, 2, 74),
+            "change_percent": 2366.66666666667, "is_noise": False,
+            "self_change_percent": 2366.66666666667, "self_is_noise": False,
             **{f"base_{name}": number for name, number in counts(1, 3, 1, 3).items()}})
 
     def test_unlike_events_are_refused_by_name(self):
@@ -219,7 +222,7 @@ class KeysAndValues(ReaderTest):
         self.assertEqual(document["$schema"], "https://www.speedscope.app/file-format-schema.json")
         self.assertEqual(document["profiles"], [{
             "type": "sampled", "name": "cpu", "unit": "nanoseconds", "startValue": 0, "endValue": 700,
-            "samples": [[0, 1], [0, 2]], "weights": [300, 400]}])
+            "samples": [[0, 1], [0, 2]], "sampleCounts": [2, 1], "weights": [300, 400]}])
         self.assertEqual(document["shared"]["frames"], [
             {"name": f"{name} app.c:{line}", "file": "/src/app.c", "line": line}
             for name, line in (("main", 3), ("pay", 8), ("pay", 9))])

@@ -15,7 +15,8 @@ full-screen=z|grow-pane=)|shrink-pane=(|focus=f|ignore=F|hide=x|hide-module=X|on
 recursion=r|threads=t|first-half=<|second-half=>|mark=Space|range=V|filter=:|mode=m|units=u|threshold=%|order=O
 children=T|sort=S|match-by=M|branches=B|by-change=D|normalize=~|copy-name=y|copy-path=Y|export=W|pause=p|zero=Z
 decay=R|up=Up k|down=Down j|left=Left h|right=Right l|page-up=PgUp Ctrl-B|page-down=PgDn Ctrl-F|first=g Home
-last=G End|repaint=Ctrl-L"""
+last=G End|repaint=Ctrl-L|summary=0|lines-view=6|wakers=b|more-events=#|pane-shares=$|source-folder=.|my-code=J
+my-code-rule=&|group=@|order-column=^|zoom-out=-"""
 
 
 class Manual(ProgramTest):
