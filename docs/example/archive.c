@@ -1,5 +1,5 @@
 /* A toy archiver to practise on. It makes up some files, compresses them, and checks what it stored.
- * One line takes most of its time; build with -DUSE_TABLE to mend that line. */
+ * One loop takes most of its time, and table.patch mends it. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -16,17 +16,12 @@ struct buffer {
 };
 
 uint32_t crc_polynomial = 0xedb88320; /* not a constant, or a recent compiler would do the mending */
-static uint32_t crc_table[256];
 
 static inline uint32_t crc_byte(uint32_t crc, uint8_t byte)
 {
     crc ^= byte;
-#ifdef USE_TABLE
-    crc = (crc >> 8) ^ crc_table[crc & 0xff];
-#else
     for (int bit = 0; bit < 8; bit++)
         crc = (crc >> 1) ^ (crc & 1) * crc_polynomial;
-#endif
     return crc;
 }
 
@@ -40,16 +35,6 @@ static inline uint32_t crc_bytes(uint32_t crc, const uint8_t *bytes, size_t size
 SEPARATE static uint32_t checksum(const struct buffer *buffer)
 {
     return ~crc_bytes(~0U, buffer->bytes, buffer->size);
-}
-
-static void fill_crc_table(void)
-{
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t crc = byte;
-        for (int bit = 0; bit < 8; bit++)
-            crc = (crc >> 1) ^ (crc & 1) * crc_polynomial;
-        crc_table[byte] = crc;
-    }
 }
 
 static inline uint32_t next_random(uint32_t *seed)
@@ -147,7 +132,6 @@ int main(void)
     static struct buffer packed;
     size_t size = 0;
     uint32_t all = 0;
-    fill_crc_table();
     for (uint32_t number = 0; number < FILE_COUNT; number++) {
         const uint32_t crc = store_file(number, &packed);
         verify_file(&packed, crc);

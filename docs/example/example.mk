@@ -1,29 +1,24 @@
-# make demo              record archive.c and browse it
-# make picture           docs/screenshot.svg, from the real browser on such a recording
+# make demo              record archive.c, name its slow line, mend it, and browse the comparison
+# make picture           docs/screenshot.svg, from the real browser on that comparison
 # make example-profile   renew archive.pb.gz, the demo's profile where perf cannot record
 
-EXAMPLE := $(BUILD)/example/archive
+EXAMPLE := $(BUILD)/example
 
 .PHONY: demo picture example-profile
 
-# Not CFLAGS: the example has to be optimized and have debug information, however callgrove is built. Its
-# source path is relative, so that what is made from it holds no path of the machine.
-$(EXAMPLE): docs/example/archive.c
-	@mkdir -p $(@D)
-	$(CC) -O2 -g -fno-optimize-sibling-calls -fdebug-prefix-map="$$PWD"=. -o $@ $<
-
-demo: all $(EXAMPLE)
+demo: all
 	@docs/example/demo $(BUILD)/callgrove $(EXAMPLE)
 
-RECORD_EXAMPLE = perf record -q -N -e cpu-clock:u -F 999 --call-graph dwarf --user-callchains \
-	-o $(EXAMPLE).data -- $(EXAMPLE)
+picture: all
+	docs/example/demo $(BUILD)/callgrove $(EXAMPLE) >/dev/null
+	python3 docs/example/picture.py $(BUILD)/callgrove $(EXAMPLE) docs/screenshot.svg
 
-picture: all $(EXAMPLE)
-	$(RECORD_EXAMPLE)
-	python3 docs/example/picture.py $(BUILD)/callgrove $(EXAMPLE).data docs/screenshot.svg
-
-# The second export keeps only the base names of the modules.
-example-profile: all $(EXAMPLE)
-	$(RECORD_EXAMPLE)
-	$(BUILD)/callgrove export -o $(EXAMPLE).pb.gz $(EXAMPLE).data
-	$(BUILD)/callgrove export -o docs/example/archive.pb.gz $(EXAMPLE).pb.gz
+# The source path is relative, and the second export keeps only the base names of the modules, so that the
+# profile holds no path of the machine.
+example-profile: all
+	@mkdir -p $(EXAMPLE)
+	gcc -O2 -g -fdebug-prefix-map="$$PWD"=. -o $(EXAMPLE)/archive docs/example/archive.c
+	perf record -q -N -e cpu-clock:u -F 999 --call-graph dwarf --user-callchains -o $(EXAMPLE)/stored.data \
+		-- $(EXAMPLE)/archive
+	$(BUILD)/callgrove export -o $(EXAMPLE)/stored.pb.gz $(EXAMPLE)/stored.data
+	$(BUILD)/callgrove export -o docs/example/archive.pb.gz $(EXAMPLE)/stored.pb.gz
