@@ -27,6 +27,7 @@ static void for_each_once(struct binary *binary, void (*apply)(struct once *once
     apply(&binary->symbols_once);
     apply(&binary->frame_index_once);
     apply(&binary->dwarf_once);
+    apply(&binary->data_names_once);
 }
 
 struct binary *binary_new(struct binary_library *library, const struct code_source *source)
@@ -71,6 +72,7 @@ void binary_free(struct binary *binary)
     locator_free(binary->locator);
     jit_regions_free(binary->jit_regions);
     frame_tables_free(binary->frame_tables);
+    g_clear_pointer(&binary->data_names, g_array_unref);
     dwarf_store_free(binary->dwarf);
     range_map_deinit(&binary->frame_index);
     binary_symbols_deinit(&binary->symbols);

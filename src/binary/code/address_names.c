@@ -30,8 +30,6 @@ void address_names_init(struct address_names *names, struct binary *binary, stru
 void address_names_deinit(struct address_names *names)
 {
     g_free(names->own_signature);
-    if (names->data_names)
-        g_array_unref(names->data_names);
 }
 
 static void append_name(GString *text, const char *name, const char *suffix, uint64_t offset)
@@ -65,11 +63,9 @@ bool address_names_append_jump(const struct address_names *names, uint64_t addre
            append_function(names->binary, address, names->own_signature, text);
 }
 
-bool address_names_append_reference(struct address_names *names, uint64_t address, GString *text)
+bool address_names_append_reference(const struct address_names *names, uint64_t address, GString *text)
 {
-    if (!names->data_names)
-        names->data_names = data_names_read(names->binary);
-    const struct data_name *data = data_names_find(names->data_names, address);
+    const struct data_name *data = data_names_find(names->binary, address);
     if (!data)
         return append_function(names->binary, address, NULL, text);
     struct function_name name = function_name_parse(data->linkage_name, false);

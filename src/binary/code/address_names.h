@@ -7,7 +7,6 @@ struct address_names {
     struct binary *binary;
     struct address_range range; /* of the instructions */
     char *own_signature;        /* or NULL */
-    GArray *data_names;         /* read on first need */
 };
 
 void address_names_init(struct address_names *names, struct binary *binary, struct address_range range);
@@ -18,4 +17,4 @@ bool address_names_append_call(const struct address_names *names, uint64_t addre
 /* A jump within the function has no name, which would suggest a call. */
 bool address_names_append_jump(const struct address_names *names, uint64_t address, GString *text);
 /* A function, a variable, or "name@got". */
-bool address_names_append_reference(struct address_names *names, uint64_t address, GString *text);
+bool address_names_append_reference(const struct address_names *names, uint64_t address, GString *text);

@@ -63,7 +63,7 @@ static int compare_names(const void *left, const void *right)
                    ((const struct data_name *)right)->range.start);
 }
 
-GArray *data_names_read(struct binary *binary)
+static GArray *read_names(struct binary *binary)
 {
     GArray *names = g_array_new(FALSE, FALSE, sizeof(struct data_name));
     const struct elf_file *file = binary_files(binary)->elf;
@@ -84,8 +84,13 @@ static int compare_address(const void *key, const void *element)
     return address < range->start ? -1 : address >= range->end;
 }
 
-const struct data_name *data_names_find(const GArray *names, uint64_t address)
+const struct data_name *data_names_find(struct binary *binary, uint64_t address)
 {
+    if (once_begin(&binary->data_names_once)) {
+        binary->data_names = read_names(binary);
+        once_end(&binary->data_names_once);
+    }
+    const GArray *names = binary->data_names;
     return names->len ? bsearch(&address, names->data, names->len, sizeof(struct data_name), compare_address)
                       : NULL;
 }

@@ -1,5 +1,5 @@
 /* Names for what instructions refer to outside the code: variables, and the slots of the global offset table,
- * through which Rust and -fno-plt code call. A table belongs to one thread. */
+ * through which Rust and -fno-plt code call. The binary keeps them from the first call on. Any thread. */
 #pragma once
 
 #include "binary/binary.h"
@@ -10,8 +10,5 @@ struct data_name {
     bool is_slot;             /* it holds the address of what is named */
 };
 
-/* struct data_name, sorted. The caller frees the array. */
-GArray *data_names_read(struct binary *binary);
-
 /* NULL if none covers the address. */
-const struct data_name *data_names_find(const GArray *names, uint64_t address);
+const struct data_name *data_names_find(struct binary *binary, uint64_t address);

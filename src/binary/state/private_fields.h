@@ -44,6 +44,8 @@ struct binary {
     struct range_map frame_index;
     struct once dwarf_once;
     struct dwarf_store *dwarf;
+    struct once data_names_once;
+    GArray *data_names; /* struct data_name, sorted */
 
     struct frame_tables *frame_tables;
     struct locator *locator;
