@@ -104,8 +104,21 @@ static void sum_categories(struct findings *findings, const struct selection *se
     list_waits(findings, selection->symbols, waits);
 }
 
+static bool comes_first_by_name(const struct frame_symbols *symbols, const struct sequence *left,
+                                const struct sequence *right)
+{
+    for (uint32_t i = 0; i < MIN(left->length, right->length); i++) {
+        const int order = strcmp(frame_symbols_function(symbols, (function_id){left->values[i]})->name,
+                                 frame_symbols_function(symbols, (function_id){right->values[i]})->name);
+        if (order)
+            return order < 0;
+    }
+    return left->length < right->length;
+}
+
 /* Chains that differ only beyond the callers that are shown count as one. Returns one of the costliest. */
-static uint32_t find_costliest_chain(const struct chains *chains, enum side side, uint64_t *weight)
+static uint32_t find_costliest_chain(const struct frame_symbols *symbols, const struct chains *chains,
+                                     enum side side, uint64_t *weight)
 {
     struct key_map index_of_start = {0};
     g_autofree uint64_t *weights = g_new0(uint64_t, sequence_table_count(&chains->keys) + 1);
@@ -116,7 +129,10 @@ static uint32_t find_costliest_chain(const struct chains *chains, enum side side
         const size_t size = MIN(functions->length, MOST_CALLERS + 1) * sizeof *functions->values;
         const uint32_t index = key_map_number(&index_of_start, hash_bytes(functions->values, size));
         weights[index] += chains_weights(chains, i)[side].weight;
-        best = weights[index] > *weight ? i : best;
+        if (weights[index] > *weight ||
+            (weights[index] == *weight &&
+             comes_first_by_name(symbols, functions, sequence_table_at(&chains->keys, best))))
+            best = i;
         *weight = MAX(*weight, weights[index]);
     }
     key_map_deinit(&index_of_start);
@@ -133,7 +149,7 @@ static void find_callers(struct tree *tree, const struct node *node, struct find
                         tree->cancel)) {
         uint64_t weight;
         const struct sequence *functions =
-            sequence_table_at(&chains.keys, find_costliest_chain(&chains, side, &weight));
+            sequence_table_at(&chains.keys, find_costliest_chain(tree->symbols, &chains, side, &weight));
         for (uint32_t i = 1; i < functions->length && finding->caller_count < MOST_CALLERS; i++)
             finding->callers[finding->caller_count++] =
                 frame_symbols_short_name(tree->symbols, (function_id){functions->values[i]});

@@ -1,5 +1,5 @@
 /* Finds the line on which a node costs most. */
-#include "analysis/tree/tree.h"
+#include "analysis/tree/split.h"
 #include "base/containers/key_map.h"
 
 struct weighed_position {
@@ -51,6 +51,15 @@ struct weighed_line {
     uint64_t weight;
 };
 
+/* Ties do not go by the order of the stacks, which saving a profile changes. */
+static bool is_hotter(const struct frame_symbols *symbols, struct weighed_line line,
+                      struct weighed_line other)
+{
+    return line.weight != other.weight
+               ? line.weight > other.weight
+               : line.weight && sites_compare(symbols, line.first_site, other.first_site) < 0;
+}
+
 static site_id choose_site(const struct frame_symbols *symbols, const GArray *positions, site_id otherwise)
 {
     struct key_map numbers = {0};
@@ -64,7 +73,7 @@ static site_id choose_site(const struct frame_symbols *symbols, const GArray *po
     }
     struct weighed_line best = {otherwise, 0};
     for (uint32_t i = 0; i < numbers.count; i++)
-        best = lines[i].weight > best.weight ? lines[i] : best;
+        best = is_hotter(symbols, lines[i], best) ? lines[i] : best;
     key_map_deinit(&numbers);
     return best.first_site;
 }

@@ -2,18 +2,22 @@
 
 #include "analysis/my_code/my_code.h"
 #include "analysis/symbols/matching.h"
+#include "analysis/tree/split.h"
 #include "base/containers/key_map.h"
 
-/* Sums weights by key, and follows which key is the heaviest. Of equals, the first to get there wins. */
+/* Sums weights by key, and follows which key is the heaviest. Ties go by the names and lines of the keys'
+ * sites, so that the order of the stacks does not matter. */
 struct heaviest_key {
     struct key_map index_of_key;
     GArray *weights;
     bool is_found;
     uint32_t key;
+    site_id site;
     uint64_t weight;
 };
 
-static bool heaviest_key_add(struct heaviest_key *heaviest, uint32_t key, uint64_t weight)
+static void heaviest_key_add(struct heaviest_key *heaviest, const struct frame_symbols *symbols, uint32_t key,
+                             site_id site, uint64_t weight)
 {
     if (!heaviest->weights)
         heaviest->weights = g_array_new(FALSE, TRUE, sizeof(uint64_t));
@@ -21,12 +25,19 @@ static bool heaviest_key_add(struct heaviest_key *heaviest, uint32_t key, uint64
     if (index == heaviest->weights->len)
         g_array_set_size(heaviest->weights, index + 1);
     const uint64_t sum = g_array_index(heaviest->weights, uint64_t, index) += weight;
-    if (heaviest->is_found && sum <= heaviest->weight)
-        return false;
+    if (heaviest->is_found && (sum < heaviest->weight || (sum == heaviest->weight &&
+                                                          sites_compare(symbols, site, heaviest->site) >= 0)))
+        return;
+    heaviest->site = site;
     heaviest->is_found = true;
     heaviest->key = key;
     heaviest->weight = sum;
-    return true;
+}
+
+static void heaviest_function_add(struct heaviest_key *heaviest, const struct frame_symbols *symbols,
+                                  site_id site, uint64_t weight)
+{
+    heaviest_key_add(heaviest, symbols, symbols->sites[site.index].function.index, site, weight);
 }
 
 static void heaviest_key_deinit(struct heaviest_key *heaviest)
@@ -64,16 +75,16 @@ static void locate(const struct tree *tree, const struct node *node, struct line
 
 /* The kernel and the end of a wait come after a line without being called by it. */
 static bool find_callee(const struct tree *tree, const uint8_t *categories,
-                        const struct weighted_stack *stack, struct stack_position position,
-                        function_id *callee)
+                        const struct weighted_stack *stack, struct stack_position position, site_id *site)
 {
     const struct stack_view whole = stack_view_plain(tree->symbols, true);
     if (!stack_view_next(&whole, stack, TOWARD_CALLEES, &position))
         return false;
-    *callee = stack_view_function(&whole, stack, position);
-    return !frame_symbols_function(tree->symbols, *callee)->is_kernel &&
+    *site = stack_view_site(&whole, stack, position);
+    const function_id callee = stack_view_function(&whole, stack, position);
+    return !frame_symbols_function(tree->symbols, callee)->is_kernel &&
            categories[stack->frames[position.frame].index] != CATEGORY_WAITING &&
-           !my_code_has(tree->selection->my_code, *callee);
+           !my_code_has(tree->selection->my_code, callee);
 }
 
 static void break_down(struct tree *tree, const struct node *node, const uint8_t *categories,
@@ -90,14 +101,15 @@ static void break_down(struct tree *tree, const struct node *node, const uint8_t
             continue;
         const enum category category = category_of_stack(categories, stack);
         by_category[category] += stack->weight;
-        costs->category = by_category[category] > by_category[costs->category] ? category : costs->category;
-        function_id callee;
+        site_id callee;
         if (find_callee(tree, categories, stack, node->cursors[i].position, &callee))
-            heaviest_key_add(&callees, callee.index, stack->weight);
+            heaviest_function_add(&callees, tree->symbols, callee, stack->weight);
         if (category == CATEGORY_WAITING)
-            heaviest_key_add(&waits, tree->symbols->function_of_frame[stack->frames->index].index,
-                             stack->weight);
+            heaviest_function_add(&waits, tree->symbols,
+                                  frame_symbols_site_of(tree->symbols, stack->frames[0], 0), stack->weight);
     }
+    for (enum category category = 0; category < CATEGORY_COUNT; category++)
+        costs->category = by_category[category] > by_category[costs->category] ? category : costs->category;
     costs->category_percent = percent_of((double)by_category[costs->category], self);
     if (callees.is_found) {
         costs->callee = frame_symbols_function(tree->symbols, (function_id){callees.key})->name;
@@ -166,10 +178,11 @@ static struct nearest_line weigh_nearest_lines(struct tree *tree, const struct n
             find_in_stack(tree, may_be_mine, stack, node->cursors[i].position, &site);
         nearest.is_pending |= outcome == NEAREST_PENDING;
         whole += stack->weight;
-        if (outcome == NEAREST_FOUND &&
-            heaviest_key_add(&lines, tree->symbols->sites[site.index].line.index, stack->weight))
-            nearest.site = site;
+        if (outcome == NEAREST_FOUND)
+            heaviest_key_add(&lines, tree->symbols, tree->symbols->sites[site.index].line.index, site,
+                             stack->weight);
     }
+    nearest.site = lines.site;
     nearest.is_found = lines.is_found;
     nearest.percent = percent_of((double)lines.weight, (double)whole);
     heaviest_key_deinit(&lines);
