@@ -1,6 +1,7 @@
 # libFuzzer targets, under ASan and UBSan. FUZZ_TARGETS chooses among them. The inputs that they learn from
 # gather in $(FUZZ_BUILD)/corpus, and those that fail in $(FUZZ_BUILD)/findings.
-FUZZ_TARGETS ?= perf_data script folded pprof cpuprofile speedscope firefox jit_map jit_dump pclntab kallsyms expression
+FUZZ_TARGETS ?= perf_data script folded pprof cpuprofile speedscope firefox jit_map jit_dump pclntab kallsyms \
+	expression grove
 FUZZ_SECONDS ?= 300
 FUZZ_RUNS ?= 5000
 FUZZ_CC ?= clang

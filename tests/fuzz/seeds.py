@@ -2,10 +2,11 @@
 import json
 import random
 import struct
+import subprocess
 import sys
 from pathlib import Path
 
-from tests.support import json_profiles
+from tests.support import grove_file, json_profiles
 from tests.support import perf_writer as perf
 from tests.support.jit_writer import V8_PADDING, JitDump
 from tests.support.perf_writer import Branch, Event, Recording
@@ -160,7 +161,16 @@ def firefox_profiles():
                      for shared in (False, True)))
 
 
-SEEDS = {"perf_data": recordings, "script": scripts, "folded": folded, "pprof": pprofs,
+def groves():
+    """As it is, and unpacked in the form that grove.c describes."""
+    whole = grove_file.VERSION_1.read_bytes()
+    unpacked = [tag + struct.pack("<H", size) + subprocess.check_output(["zstd", "-dc"], input=packed)
+                for tag, size, packed in grove_file.sections_of(whole)[:-1]]
+    history = b"HIST\x07\0\1\0\1\0\2\0\0"
+    return [whole, b"".join(unpacked), b"".join([*unpacked[:-1], history, unpacked[-1]])]
+
+
+SEEDS = {"grove": groves, "perf_data": recordings, "script": scripts, "folded": folded, "pprof": pprofs,
          "cpuprofile": cpuprofiles, "speedscope": speedscopes, "firefox": firefox_profiles,
          "jit_map": jit_maps,
          "jit_dump": jit_dumps, "pclntab": go_tables, "kallsyms": kallsyms, "expression": expressions}

@@ -161,6 +161,12 @@ class Exporting(ScreenTest):
         self.see(r"(?s)wrote out\.folded.*exit 0, modes restored")
         self.assertEqual((self.folder / "out.folded").read_text(), "main;clean;wash;stir 20\nmain;serve;cook;stir 40\n")
 
+    def test_a_saved_profile_holds_what_is_filtered_out_too(self):
+        self.browse()
+        self.press("f", "W", "all.grove", "Enter", "q")
+        self.see(r"(?s)wrote all\.grove, with the text of 0 source files.*exit 0")
+        self.assertEqual(self.stacks("all.grove"), self.stacks("shop.folded"))
+
     def test_the_prompt_asks_for_a_suffix_and_knows_the_home_folder(self):
         self.browse()
         self.press("W", "~/out", "Enter")

@@ -1,6 +1,10 @@
 /* The labels, contexts and samples of a .grove file. */
 #include "import/grove/grove_reader.h"
 
+/* Files hold the values of these enums, so a new value goes last. */
+G_STATIC_ASSERT(TRUNCATION_ARCHITECTURE == 12 && STATE_WAITING_UNKNOWN == 13 && CONTEXT_DURATION == 8);
+G_STATIC_ASSERT(CODE_FILE == 1 && CODE_KERNEL_UNREADABLE == 7 && BINARY_DAMAGED == 4);
+
 /* A set of labels stays as the file has it, and is decoded when it is asked for. */
 struct key_list {
     struct label_decoder decoder;
