@@ -26,6 +26,15 @@ struct detail_job {
     struct wanted_frame frames[];
 };
 
+/* Go's wrapper jumps to its function, and their calls are sought together. But each has a row of its own, so
+ * neither may take a line of the other. */
+static bool is_go_wrapper(struct binary *binary, uint64_t address)
+{
+    struct symbol symbol;
+    return binary_find_symbol(binary, address, &symbol) && symbol.linkage_name &&
+           g_str_has_suffix(symbol.linkage_name, ".abi0");
+}
+
 /* Copies of one call, as in an unrolled loop, have its line although no one of them is the frame's
  * instruction. */
 static void locate_inferred(struct binary *binary, struct call_finder *finder, struct wanted_frame *wanted)
@@ -33,7 +42,7 @@ static void locate_inferred(struct binary *binary, struct call_finder *finder, s
     uint64_t calls[MOST_LEADING_CALLS];
     const unsigned count =
         call_finder_find(finder, (struct code_address){binary, wanted->address}, wanted->callee, calls);
-    if (!count)
+    if (!count || is_go_wrapper(binary, wanted->address) != is_go_wrapper(binary, calls[0]))
         return;
     const struct source_location location = binary_locate(binary, calls[0]);
     for (unsigned i = 1; i < count; i++)
