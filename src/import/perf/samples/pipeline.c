@@ -7,7 +7,7 @@
 #include "import/perf/samples/samples.h"
 
 /* Large enough to be worth waking a thread for. The records in flight stay in memory. */
-enum { BATCH_BYTES = 1 << 20, BATCHES_PER_JOB = 2 };
+enum { BATCH_BYTES = 1 << 19, BATCHES_PER_JOB = 2 };
 
 struct batch_job {
     struct job job;
