@@ -5,6 +5,17 @@
 
 enum { EXIT_REGRESSION = 3 };
 
+/* The evidence for a change that the weights alone leave in doubt. The caller frees it. */
+static char *describe_shares(const struct scale *scale, const struct tally *total)
+{
+    struct scale shares = *scale;
+    scale_normalize(&shares);
+    return g_strdup_printf(
+        " and from %s to %s of a run",
+        total[SIDE_BASE].samples ? format_value(&shares, VALUE_PERCENT, total, SIDE_BASE).text : "0%",
+        format_value(&shares, VALUE_PERCENT, total, SIDE_NEW).text);
+}
+
 static void report_regression(struct invocation *invocation, const struct selection *selection,
                               const struct scale *scale, struct regression *regression)
 {
@@ -20,9 +31,12 @@ static void report_regression(struct invocation *invocation, const struct select
         line.file ? g_strdup_printf(", most at %s:%u",
                                     frame_symbols_describe_file(selection->symbols, line.file), line.number)
                   : g_strdup("");
-    complain("regression: %s %s, from %s to %s%s", name, format_own_change(scale, total).text,
+    const struct number_text change = format_own_change(scale, total);
+    const bool is_within_spread = change.text[0] == '~';
+    g_autofree char *shares = is_within_spread ? describe_shares(scale, total) : g_strdup("");
+    complain("regression: %s %s, from %s to %s%s%s", name, change.text + is_within_spread,
              format_side_weight(scale, SIDE_BASE, total[SIDE_BASE].weight).text,
-             format_side_weight(scale, SIDE_NEW, total[SIDE_NEW].weight).text, place);
+             format_side_weight(scale, SIDE_NEW, total[SIDE_NEW].weight).text, shares, place);
 }
 
 static void report_verdict(struct invocation *invocation, struct selection *selection)

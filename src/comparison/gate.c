@@ -18,15 +18,44 @@ static bool is_tested(const struct scale *scale, const struct tally *total)
     return false;
 }
 
-static void add_candidate(GArray *candidates, const struct tree *tree, const struct node *node)
+static double growth_p_value(const struct scale *scale, const struct tally *total)
+{
+    return scale_change(scale, total) > 0 ? scale_change_p_value(scale, total) / 2 : 1;
+}
+
+/* Whether the function grew by more than `limit` percent against the rest of the program. It also does when
+ * the rest shrinks, but then so does the whole. */
+static bool outgrew_the_rest(const struct scale *scale, const struct tally *total, double limit)
+{
+    const double base_rest = (double)(scale->whole[SIDE_BASE].weight - total[SIDE_BASE].weight);
+    const double new_rest = (double)(scale->whole[SIDE_NEW].weight - total[SIDE_NEW].weight);
+    return scale_change(scale, scale->whole) > 0 &&
+           (double)total[SIDE_NEW].weight * base_rest >
+               (1 + limit / 100) * (double)total[SIDE_BASE].weight * new_rest;
+}
+
+/* On a shared machine whole runs differ by more than most regressions, while a function's share of its run
+ * hardly varies. So the shares are tested too, and each of the two tests gets half of the chance of error. */
+static void test_shares(struct regression *candidate, const struct scale *scale, double limit)
+{
+    const struct tally *total = regression_cost(candidate, scale).total;
+    struct scale shares = *scale;
+    scale_normalize(&shares);
+    const double p_value = outgrew_the_rest(scale, total, limit) ? growth_p_value(&shares, total) : 1;
+    candidate->is_by_share = p_value < candidate->p_value;
+    candidate->p_value = 2 * MIN(p_value, candidate->p_value);
+}
+
+static void add_candidate(GArray *candidates, const struct tree *tree, const struct node *node, double limit)
 {
     const struct scale *scale = &tree->scale;
-    struct regression candidate = {.is_whole = node == &tree->root};
+    struct regression candidate = {.is_whole = node == &tree->root,
+                                   .p_value = growth_p_value(scale, node->cost.total)};
     if (!candidate.is_whole)
         candidate.function = tree->symbols->sites[node->site.index].function;
     cost_add(regression_cost(&candidate, scale), node->cost, scale->series_count);
-    candidate.p_value =
-        scale_change(scale, node->cost.total) > 0 ? scale_change_p_value(scale, node->cost.total) / 2 : 1;
+    if (!candidate.is_whole && !scale->is_normalized && scale_run_count(scale) > SIDES)
+        test_shares(&candidate, scale, limit);
     g_array_append_val(candidates, candidate);
 }
 
@@ -66,10 +95,11 @@ static void keep_significant(GArray *candidates, const struct scale *scale)
     g_array_set_size(candidates, kept);
 }
 
-static bool exceeds(const struct scale *scale, const struct tally *total, double limit)
+static bool exceeds(const struct scale *scale, struct regression *candidate, double limit)
 {
+    const struct tally *total = regression_cost(candidate, scale).total;
     double percent;
-    return !scale_is_noise(scale, total) &&
+    return (candidate->is_by_share || !scale_is_noise(scale, total)) &&
            (!scale_change_percent(scale, total, &percent) || percent > limit);
 }
 
@@ -93,15 +123,15 @@ struct gate_result gate_check(const struct selection *selection, bool normalize,
     struct tree *tree = tree_new(selection, &(struct shape){VIEW_HOTSPOTS, .normalize = normalize}, NULL);
     GArray *found = g_array_new(FALSE, FALSE, sizeof(struct regression));
     struct gate_result result = {tree->scale, .regressions = found};
-    add_candidate(found, tree, &tree->root);
+    add_candidate(found, tree, &tree->root, percent);
     for (uint32_t i = 0; i < tree->root.child_count; i++)
         if (is_tested(&tree->scale, tree->root.children[i].cost.total))
-            add_candidate(found, tree, &tree->root.children[i]);
+            add_candidate(found, tree, &tree->root.children[i], percent);
     tree_free(tree);
     result.tested_count = found->len - 1;
     keep_significant(found, &result.scale);
     for (guint i = found->len; i-- > 0;)
-        if (!exceeds(&result.scale, cost_of(found, i, &result.scale).total, percent))
+        if (!exceeds(&result.scale, &g_array_index(found, struct regression, i), percent))
             g_array_remove_index(found, i);
     g_array_sort_with_data(found, compare_causes, &result.scale);
     return result;

@@ -7,7 +7,8 @@ struct regression {
     bool is_whole;
     function_id function; /* unless it is the whole */
     struct cost_storage cost;
-    double p_value; /* one-sided, before the correction */
+    double p_value;   /* one-sided, before the correction */
+    bool is_by_share; /* its share of each run is better evidence than its weight */
 };
 
 struct gate_result {

@@ -21,9 +21,9 @@ def record(folder):
                             "4000", "-g", "-o", folder / f"{side}{number}", folder / "orders", str(percent)], check=True)
 
 
-def judge(folder, limit, old, side, new):
+def judge(folder, limit, old, side, new, base="old"):
     """Whether the gate failed, and whether it named the function."""
-    words = [*(f"old{number}" for number in old), "--vs", *(f"{side}{number}" for number in new)]
+    words = [*(f"{base}{number}" for number in old), "--vs", *(f"{side}{number}" for number in new)]
     done = subprocess.run([CALLGROVE, "diff", "--fail-above", str(limit), *words], cwd=folder, capture_output=True)
     assert done.returncode in (0, 3), done.stderr
     return done.returncode == 3, b"regression: main.rank " in done.stderr
@@ -37,8 +37,9 @@ def measure(folder):
     for plan, trials in plans.items():
         false_alarms = sum(judge(folder, 10, old, "same", new)[0] for old, new in trials)
         failed, named = map(sum, zip(*(judge(folder, 10, old, "slower", new) for old, new in trials)))
+        on_speedups = sum(judge(folder, 10, old, "same", new, "slower")[0] for old, new in trials)
         print(f"{plan}, {len(trials)} trials: {false_alarms} false alarms; the slowdown failed {failed} "
-              f"and was named in {named}", flush=True)
+              f"and was named in {named}; undoing it failed {on_speedups}", flush=True)
 
 
 if __name__ == "__main__":

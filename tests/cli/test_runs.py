@@ -37,11 +37,11 @@ class Changes(RunsTest):
             old = (9000, 10000, 11000)
             self.assertEqual(self.watched(old, [weight + change for weight in old])[1]["is_noise"], is_noise)
 
-    def test_the_summary_lists_what_grew_and_then_what_shrank(self):
+    def test_the_summary_starts_with_the_lines_that_went_the_way_of_the_whole(self):
         files = ("--base", self.write("old", "main;a 5000\nmain;b 5000\nmain;c 5000\n"),
                  self.write("new", "main;a 1000\nmain;b 7500\nmain;c 5010\n"))
         summary = self.ask("summary", *files)
-        self.assertEqual([(row["symbol"], row["change_percent"]) for row in summary["findings"]], [("b", 50), ("a", -80)])
+        self.assertEqual([(row["symbol"], row["change_percent"]) for row in summary["findings"]], [("a", -80), ("b", 50)])
         self.assertEqual((summary["base_weight"], summary["weight"]), (15000, 13510))
         self.assertIn("Nothing in your code changed", self.output("summary", "--base", "old", "old"))
 
@@ -61,6 +61,19 @@ class Gate(RunsTest):
     def test_the_spread_of_runs_decides(self):
         self.gate(10, *self.runs("old", 10100, 9900, 10000), "--vs", *self.runs("new", 12100, 11900, 12000), status=3)
         self.gate(10, *self.runs("old", 5000, 15000, 10000), "--vs", *self.runs("new", 7000, 17000, 12000), status=0)
+
+    def on_a_shared_machine(self, side, steady, watched, speeds):
+        return [self.write(f"{side}{run}", f"main;steady {steady * speed:.0f}\nmain;watched {watched * speed:.0f}\n")
+                for run, speed in enumerate(speeds)]
+
+    def test_a_slowdown_is_caught_where_whole_runs_vary_more(self):
+        speeds = (0.7, 1.3, 1, 0.8, 1.2)
+        old = self.on_a_shared_machine("old", 30000, 70000, speeds)
+        said = self.gate(10, *old, "--vs", *self.on_a_shared_machine("new", 30000, 91000, speeds), status=3)
+        self.assertEqual(said, "callgrove: regression: watched +30.0%, from 70,000 to 91,000 and from 70.0% to 75.2% of a run\n")
+        slower_machine = [speed * 1.15 for speed in speeds]
+        self.gate(10, *old, "--vs", *self.on_a_shared_machine("new", 30000, 70000, slower_machine), status=0)
+        self.gate(10, *old, "--vs", *self.on_a_shared_machine("new", 30000, 35000, slower_machine), status=0)
 
     def test_many_functions_raise_no_more_false_alarms(self):
         """Without a correction, most of these trials would fail."""

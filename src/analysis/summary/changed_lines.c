@@ -19,7 +19,9 @@ static int compare_sizes(const void *left, const void *right, void *scale)
 
 static int compare_directions(const void *left, const void *right, void *scale)
 {
-    return COMPARE(change_of(right, scale) > 0, change_of(left, scale) > 0);
+    const struct scale plain = scale_unnormalized(scale);
+    const bool has_grown = scale_change(&plain, plain.whole) >= 0;
+    return COMPARE((change_of(right, scale) > 0) == has_grown, (change_of(left, scale) > 0) == has_grown);
 }
 
 GPtrArray *changed_lines_new(const struct tree *tree, uint32_t most)

@@ -41,7 +41,7 @@ struct findings {
     uint32_t lines_for_half; /* how many of the user's lines it takes to make up half of that */
     bool is_flat;            /* no line stands out */
     uint32_t count;
-    /* The costliest lines. In a comparison: those that changed most, first the ones that grew. */
+    /* The costliest lines. In a comparison: those that changed most. */
     struct finding items[MOST_FINDINGS];
     struct arena storage;
 };
