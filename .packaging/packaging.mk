@@ -7,7 +7,7 @@ DATADIR ?= $(PREFIX)/share
 DOCDIR ?= $(DATADIR)/doc/callgrove
 ZSH_COMPLETIONS ?= $(DATADIR)/zsh/site-functions
 
-DOCS := README.md $(wildcard docs/*.md docs/*.svg) $(addprefix docs/example/,archive.c table.patch archive.pb.gz)
+DOCS := README.md $(wildcard docs/*.md docs/*.svg $(addprefix docs/example/,*.c *.patch *.pb.gz))
 # Each is SOURCE:TARGET. The documents keep their folders, so that their links hold.
 INSTALLED_DATA := man/callgrove.1:$(DATADIR)/man/man1/callgrove.1 \
 	.packaging/completions/callgrove.bash:$(DATADIR)/bash-completion/completions/callgrove \

@@ -1,5 +1,5 @@
-"""Usage: picture.py CALLGROVE RECORDING SVG, from the top of the project.
-Drives the real browser in tmux on a recording of the example, and draws its screen."""
+"""Usage: picture.py CALLGROVE FOLDER SVG, from the top of the project.
+Drives the real browser in tmux on the two profiles that the demo left in FOLDER, and draws its screen."""
 import os
 import re
 import subprocess
@@ -10,13 +10,11 @@ from pathlib import Path
 
 from screen_svg import render
 
-COLUMNS, ROWS = 112, 33
+COLUMNS, ROWS = 120, 28
 HANG_SECONDS = 60
 # The keys to press, and what the screen shows once they have had their effect.
-STEPS = [([], r"checksum"),
-         (["2"], r"_start"),
-         (["H", "i"], r"crc_byte"),
-         (["Down", "Down", "s"], r"\* crc_polynomial")]
+STEPS = [([], r"crc_byte"), (["s"], r"gone.*crc_polynomial")]
+PROFILES = ("before.grove", "after.grove")
 
 
 def await_screen(tmux, pattern):
@@ -32,10 +30,10 @@ def await_screen(tmux, pattern):
     sys.exit(f"picture: the screen never showed {pattern}:\n{before}")
 
 
-def capture(callgrove, recording, folder):
-    """The scratch folder is home, so that no configuration applies, and the file's name is short."""
-    (folder / "perf.data").symlink_to(recording)
-    (folder / "docs").symlink_to(Path("docs").resolve())
+def capture(callgrove, example, folder):
+    """The scratch folder is home, so that no configuration applies, and the files' names are short."""
+    for name in PROFILES:
+        (folder / name).symlink_to(example / name)
     (folder / "tmux.conf").write_text("set -g status off\nset -g default-terminal tmux-256color\n")
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "LC_ALL": "C.UTF-8"}
 
@@ -43,7 +41,7 @@ def capture(callgrove, recording, folder):
         return subprocess.run(["tmux", "-S", "socket", "-f", "tmux.conf", *map(str, words)], cwd=folder,
                               env=environment, stdout=subprocess.PIPE, encoding="utf-8", check=True).stdout
 
-    tmux("new-session", "-d", "-x", COLUMNS, "-y", ROWS, callgrove, "perf.data")
+    tmux("new-session", "-d", "-x", COLUMNS, "-y", ROWS, callgrove, "diff", "--view", "lines", *PROFILES)
     try:
         for keys, pattern in STEPS:
             tmux("send-keys", *keys)
