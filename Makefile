@@ -8,7 +8,7 @@
 #   tests/fuzz/fuzz.mk        fuzz, fuzz-quick
 #   .packaging/packaging.mk   install, uninstall, deb
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 

@@ -131,7 +131,7 @@ static char *explain_emptiness(const struct model *model)
     if (listing && listing->emptying_filter)
         return g_strdup_printf("No sample is left after the filter: %s. Esc undoes it.",
                                listing->emptying_filter->label);
-    if (listing && model->result->awaits_rows)
+    if (listing && model->result && model->result->awaits_rows)
         return g_strdup("Reading debug information.");
     if (listing && model->views[listing->query.shape.view]->when_empty)
         return g_strdup(model->views[listing->query.shape.view]->when_empty);

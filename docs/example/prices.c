@@ -1,6 +1,6 @@
 /* A small service whose requests are slow although they take little processor time. Three threads answer
  * requests from a table of prices, which a fourth refreshes. */
-#define _GNU_SOURCE
+#define _GNU_SOURCE 1
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>

@@ -186,6 +186,7 @@ struct annotation *annotation_of_stacks(const struct selection *selection, struc
     return annotation_of_cursors(selection, query, (const struct stack_cursor *)cursors->data, cursors->len);
 }
 
+/* NOLINTNEXTLINE(misc-no-recursion): `both` has no `both` of its own. */
 void annotation_free(struct annotation *annotation)
 {
     g_clear_pointer(&annotation->both, annotation_free);

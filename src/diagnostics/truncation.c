@@ -8,23 +8,25 @@ static const struct {
     bool names_module; /* the cause ends with the module in which most of these stacks stop */
 } texts[TRUNCATION_COUNT] = {
     [TRUNCATION_UNKNOWN] = {"truncated-stacks", "the profile does not say why",
-                            "Record it again with deeper stacks."},
+                            "Record it again with deeper stacks.", false},
     [TRUNCATION_CHAIN_LIMIT] = {"truncated-stacks", "they are deeper than the kernel's limit",
-                                "Raise it with `sysctl kernel.perf_event_max_stack=N`, and record again."},
+                                "Raise it with `sysctl kernel.perf_event_max_stack=N`, and record again.",
+                                false},
     [TRUNCATION_BROKEN_CHAIN] = {"truncated-stacks",
                                  "the kernel followed garbage, as some code keeps no frame pointer",
-                                 "Build with -fno-omit-frame-pointer, or record with --call-graph dwarf."},
+                                 "Build with -fno-omit-frame-pointer, or record with --call-graph dwarf.",
+                                 false},
     [TRUNCATION_LOST_CHAIN] = {"truncated-stacks", "their user half was deferred and never came",
-                               "Record with larger buffers (-m 1024)."},
+                               "Record with larger buffers (perf's -m 1024).", false},
     [TRUNCATION_LBR_FULL] = {"truncated-stacks", "they are deeper than the processor's LBR stack",
-                             "Record with --call-graph dwarf, or use frame pointers with -g."},
+                             "Record with --call-graph dwarf, or use frame pointers with -g.", false},
     [TRUNCATION_DUMP_SIZE] =
         {"truncated-stacks", "they are larger than their stack dumps",
-         "Record larger dumps with --call-graph dwarf,65528, or use frame pointers with -g."},
+         "Record larger dumps with --call-graph dwarf,65528, or use frame pointers with -g.", false},
     [TRUNCATION_SHORT_DUMP] =
         {"truncated-stacks",
          "the kernel could not copy the stack, as in exec, in exit, or while it faults a stack page in",
-         "Larger dumps will not help; the kernel's own frames are whole."},
+         "Larger dumps will not help; the kernel's own frames are whole.", false},
     [TRUNCATION_NO_BINARY] = {"truncated-stacks", "unwinding needs the recorded build of",
                               "Point --symfs at a copy of it.", true},
     [TRUNCATION_NO_CFI] = {"truncated-stacks", "there is neither an unwind table nor a frame pointer in",
@@ -36,10 +38,10 @@ static const struct {
                                 "system stack or sigaltstack, in",
                                 "Frame pointers can lead across stacks: record with -g.", true},
     [TRUNCATION_32_BIT] = {"unsupported-unwinding", "the stack dumps of 32-bit programs are not unwound",
-                           "Build with -fno-omit-frame-pointer, and record with -g."},
+                           "Build with -fno-omit-frame-pointer, and record with -g.", false},
     [TRUNCATION_ARCHITECTURE] = {"unsupported-unwinding",
                                  "stack dumps are unwound only for x86-64 and AArch64",
-                                 "Build with -fno-omit-frame-pointer, and record with -g."},
+                                 "Build with -fno-omit-frame-pointer, and record with -g.", false},
 };
 
 struct cause_count {

@@ -61,7 +61,7 @@ event_id builder_declare_sum_event(struct builder *builder, const char *name, co
                                    uint32_t count);
 void builder_set_default_event(struct builder *builder, event_id event);
 /* The first reason stays. */
-void builder_set_unusable(struct builder *builder, event_id event, const char *reason);
+void builder_set_unusable(struct builder *builder, event_id id, const char *reason);
 
 /* For a reader whose input has summed samples. A count past the limit is cut, and becomes a fault. */
 void builder_set_sample_count(struct builder *builder, struct context *context, uint64_t count);

@@ -59,7 +59,7 @@ uint32_t thread_track_seek(const struct thread_history *history, const struct th
 /* Takes the part of a sample that is on the path. Returns false to stop. */
 typedef bool path_visitor(void *data, const struct sample *sample, struct time_range part);
 
-/* Visits the critical path, latest part first. It starts in `track` at the end of `range`. At a wait that a
+/* Visits the critical path, latest part first. It starts in `first` at the end of `range`. At a wait that a
  * recorded thread ended, it goes on in that thread; any other wait is itself on the path. */
-void thread_history_walk_back(const struct thread_history *history, const struct thread_track *track,
+void thread_history_walk_back(const struct thread_history *history, const struct thread_track *first,
                               struct time_range range, path_visitor *visit, void *data);

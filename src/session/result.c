@@ -8,7 +8,7 @@ void result_free(struct result *result)
     g_clear_pointer(&result->details, g_array_unref);
     g_clear_pointer(&result->matches, g_bytes_unref);
     findings_release(result->findings);
-    timeline_release(result->timeline);
+    timeline_free(result->timeline);
     annotated_code_release(result->code);
     side_list_release(result->side_list);
     notes_release(result->notes);

@@ -218,13 +218,14 @@ static void take_new_stacks(struct frame_inferrer *inferrer, struct inferred_sta
 }
 
 /* A live profile replaces its store as it decays. What is known about frames still holds. */
-static void start_store(struct frame_inferrer *inferrer, struct sample_store *store)
+static struct inferred_stacks *start_store(struct frame_inferrer *inferrer, struct sample_store *store)
 {
     struct frame_symbols *symbols = inferrer->symbolizer->symbols;
     inferred_stacks_release(symbols->inferred);
     symbols->inferred = inferred_stacks_new(store);
     inferrer->stack_count = inferrer->sample_count = 0;
     g_array_set_size(inferrer->waiting, 0);
+    return symbols->inferred;
 }
 
 static bool is_outdated(const struct frame_inferrer *inferrer)
@@ -233,7 +234,7 @@ static bool is_outdated(const struct frame_inferrer *inferrer)
 }
 
 /* A module's binary was replaced, as by a download, so what was read of its calls may no longer hold. */
-static void start_afresh(struct frame_inferrer *inferrer, struct sample_store *store)
+static void start_afresh(struct frame_inferrer *inferrer)
 {
     frame_calls_deinit(&inferrer->calls);
     frame_calls_init(&inferrer->calls, inferrer->symbolizer);
@@ -243,7 +244,7 @@ static void start_afresh(struct frame_inferrer *inferrer, struct sample_store *s
     inferrer->rename_count = inferrer->symbolizer->rename_count;
     inferrer->waited_since = inferrer->calls.version;
     inferrer->symbolizer->symbols->naming_version++;
-    start_store(inferrer, store);
+    g_clear_pointer(&inferrer->symbolizer->symbols->inferred, inferred_stacks_release);
 }
 
 void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapshot *snapshot)
@@ -252,13 +253,14 @@ void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapsho
     if (!snapshot)
         return;
     if (is_outdated(inferrer) && !inferrer->calls.jobs_awaited)
-        start_afresh(inferrer, snapshot->store);
-    if (!symbols->inferred || symbols->inferred->store != snapshot->store)
-        start_store(inferrer, snapshot->store);
+        start_afresh(inferrer);
+    struct inferred_stacks *inferred = symbols->inferred;
+    if (!inferred || inferred->store != snapshot->store)
+        inferred = start_store(inferrer, snapshot->store);
     frame_calls_update(&inferrer->calls);
     if (inferrer->waited_since != inferrer->calls.version)
-        retry_waiting_stacks(inferrer, symbols->inferred);
-    take_new_stacks(inferrer, symbols->inferred, snapshot);
+        retry_waiting_stacks(inferrer, inferred);
+    take_new_stacks(inferrer, inferred, snapshot);
 }
 
 bool frame_inferrer_is_busy(const struct frame_inferrer *inferrer)

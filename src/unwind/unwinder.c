@@ -278,7 +278,7 @@ static bool is_before_frame_record(const struct walk *walk, frame_id leaf)
     struct known_code *known = find_code(walk, leaf);
     const struct rule *rule = &known->rule;
     const struct code_site site = known->site;
-    struct scanned_code code = {.range = {site.address}};
+    struct scanned_code code = {.range.start = site.address};
     size_t size = 0;
     code.bytes = site.binary ? binary_code_at(site.binary, site.address, &size) : NULL;
     code.range.end = site.address + size;

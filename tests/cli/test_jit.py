@@ -16,11 +16,11 @@ class JitTest(RecordedTest):
         super().setUp()
         (self.folder / "root").mkdir()
 
-    def recording(self, dump=None, pid=PID, **when):
+    def recording(self, dump=None, pid=PID, folder="", **when):
         recording = Recording().mmap2("//anon", CODE, 0x10000, pid=pid, time=10)
         if dump:
-            self.write(f"root/jit-{pid}.dump", dump.content)
-            recording.mmap2(f"/jit-{pid}.dump", 0x1000, pid=pid, **{"time": 1000, **when})
+            self.write(f"root{folder}/jit-{pid}.dump", dump.content)
+            recording.mmap2(f"{folder}/jit-{pid}.dump", 0x1000, pid=pid, **{"time": 1000, **when})
         return recording
 
     def map(self, text, pid=PID):
@@ -101,6 +101,15 @@ class Dumps(JitTest):
     def test_a_line_holds_up_to_the_next(self):
         dump = JitDump().lines(CODE, (CODE + 0x10, 7, b"/b.src"), (CODE, 3, b"/a.src")).load("f", CODE)
         self.assertEqual(self.lines(dump, 0, 0xF, 0x10), {"f a.src:3": 3, "f b.src:7": 4})
+
+    def test_a_path_can_repeat_the_one_before(self):
+        dump = JitDump().lines(CODE, (CODE, 3, b"/a.src"), (CODE + 0x10, 7, b"\xff")).load("f", CODE)
+        self.assertEqual(self.lines(dump, 0, 0x10), {"f a.src:3": 1, "f a.src:7": 2})
+
+    def test_the_shifted_addresses_of_llvm_are_put_right(self):
+        dump = JitDump().lines(CODE, (CODE + 0x40, 3, b"/a.jl"), (CODE + 0x50, 7, b"/a.jl")).load("f", CODE)
+        recording = self.recording(dump, folder="/llvm-IR-jit-20260101-a1").sample(CODE).sample(CODE + 0x10, period=2)
+        self.assertEqual(self.stacks(*self.put(recording), "-g", "srcline"), {"f a.jl:3": 1, "f a.jl:7": 2})
 
     def test_the_shifted_addresses_and_garbled_paths_of_v8_are_put_right(self):
         own, other = b"\x81\x00\x00\x02a", b"\x90\x00\x01\x00\x00\x00\x07\x00z"

@@ -6,7 +6,7 @@ import signal
 import subprocess
 from pathlib import Path
 
-from tests.support.harness import CALLGROVE, HANG_SECONDS, ProgramTest, can_record
+from tests.support.harness import CALLGROVE, HANG_SECONDS, PROGRAMS, ProgramTest, can_record
 
 QUICK = ("-e", "cpu-clock:u", "-g", "--perf-option=--no-bpf-event")
 NO_BUILD_ID = "-Wl,--build-id=none"
@@ -197,6 +197,16 @@ class KeptCopies(RecordTest):
         self.record_requests([server], "-p", server.pid, before=UNPRIVILEGED)
         shutil.rmtree(self.folder / "image")
         self.assert_ran("in_image")
+
+    def test_source_that_only_a_container_has_is_kept(self):
+        self.needs("a mount namespace", "unshare", "--mount", "true")
+        self.write("image/on_request.c", (PROGRAMS / "on_request.c").read_text())
+        os.mkdir(self.folder / "src")
+        script = f"mount --bind image src && cc -g -O1 -DWORK=cook {self.folder}/src/on_request.c -o app && exec ./app"
+        server = self.serve("unshare", "--mount", "sh", "-c", script)
+        self.record_requests([server], "-p", server.pid)
+        shutil.rmtree(self.folder / "image")
+        self.assertIn("sink += i", self.output("annotate", "cook"))
 
     def test_a_jit_map_that_is_written_at_exit_in_a_container_is_kept(self):
         contain = ("unshare", "--mount", "--pid", "--fork")

@@ -2,6 +2,7 @@
 import random
 
 from tests.support import perf_writer as perf
+from tests.support.harness import CALLGROVE
 from tests.support.perf_writer import PID
 from tests.support.reader_case import ReaderTest
 from tests.support.recorded_case import QUICK, RecordedTest
@@ -82,6 +83,23 @@ class WallTime(WaitTest):
                          {"[waiting: unknown]": 130, "serve;sk_wait_data;[waiting: network]": 70})
         self.assertIn("began before the recording", self.notes("input")["no-wait-stacks"])
 
+    def test_the_first_wake_up_of_a_thread_that_was_waiting_already_counts(self):
+        story = Schedule().thread_map(PID, 101).comm("app", PID, 101, time=0)
+        story.runs(-10, 50, PID, "main;work").wakes(30, PID, 101).enters(34, 101).ends(34, 101)
+        self.assertEqual(self.times(story, "wait-time"), {"[waiting: unknown]": 30, "[waiting: cpu]": 4})
+
+    def test_a_child_that_is_not_recorded_does_not_wait(self):
+        story = Schedule(inherit=False).thread_map(PID).begins().starts(0, 101).runs(0, 50, PID, "main;work")
+        self.assertEqual(self.times(story, "wall-time"), {"main;work": 50})
+
+    def test_one_long_wait_can_change_by_more_than_noise(self):
+        for length in (50, 60, 1000):
+            story = Schedule().begins().runs(0, 20, PID, "main;work").leaves(20, PID, "main;nap;do_nanosleep")
+            self.write(f"nap{length}", story.enters(20 + length, PID).ends(20 + length, PID).file())
+        gate = ("diff", "-e", "wall-time", "--fail-above", "10", "nap50")
+        self.output(*gate, "nap60")
+        self.assertIn(b"regression", self.execute(CALLGROVE, *gate, "nap1000", status=3).stderr)
+
     def test_the_header_can_say_that_a_recording_is_longer_than_its_records(self):
         story = Schedule()
         story.features[perf.SAMPLE_TIME] = story.words(EPOCH, EPOCH + 700 * MS)
@@ -128,6 +146,12 @@ class CriticalPath(WaitTest):
         self.assertEqual(self.times(lock_story(), "critical-path"), {
             "main;work": 120, "main;nap;do_nanosleep;[waiting: sleep]": 200, "[waiting: cpu]": 5, "hold": 90,
             "main;lock;futex_wait;[waiting: cpu]": 5})
+
+    def test_the_summary_does_not_trust_it_after_a_loss(self):
+        story = Schedule().begins().leaves(0, PID, "main;nap;do_nanosleep").enters(500, PID).runs(500, 520, PID, "main")
+        self.assertIn("Shares are of critical-path", " ".join(self.output("summary", self.put(story.file())).split()))
+        story.lost(9, **story.at(600, PID)).runs(600, 620, PID, "main")
+        self.assertIn("Shares are of wall-time", " ".join(self.output("summary", self.put(story.file())).split()))
 
     def test_an_interrupted_thread_is_no_waker(self):
         for flags, path in ((0, {"hold": 100}), (8, {"main;nap;do_nanosleep;[waiting: sleep]": 100})):

@@ -16,7 +16,7 @@ static void check_place(struct jit_dump *dump, uint64_t place)
 /* The file is read in two steps, as when it is still being written. */
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    struct jit_dump *dump = jit_dump_new();
+    struct jit_dump *dump = jit_dump_new("/jit-1.dump");
     jit_dump_update(dump, bytes, size / 2);
     jit_dump_update(dump, bytes, size);
     struct jit_load load;

@@ -10,7 +10,8 @@ static void check_address(struct jit_map *map, uint64_t address)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    struct jit_map *map = jit_map_parse(bytes, size);
+    struct jit_map *map = jit_map_new();
+    jit_map_update(map, bytes, size);
     /* The text's own numbers are the addresses where something happens. */
     g_autofree char *text = g_strndup((const char *)bytes, size);
     for (const char *line = text; line; line = strchr(line, '\n')) {

@@ -123,8 +123,8 @@ class Flame(ScreenTest):
 class Comparing(ScreenTest):
     def test_rows_and_flames_show_old_new_and_change(self):
         self.start("diff", self.write("old", "m;gone 300\nm;same 500\n"), self.write("new", "m;same 505\nm;born 200\n"))
-        self.see(r"37\.5% +-37\.5% +▸ gone")
-        self.see(r"~\+0\.6% +▸ same")
+        self.see(r"37\.5% +-37\.5% +gone +▸ gone")
+        self.see(r"~\+0\.6% +~\+1\.0% +▸ same")
         self.press("D")
         self.see_rows("gone", "born", "same", "m")
         self.press("4")

@@ -1,6 +1,8 @@
 """The timeline: its scale, its lanes, and the flame chart."""
 from tests.cli.test_waits import lock_story
-from tests.support.schedule_writer import kallsyms
+from tests.support.jit_writer import JitDump
+from tests.support.perf_writer import PID
+from tests.support.schedule_writer import Schedule, kallsyms
 from tests.support.terminal import SHOP, ScreenTest
 
 
@@ -131,3 +133,20 @@ class Waiting(ScreenTest):
         self.see(r"\d%.*hold")
         self.press("5")
         self.see(r"102 app {73}!█{18}$")
+
+    def test_a_line_leads_to_the_wakers_of_that_line_alone(self):
+        dump = JitDump().lines(0x7020, (0x7020, 5, b"/w.js"), (0x7030, 9, b"/w.js")).load("waits", 0x7020, bytes(0x20))
+        self.write("root/jit-100.dump", dump.load("hold", 0x7040, bytes(0x10)).load("serve", 0x7060, bytes(0x10)).content)
+        story = Schedule().begins()
+        story.code = 0x7000
+        story.mmap2("//anon", story.code, 0x1000, **story.at(0, PID)).mmap2("/jit-100.dump", 0x9000, **story.at(0, PID))
+        for start, end, tid, line, work in ((0, 200, 101, "nap", "hold"), (200, 300, 102, "lock", "serve")):
+            story.starts(start, tid).enters(start, tid).leaves(start, PID, f"{line};futex_wait").runs(start, end, tid, work)
+            story.wakes(end, tid, PID).ends(end, tid).enters(end, PID)
+        self.write("kallsyms", kallsyms())
+        self.write("perf.data", story.file())
+        self.start("perf.data", "--kallsyms", "kallsyms", "--symfs", "root", "-e", "wait-time", "--view", "lines")
+        self.see_selected(r"w\.js:5")
+        self.press("b")
+        self.see(r"100\.0%.*hold")
+        self.assertNotIn("serve", self.screen())

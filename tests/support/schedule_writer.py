@@ -18,10 +18,11 @@ def kallsyms():
 
 class Schedule(Recording):
     """Threads below 200 belong to the process 100, and each of the others is a process. The clock's period is 10 ms."""
+    code = 0x1000  # where the user functions start
 
-    def __init__(self, wake_ups=True, machine_wide=False, user_only=False, with_cpu=True, **form):
+    def __init__(self, wake_ups=True, machine_wide=False, user_only=False, with_cpu=True, inherit=True, **form):
         fields = perf.USUAL | perf.IDENTIFIER | (perf.CPU if with_cpu else 0)
-        events = [Event("cpu-clock", fields, (1,), type=1, switches=True, user_only=user_only),
+        events = [Event("cpu-clock", fields, (1,), type=1, switches=True, user_only=user_only, inherit=inherit),
                   Event("context-switches", fields, (2,), type=1, config=3),
                   Event(WAKING[0], fields | perf.RAW, (3,), type=2, config=WAKING[1])]
         super().__init__(*events[:2 + wake_ups], **form)
@@ -43,7 +44,7 @@ class Schedule(Recording):
         """The stack is written from the root, as "main;nap;do_nanosleep"."""
         names = stack.split(";")[::-1]
         kernel = [KERNEL_TEXT + 0x100 * KERNEL_FUNCTIONS.index(name) + 8 for name in names if name in KERNEL_FUNCTIONS]
-        user = [0x1008 + 0x10 * USER_FUNCTIONS.index(name) for name in names if name in USER_FUNCTIONS]
+        user = [self.code + 8 + 0x10 * USER_FUNCTIONS.index(name) for name in names if name in USER_FUNCTIONS]
         return self.sample(*kernel, *user, event=event, pid=self.ids(tid)[0], tid=tid, time=EPOCH + round(time * MS),
                            mode=KERNEL if kernel else perf.USER, chain=[IN_KERNEL, *kernel, IN_USER, *user], **more)
 

@@ -46,7 +46,7 @@ static void filter_by_function(struct model *model, enum filter_kind kind)
         return;
     begin_change(model);
     add(model, filter_new_function(kind, row->function, row->function_name));
-    if (row->is_inlined && kind != FILTER_HIDE) {
+    if (row_needs_inline_frames(row) && kind != FILTER_HIDE) {
         history_need_inline_frames(model);
         model_cursor(model)->function = row->function;
     }

@@ -12,9 +12,12 @@ static bool is_part_of_waiting(const struct row *row)
 
 static void focus_on(struct model *model, const struct row *row)
 {
-    if (row->has_function)
+    const bool is_line = row->line && row->place;
+    if (is_line)
+        filtering_apply(model, filter_new_line(row->function, row->line->id, row->place));
+    else if (row->has_function)
         filtering_apply(model, filter_new_function(FILTER_FOCUS, row->function, row->function_name));
-    if (row->is_inlined)
+    if (is_line || row_needs_inline_frames(row))
         history_need_inline_frames(model);
 }
 

@@ -83,9 +83,10 @@ static void draw_extent(const struct model *model, const struct listing *listing
                    canvas_glyph(&model->canvas, "→", "->"),
                    format_side_weight(&scale, SIDE_NEW, scale.whole[SIDE_NEW].weight).text,
                    format_own_change(&scale, scale.whole).text);
+        g_autofree char *runs = g_strdup_printf(
+            "  means of %u and %u runs", scale.series[SIDE_BASE].run_count, scale.series[SIDE_NEW].run_count);
         if (scale_run_count(&scale))
-            pen_printf(pen, STYLE_HEADER, "  means of %u and %u runs", scale.series[SIDE_BASE].run_count,
-                       scale.series[SIDE_NEW].run_count);
+            pen_put(pen, STYLE_HEADER, (int)strlen(runs) <= pen_room(pen) ? runs : "  means");
         return;
     }
     pen_printf(pen, STYLE_HEADER, "  %s sample%s", format_count(all.samples).text,
@@ -146,7 +147,7 @@ static char *describe_arrangement(const struct model *model, bool with_defaults)
 static char *tab_text(const struct model *model, const struct action *action, bool is_full)
 {
     const struct view_class *class = action->view;
-    const bool is_current = class == model->views[model_view(model)];
+    const bool is_current = class && class == model->views[model_view(model)];
     if (!class || class->is_hidden_tab)
         return is_current ? g_strdup_printf("[%s]", class->title) : g_strdup("");
     /* The config may have given the tab's key to another action. */

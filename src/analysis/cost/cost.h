@@ -20,6 +20,7 @@ struct series {
     enum weight_unit unit;
     uint16_t decimals;
     bool weighs_samples; /* the weights are counts of samples that another tool added up */
+    double tick;         /* if its weights are measured spans of time: the interval of the sampling clock */
     uint32_t run_count;  /* if not 0, it is the sum of that many runs, and is shown as their mean */
 };
 

@@ -11,13 +11,16 @@ struct spread {
 };
 
 /* A count of n samples varies by the root of n. Where a format has no sample counts, as in folded stacks,
- * a unit of weight is taken for a sample. */
+ * a unit of weight is taken for a sample. A long wait is one sample but was measured, so it counts as the
+ * ticks of the clock that it spans. */
 static double sampling_variance(const struct scale *scale, struct tally tally)
 {
     const double weight = (double)tally.weight;
     if (scale->weighs_samples)
         return weight * (double)power_of_ten(scale->decimals);
-    return tally.samples ? weight * weight / (double)tally.samples : 0;
+    const double mean = tally.samples ? weight / (double)tally.samples : 0;
+    const double tick = scale->series[SIDE_NEW].tick;
+    return weight * (tick > 0 ? fmin(mean, tick) : mean);
 }
 
 static double normal_p_value(double deviations)

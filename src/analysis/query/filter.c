@@ -140,6 +140,14 @@ struct filter *filter_new_function(enum filter_kind kind, function_id function, 
     return filter;
 }
 
+struct filter *filter_new_line(function_id function, line_id line, const char *place)
+{
+    struct filter *filter = filter_new_function(FILTER_FOCUS, function, place);
+    filter->has_line = true;
+    filter->line = line;
+    return filter;
+}
+
 struct filter *filter_new_module(enum filter_kind kind, const char *module)
 {
     struct filter *filter = filter_new(kind, module);

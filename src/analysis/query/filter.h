@@ -51,6 +51,8 @@ struct filter {
     enum time_basis time_basis;
     GRegex *pattern;
     function_id function; /* where there is no pattern */
+    bool has_line;        /* only this line of the function matches */
+    line_id line;
 };
 
 /* Whether a new filter of that kind takes the place of the last, as lists and spans do. Others add up. */
@@ -60,6 +62,8 @@ bool filter_kind_replaces(enum filter_kind kind);
 struct filter *filter_parse(const char *name, const char *value, GError **error);
 
 struct filter *filter_new_function(enum filter_kind kind, function_id function, const char *name);
+/* Keeps the samples that pass through one line of a function. */
+struct filter *filter_new_line(function_id function, line_id line, const char *place);
 /* For a kind that takes a list of names, even if the one name has a comma in it. */
 struct filter *filter_new_module(enum filter_kind kind, const char *module);
 struct filter *filter_new_threads(const int32_t *tids, size_t count, const char *label);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/keys/categories.h"
+#include "analysis/symbols/symbol_ids.h"
 
 /* Enough to find a line's text. */
 struct source_position {
@@ -15,6 +16,7 @@ struct source_position {
 /* Where the self of one of the user's lines goes. Percentages are of that self. */
 struct line_costs {
     struct source_position source; /* its line is 0 where there is no text that is known to be right */
+    line_id id;
     const char *file;
     uint32_t number;        /* 0 for a line that only a comparison's base has */
     uint32_t base_number;   /* in a comparison; 0 for a line that the base lacks */

@@ -90,4 +90,10 @@ struct row {
     const struct branch_summary *branches; /* or NULL */
 };
 
+/* The lines view sums a line over all its copies and marks none as inlined, even where it is. */
+static inline bool row_needs_inline_frames(const struct row *row)
+{
+    return row->is_inlined || (row->line && row->function.index != row->compiled_function.index);
+}
+
 void node_path_of_row(const struct row *rows, uint32_t index, struct node_path *node_path);

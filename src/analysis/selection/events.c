@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_EVENTS_LISTED = 12 };
+enum { MOST_EVENTS_LISTED = 12, USUAL_CLOCK_INTERVAL = 1000 * 1000 };
 
 /* With `side` SIDES, even those without samples. */
 static char *list_events(const struct summary *summary, enum side side)
@@ -124,11 +124,27 @@ bool scope_check(const struct scope *scope, const struct summary *summary, GErro
                      old_events, new_events);
 }
 
+static double clock_interval(const struct summary *summary)
+{
+    for (event_id id = {0}; id.index < summary->events->len; id.index++) {
+        const struct event *event = summary_event(summary, id);
+        const struct tally all = event->totals[SIDE_NEW];
+        if (!event->is_derived && event->unit == UNIT_NANOSECONDS && all.samples)
+            return (double)all.weight / (double)all.samples;
+    }
+    return USUAL_CLOCK_INTERVAL;
+}
+
 static void add_series(struct scale *scale, const struct summary *summary, event_id id)
 {
     const struct event *event = summary_event(summary, id);
-    scale->series[scale->series_count++] =
-        (struct series){id, event->name, event->unit, event->decimals, event->is_presummed, .run_count = 0};
+    const bool is_measured = event->is_derived && event->unit == UNIT_NANOSECONDS;
+    scale->series[scale->series_count++] = (struct series){id,
+                                                           event->name,
+                                                           event->unit,
+                                                           event->decimals,
+                                                           event->is_presummed,
+                                                           .tick = is_measured ? clock_interval(summary) : 0};
 }
 
 static void add_further_series(struct scale *scale, const struct summary *summary, event_id id)

@@ -17,7 +17,7 @@ static bool key_keeps_sample(const struct selection *selection, const char *key_
     const struct scope *scope = &selection->scope;
     for (uint32_t i = 0; i < scope->filter_count; i++)
         if (selection_applies_filter(selection, i) && scope->filters[i]->key.name == key_name &&
-            filter_keeps_sample(scope->filters[i], facts))
+            scope->filters[i]->key.descriptor->of_sample && filter_keeps_sample(scope->filters[i], facts))
             return true;
     return false;
 }

@@ -36,7 +36,8 @@ static void filter_by_function(struct selection *selection, const struct filter 
     for (function_id id = {0}; id.index < count && !is_cancelled(cancel); id.index++)
         functions[id.index] = matches_function(selection, filter, id);
     const struct stack_search search = {functions, .inlined_too = selection->scope.inline_frames,
-                                        .is_leaf_only = filter->effect == KEEPS_BY_LEAF};
+                                        .is_leaf_only = filter->effect == KEEPS_BY_LEAF,
+                                        .line = filter->has_line ? &filter->line : NULL};
     g_autofree bool *marks = selection_search_stacks(selection, search, cancel);
     keep_stacks(selection, marks, filter->effect != DROPS_BY_FUNCTION);
 }

@@ -13,8 +13,10 @@ static bool frame_has_function(const struct frame_symbols *symbols, const struct
 {
     const uint32_t innermost = search->inlined_too ? symbols->sites_of_frame[frame.index].count - 1 : 0;
     for (uint32_t level = search->is_leaf_only ? innermost : 0; level <= innermost; level++) {
-        const function_id function =
-            symbols->sites[frame_symbols_site_of(symbols, frame, level).index].function;
+        const struct site *site = &symbols->sites[frame_symbols_site_of(symbols, frame, level).index];
+        const function_id function = site->function;
+        if (search->line && site->line.index != search->line->index)
+            continue;
         if (search->functions ? search->functions[function.index] : function.index == search->function.index)
             return true;
     }

@@ -9,6 +9,7 @@ struct stack_search {
     function_id function;
     bool inlined_too; /* as far as inline levels are known */
     bool is_leaf_only;
+    const line_id *line; /* NULL for any line of theirs */
 };
 
 /* For each of the selection's stacks, whether it holds one as it was recorded, before any frame is hidden.

@@ -25,6 +25,14 @@ static const struct event *find_derived(const struct summary *summary, const cha
     return NULL;
 }
 
+static bool has_fault(const struct summary *summary, const char *name)
+{
+    for (guint i = 0; i < summary->faults->len; i++)
+        if (g_str_equal(g_array_index(summary->faults, struct remark, i).label, name))
+            return true;
+    return false;
+}
+
 static uint32_t choose_event(const struct summary *summary)
 {
     uint32_t wall_index;
@@ -39,7 +47,10 @@ static uint32_t choose_event(const struct summary *summary)
     const bool was_asked_for = summary->has_default_event && summary->default_event.index == wall_index;
     if (!was_asked_for && running > run_seconds(summary) * 1e9 / 2)
         return NO_INDEX;
-    return find_derived(summary, "critical-path", &index) ? index : wall_index;
+    /* One lost wake-up can send the whole of the critical path into the wrong thread. */
+    return !has_fault(summary, "incomplete-waits") && find_derived(summary, "critical-path", &index)
+               ? index
+               : wall_index;
 }
 
 struct query findings_query(const struct query *query, const struct summary *summary)

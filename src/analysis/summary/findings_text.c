@@ -127,10 +127,10 @@ static void describe_run(struct summary_writer *writer)
                            format_weight(&findings->scale, whole.weight).text,
                            format_count(whole.samples).text, whole.samples == 1 ? "" : "s");
     append_filters(text, &findings->query.scope);
-    g_string_append(text,
-                    whole.samples < FEW_SAMPLES && !findings->scale.weighs_samples && !findings->waits->name
-                        ? ", so they are rough."
-                        : ".");
+    g_string_append(text, whole.samples && whole.samples < FEW_SAMPLES && !findings->scale.weighs_samples &&
+                                  !findings->waits->name
+                              ? ", so they are rough."
+                              : ".");
     add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
 }
 

@@ -222,7 +222,9 @@ static uint32_t find_first_branch(const struct flame_chart *chart)
         filled += chart->columns[column].innermost != NO_INDEX;
     uint32_t last_mine = NO_INDEX;
     uint32_t depth = 0;
-    for (; depth + 1 < chart->levels && leaders[depth].columns * 100 >= filled * TRUNK_PERCENT; depth++) {
+    for (; depth + 1 < chart->levels && leaders[depth].box && leaders[depth + 1].box &&
+           leaders[depth].columns * 100 >= filled * TRUNK_PERCENT;
+         depth++) {
         last_mine = leaders[depth].box->is_mine ? depth : last_mine;
         if (leaders[depth + 1].box->is_kernel && !leaders[depth].box->is_kernel)
             return MIN(last_mine, depth);

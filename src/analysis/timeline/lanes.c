@@ -156,7 +156,7 @@ void lanes_fill_cells(const struct track *track, const struct time_axis *axis, s
     memset(cells, 0, axis->columns * sizeof *cells);
     for (struct column_reader reader = start_reading(track, axis); read_column(&reader);) {
         uint8_t reason = STATE_NONE;
-        for (uint8_t state = STATE_RUNNING + 1; state < STATE_COUNT; state++)
+        for (unsigned state = STATE_RUNNING + 1; state < STATE_COUNT; state++)
             reason = reader.amounts[state] > reader.amounts[reason] ? state : reason;
         cells[reader.column] =
             (struct lane_cell){(float)reader.amounts[STATE_RUNNING], (float)reader.amounts[reason], reason};

@@ -4,7 +4,6 @@ struct timeline *timeline_new(const struct timeline *parts)
 {
     const size_t columns = parts->axis.columns;
     struct timeline *timeline = g_memdup2(parts, sizeof *parts);
-    refcount_init(&timeline->refcount);
     timeline->lanes = g_array_copy(parts->lanes);
     timeline->cells =
         g_memdup2(parts->cells, (parts->drawn.end - parts->drawn.start) * columns * sizeof *parts->cells);
@@ -13,15 +12,9 @@ struct timeline *timeline_new(const struct timeline *parts)
     return timeline;
 }
 
-struct timeline *timeline_retain(struct timeline *timeline)
+void timeline_free(struct timeline *timeline)
 {
-    refcount_retain(&timeline->refcount);
-    return timeline;
-}
-
-void timeline_release(struct timeline *timeline)
-{
-    if (!timeline || !refcount_release(&timeline->refcount))
+    if (!timeline)
         return;
     g_array_unref(timeline->lanes);
     g_free(timeline->cells);

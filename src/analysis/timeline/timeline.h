@@ -1,4 +1,4 @@
-/* All that the browser draws of the timeline. Made on the analysis thread, and then immutable and counted. */
+/* All that the browser draws of the timeline. Made on the analysis thread, and then immutable. */
 #pragma once
 
 #include "analysis/timeline/flame_chart.h"
@@ -14,7 +14,6 @@ struct box_measure {
 };
 
 struct timeline {
-    struct refcount refcount;
     struct scale scale;    /* of the lanes' tallies */
     struct time_axis axis; /* its latest time is 0 when the samples have no times */
 
@@ -32,9 +31,8 @@ struct timeline {
 
 /* Copies all that `parts` points to. */
 struct timeline *timeline_new(const struct timeline *parts);
-struct timeline *timeline_retain(struct timeline *timeline);
 /* Takes NULL too. */
-void timeline_release(struct timeline *timeline);
+void timeline_free(struct timeline *timeline);
 
 static inline const struct lane *timeline_lane(const struct timeline *timeline, uint32_t index)
 {

@@ -65,6 +65,7 @@ static void locate(const struct tree *tree, const struct node *node, struct line
     const struct file_alignment *of_new = alignment_of_new(symbols->alignment, line->file);
     costs->source = of_base && !line->is_old ? of_base->now : own;
     costs->source.line = line->is_old && of_base && !of_base->has_base_text ? 0 : line->number;
+    costs->id = symbols->sites[node->site.index].line;
     costs->file = line->file;
     costs->number = line->is_old ? 0 : line->number;
     if (of_new && !of_base)

@@ -80,6 +80,7 @@ static ALWAYS_INLINE void route(const struct partition *partition, struct partia
 
         struct node *child = &split->children.nodes[index];
         struct child_tracker *tracker = &split->trackers[index];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a slot is set only with its child. */
         if (G_UNLIKELY(child->cursor_count++ == 0 || stack->weight > tracker->heaviest)) {
             tracker->heaviest = stack->weight;
             child->site = stack_view_site(&stack_view, stack, position);

@@ -29,12 +29,6 @@ static inline uint32_t key_map_first_position(const struct key_map *map, uint64_
     return (uint32_t)(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15ULL) >> 32) & map->mask;
 }
 
-static inline void key_map_prefetch(const struct key_map *map, uint64_t key)
-{
-    if (map->slots)
-        prefetch(&map->slots[key_map_first_position(map, key)]);
-}
-
 static inline struct key_map_slot *key_map_find_slot(const struct key_map *map, uint64_t key)
 {
     uint32_t position = key_map_first_position(map, key);

@@ -2,6 +2,8 @@
  * readable, so none of these ever changes its meaning. */
 #pragma once
 
+#include <string.h>
+
 #define GROVE_MAGIC "\x89GROVE\r\n"
 #define GROVE_SUFFIX ".grove"
 /* The reader adds this fact from the header. */
@@ -20,6 +22,7 @@ enum {
 enum {
     MOST_SECTION_BYTES = 1 << 30,
     MOST_SECTION_RATIO = 256,  /* of a section's size to its packed size */
+    MOST_STACKS_RATIO = 16,    /* the same for a section of stacks, whose bytes each stand for many frames */
     MOST_FRAMES_PER_BYTE = 64, /* of a section of stacks */
     MOST_TEXT_BYTES = 1 << 28, /* of one source file */
     MOST_TEXT_LINES = 4000000,
@@ -40,6 +43,11 @@ enum {
 #define TAG_INPUT "INPT"
 #define TAG_SAMPLES "SMPL"
 #define TAG_END "DONE"
+
+static inline size_t most_ratio_of(const char *tag)
+{
+    return strcmp(tag, TAG_STACKS) == 0 ? MOST_STACKS_RATIO : MOST_SECTION_RATIO;
+}
 
 enum saved_event_flag {
     SAVED_EVENT_DERIVED = 1 << 0,

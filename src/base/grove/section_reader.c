@@ -17,7 +17,7 @@ struct section_header section_header_read(const uint8_t *start)
 bool section_is_within_limits(const struct section_header *header)
 {
     return MAX(header->size, header->packed_size) <= MOST_SECTION_BYTES &&
-           header->size <= (uint64_t)header->packed_size * MOST_SECTION_RATIO;
+           header->size <= (uint64_t)header->packed_size * most_ratio_of(header->tag);
 }
 
 void section_reader_init(struct section_reader *section, const uint8_t *start)
@@ -52,6 +52,15 @@ const char *get_string(struct section_reader *section)
     const void *text;
     if (get_reference(section, section->strings, &text))
         g_ptr_array_add(section->strings, (void *)(text = cursor_string(&section->cursor)));
+    return text;
+}
+
+const char *get_pooled_string(struct section_reader *section, struct string_pool *pool)
+{
+    const void *text;
+    if (get_reference(section, section->strings, &text))
+        g_ptr_array_add(section->strings,
+                        (void *)(text = string_pool_add(pool, cursor_string(&section->cursor))));
     return text;
 }
 

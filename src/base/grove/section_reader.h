@@ -2,6 +2,7 @@
  * section has failed and gives zeros, so a parser checks once for each record. One thread for each struct. */
 #pragma once
 
+#include "base/containers/string_pool.h"
 #include "base/cursor.h"
 #include "base/grove/format.h"
 
@@ -88,6 +89,8 @@ static inline uint32_t get_count(struct section_reader *section)
 struct cursor get_bytes(struct section_reader *section);
 /* May be NULL. */
 const char *get_string(struct section_reader *section);
+/* The same, for a section whose strings all go into `pool`. Each is hashed once, however often it is used. */
+const char *get_pooled_string(struct section_reader *section, struct string_pool *pool);
 /* Never NULL: that would fail the section. */
 const char *get_text(struct section_reader *section);
 /* Sets `object` to NULL or to one of `known`, and returns false. Or it returns true: the object is new, and

@@ -32,9 +32,9 @@ void grove_file_begin(struct grove_file *file, FILE *out)
 }
 
 /* What packs better than readers allow is padded with a frame that zstd skips. */
-static size_t pad_to_ratio(uint8_t *packed, size_t packed_size, size_t size)
+static size_t pad_to_ratio(uint8_t *packed, size_t packed_size, size_t size, size_t ratio)
 {
-    const size_t least = (size + MOST_SECTION_RATIO - 1) / MOST_SECTION_RATIO;
+    const size_t least = (size + ratio - 1) / ratio;
     if (packed_size >= least)
         return packed_size;
     store_u32(packed + packed_size, ZSTD_MAGIC_SKIPPABLE_START);
@@ -50,7 +50,7 @@ static void write_section(struct grove_file *file, const char *tag, const char *
     size_t packed_size = ZSTD_compressCCtx(file->compressor, packed, room, bytes, size, COMPRESSION_LEVEL);
     if (ZSTD_isError(packed_size))
         g_error("failed to allocate memory for zstd");
-    packed_size = pad_to_ratio(packed, packed_size, size);
+    packed_size = pad_to_ratio(packed, packed_size, size, most_ratio_of(tag));
     file->is_too_large |= MAX(size, packed_size) > MOST_SECTION_BYTES;
     uint8_t header[SECTION_HEADER_SIZE];
     memcpy(header, tag, GROVE_TAG_SIZE);

@@ -60,6 +60,7 @@ static bool resolver_offers(const struct function_exits *resolver, const struct 
     return false;
 }
 
+/* NOLINTBEGIN(misc-no-recursion): MOST_FOLLOWED bounds it. */
 static enum reach judge_exit(struct search *search, const struct exit *exit);
 
 static enum reach follow_function(struct search *search, struct function_exits *function)
@@ -106,6 +107,7 @@ static enum reach judge_exit(struct search *search, const struct exit *exit)
         return REACH_PROVEN;
     return exit->import ? judge_import(search, exit->import) : follow_function(search, exit->target);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 /* The caller's code, with the cold parts and clones that it leads into, and its calls by their reach. */
 struct candidates {

@@ -43,7 +43,8 @@ static bool read_facts(int descriptor, struct file_facts *facts)
     uint32_t generation[2] = {0};
     ioctl(descriptor, FS_IOC_GETVERSION, generation);
     *facts = (struct file_facts){
-        .identity = {makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino, generation[0]},
+        .identity = {makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino,
+                     .generation = generation[0]},
         .born = status.stx_mask & STATX_BTIME ? nanoseconds_of(status.stx_btime) : 0,
         .written = nanoseconds_of(status.stx_mtime),
         .changed = nanoseconds_of(status.stx_ctime),
@@ -120,7 +121,7 @@ static struct identity_judgement judge_same_inode(const struct recording_origin 
     /* `cp -p` sets the time of writing back. A new link, as perf's cache makes, is no change. */
     if (is_after(facts->changed, recording->ended) && !facts->has_other_links)
         return (struct identity_judgement){IDENTITY_DOUBTFUL, "has been touched since the recording"};
-    return (struct identity_judgement){IDENTITY_SAME};
+    return (struct identity_judgement){IDENTITY_SAME, NULL};
 }
 
 static struct identity_judgement judge_other_inode(const struct code_source *source,
@@ -145,7 +146,7 @@ struct identity_judgement identity_judge(const struct code_source *source, const
 {
     struct file_facts facts;
     if (!read_facts_at(path, &facts))
-        return (struct identity_judgement){IDENTITY_SAME};
+        return (struct identity_judgement){IDENTITY_SAME, NULL};
     const bool is_same_file =
         is_same_inode(&source->file, &facts.identity) && is_same_machine(source, &facts);
     /* Only /proc still leads to a deleted file. Anywhere else, its inode number has been given out again. */

@@ -98,7 +98,7 @@ static void try_program_without_id(struct search *search, const struct code_sour
     g_autofree char *path = search_recorded_path(settings, source->path);
     /* Whoever gives --symfs vouches for its files. */
     const struct identity_judgement judgement =
-        settings->symfs ? (struct identity_judgement){IDENTITY_SAME} : identity_judge(source, path);
+        settings->symfs ? (struct identity_judgement){IDENTITY_SAME, NULL} : identity_judge(source, path);
     /* The file in its own place has its .dwo and .dwp files beside it. But if the recording is a copy, its
      * times prove less than a kept file does. */
     if (judgement.verdict == IDENTITY_SAME && source->recording.started)

@@ -89,7 +89,7 @@ static void find_inline_tree(const struct pclntab *table, struct cursor data, ui
 {
     const unsigned wanted = table->version == PCLNTAB_1_2 ? INLINE_TREE_DATA_1_2 : INLINE_TREE_DATA;
     const size_t size = address_size(table);
-    cursor_take(&data, -(size_t)(data.at - table->whole.at) % size); /* it is aligned */
+    cursor_take(&data, -(size_t)(data.at - table->whole.at) & (size - 1)); /* it is aligned */
     cursor_take_array(&data, wanted, size);
     function->inline_tree = read_address(table, &data);
     function->has_inline_tree = wanted < count && !data.failed &&

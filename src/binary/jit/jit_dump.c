@@ -8,7 +8,8 @@ enum { FILE_HEADER_SIZE = 40, RECORD_HEADER_SIZE = 16, FLAG_ARCH_TIMESTAMP = 1, 
 enum record_type { JIT_CODE_LOAD, JIT_CODE_MOVE, JIT_CODE_DEBUG_INFO };
 
 #define JITDUMP_MAGIC 0x4a695444U
-#define V8_PADDING 0xdeadbeefU /* what V8 writes into the header's unused field */
+#define V8_PADDING 0xdeadbeefU      /* what V8 writes into the header's unused field */
+#define LLVM_FOLDER "/llvm-IR-jit-" /* nothing in the file says that LLVM wrote it */
 #define MINUTE UINT64_C(60000000000)
 
 struct jit_function {
@@ -24,7 +25,7 @@ struct jit_dump {
     pthread_mutex_t lock;
     struct jit_dump_header header;
     bool swap;
-    bool is_from_v8;
+    enum jit_writer writer;
     uint64_t header_time;
     const uint8_t *bytes;
     size_t size;
@@ -38,11 +39,12 @@ struct jit_dump {
     struct arena code;
 };
 
-struct jit_dump *jit_dump_new(void)
+struct jit_dump *jit_dump_new(const char *path)
 {
     struct jit_dump *dump = g_new(struct jit_dump, 1);
     *dump = (struct jit_dump){
         .lock = PTHREAD_MUTEX_INITIALIZER,
+        .writer = strstr(path, LLVM_FOLDER) ? JIT_LLVM : JIT_OTHER,
         .functions = g_array_new(FALSE, FALSE, sizeof(struct jit_function)),
         .loads = g_array_new(FALSE, FALSE, sizeof(struct jit_load)),
         .lines = g_array_new(FALSE, FALSE, sizeof(struct jit_line)),
@@ -78,7 +80,8 @@ static bool read_header(struct jit_dump *dump, const uint8_t *bytes, size_t size
         return false;
     dump->header.elf_machine = (uint16_t)cursor_u32(&header);
     dump->header.big_endian = dump->swap != (G_BYTE_ORDER == G_BIG_ENDIAN);
-    dump->is_from_v8 = cursor_u32(&header) == V8_PADDING;
+    if (cursor_u32(&header) == V8_PADDING)
+        dump->writer = JIT_V8;
     cursor_u32(&header); /* pid */
     dump->header_time = cursor_u64(&header);
     dump->header.counts_cycles = cursor_u64(&header) & FLAG_ARCH_TIMESTAMP;
@@ -103,8 +106,7 @@ static void read_lines(struct jit_dump *dump, struct jit_function *function, uin
         cursor_over(g_bytes_get_data(record, NULL), g_bytes_get_size(record), dump->swap);
     function->first_line = dump->lines->len;
     jit_lines_read(
-        (struct jit_lines_input){
-            entries, {address, address + function->size}, function->name, dump->is_from_v8},
+        (struct jit_lines_input){entries, {address, address + function->size}, function->name, dump->writer},
         &dump->names, dump->lines);
     function->line_count = dump->lines->len - function->first_line;
     g_hash_table_remove(dump->early_lines, &address);

@@ -25,7 +25,8 @@ struct jit_dump_header {
     uint64_t time;      /* about when the file was made; 0 until it has a record */
 };
 
-struct jit_dump *jit_dump_new(void);
+/* `path` is the recorded one. */
+struct jit_dump *jit_dump_new(const char *path);
 /* Takes NULL too. */
 void jit_dump_free(struct jit_dump *dump);
 

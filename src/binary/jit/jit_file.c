@@ -103,7 +103,7 @@ struct jit_file *jit_file_new(const struct binary_settings *settings, const stru
                               source,
                               names,
                               source->kind == CODE_JIT ? jit_map_new() : NULL,
-                              source->kind == CODE_JIT ? NULL : jit_dump_new(),
+                              source->kind == CODE_JIT ? NULL : jit_dump_new(source->path),
                               PTHREAD_MUTEX_INITIALIZER,
                               .levels = g_hash_table_new_full(hash_level, levels_equal, g_free, NULL)};
     jit_file_refresh(file);

@@ -3,16 +3,18 @@
 #include "base/compare.h"
 #include "profile/name_location.h"
 
-/* V8 departs from the specification twice. It adds this to each address, as that is where `perf inject` puts
- * the code in its files. And in Node.js 20 it writes, in place of a script's path, as many bytes of unrelated
- * memory, with NULs among them. Those are the same for all the entries of one script. */
-enum { V8_ADDRESS_BIAS = 0x40, ENTRY_HEADER_SIZE = 16 };
+/* V8 and LLVM add this to each address, as that is where `perf inject` puts the code in its files. */
+enum { ADDRESS_BIAS = 0x40, ENTRY_HEADER_SIZE = 16 };
+
+/* In place of a path, this stands for that of the entry before. */
+#define SAME_FILE "\xff"
 
 struct line_reader {
     struct jit_lines_input input;
     struct string_pool *names;
     const char *own_path;    /* as the function's name gives it, or NULL */
     const uint8_t *own_mark; /* the bytes that stand for that path, or NULL */
+    const char *last_file;
 };
 
 static bool is_text(const char *name)
@@ -25,7 +27,7 @@ static bool is_text(const char *name)
 
 static uint64_t offset_of(const struct line_reader *reader, uint64_t address)
 {
-    return address - reader->input.code.start - (reader->input.is_from_v8 ? V8_ADDRESS_BIAS : 0);
+    return address - reader->input.code.start - (reader->input.writer == JIT_OTHER ? 0 : ADDRESS_BIAS);
 }
 
 static bool is_in_code(const struct line_reader *reader, uint64_t offset)
@@ -39,6 +41,8 @@ static bool is_at_entry_or_end(const struct line_reader *reader, struct cursor e
            is_in_code(reader, offset_of(reader, cursor_u64(&entries)));
 }
 
+/* The V8 of Node.js 20 writes, in place of a script's path, as many bytes of unrelated memory, with NULs
+ * among them. Those are the same for all the entries of one script. */
 static const char *read_garbled_file(struct line_reader *reader, bool is_first)
 {
     struct cursor *entries = &reader->input.entries;
@@ -61,9 +65,11 @@ static const char *read_file(struct line_reader *reader, bool is_first)
 {
     struct cursor after = reader->input.entries;
     const char *name = cursor_string(&after);
-    if (reader->input.is_from_v8 && !(is_text(name) && is_at_entry_or_end(reader, after)))
+    if (reader->input.writer == JIT_V8 && !(is_text(name) && is_at_entry_or_end(reader, after)))
         return read_garbled_file(reader, is_first);
     reader->input.entries = after;
+    if (g_str_equal(name, SAME_FILE))
+        return reader->last_file;
     g_autofree char *path = path_of_script_url(name);
     return path[0] ? string_pool_add(reader->names, path) : NULL;
 }
@@ -76,7 +82,8 @@ static int compare_lines(const void *left, const void *right, void *data G_GNUC_
 void jit_lines_read(struct jit_lines_input input, struct string_pool *names, GArray *lines)
 {
     uint32_t own_line;
-    g_autofree char *own_path = input.is_from_v8 ? name_find_location(input.function_name, &own_line) : NULL;
+    g_autofree char *own_path =
+        input.writer == JIT_V8 ? name_find_location(input.function_name, &own_line) : NULL;
     struct line_reader reader = {input, names, .own_path = string_pool_add(names, own_path)};
     struct cursor *entries = &reader.input.entries;
     const guint first = lines->len;
@@ -85,7 +92,7 @@ void jit_lines_read(struct jit_lines_input input, struct string_pool *names, GAr
         const uint64_t offset = offset_of(&reader, cursor_u64(entries));
         struct jit_line line = {(uint32_t)offset, .line = cursor_u32(entries)};
         cursor_u32(entries); /* the column */
-        line.file = read_file(&reader, i == 0);
+        line.file = reader.last_file = read_file(&reader, i == 0);
         if (is_in_code(&reader, offset))
             g_array_append_val(lines, line);
     }

@@ -12,11 +12,14 @@ struct jit_line {
     const char *file; /* NULL where it cannot be read */
 };
 
+/* Those that depart from the specification. */
+enum jit_writer { JIT_OTHER, JIT_V8, JIT_LLVM };
+
 struct jit_lines_input {
     struct cursor entries; /* the record after its address: the count, and then the entries */
     struct address_range code;
     const char *function_name;
-    bool is_from_v8;
+    enum jit_writer writer;
 };
 
 /* Appends struct jit_line to `lines`, in the order of their offsets. File names go into `names`. */

@@ -113,13 +113,6 @@ bool jit_map_update(struct jit_map *map, const uint8_t *bytes, size_t size)
     return true;
 }
 
-struct jit_map *jit_map_parse(const uint8_t *bytes, size_t size)
-{
-    struct jit_map *map = jit_map_new();
-    jit_map_update(map, bytes, size);
-    return map;
-}
-
 static const struct symbol *find_known(const struct jit_map *map, uint64_t address)
 {
     const struct symbol *symbols = (const void *)map->symbols->data;

@@ -14,9 +14,6 @@ void jit_map_free(struct jit_map *map);
  * new lines are read. Lines that make no sense are skipped. Returns whether anything was new. */
 bool jit_map_update(struct jit_map *map, const uint8_t *bytes, size_t size);
 
-/* A new map that has taken `bytes`. */
-struct jit_map *jit_map_parse(const uint8_t *bytes, size_t size);
-
 bool jit_map_find(struct jit_map *map, uint64_t address, struct symbol *symbol);
 
 /* Whether the first and the last line that hold the address name different functions. */

@@ -34,7 +34,8 @@ static void add_tails(GPtrArray *paths, const char *path)
             add_path(paths, g_strdup(slash + 1));
 }
 
-GPtrArray *source_list_candidates(const struct binary_settings *settings, const char *path)
+GPtrArray *source_list_candidates(const struct binary_settings *settings, const char *path,
+                                  const char *in_process)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     for (const char *const *map = settings->source_maps; map && *map; map++)
@@ -42,6 +43,8 @@ GPtrArray *source_list_candidates(const struct binary_settings *settings, const 
     /* The tree of the recorded machine fits better than what this one has at the same path. */
     if (settings->symfs)
         add_path(paths, g_build_filename(settings->symfs, path, NULL));
+    if (in_process)
+        add_path(paths, g_strdup(in_process));
     add_path(paths, g_strdup(path));
     if (strlen(path) < PATH_MAX)
         add_tails(paths, path);

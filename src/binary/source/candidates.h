@@ -5,5 +5,6 @@
 
 #include <glib.h>
 
-/* Distinct paths, best first. The array owns them. */
-GPtrArray *source_list_candidates(const struct binary_settings *settings, const char *path);
+/* Distinct paths, best first. The array owns them. `in_process` is where a live container has it, or NULL. */
+GPtrArray *source_list_candidates(const struct binary_settings *settings, const char *path,
+                                  const char *in_process);

@@ -97,7 +97,8 @@ static bool try_kept_copy(struct search *search, const char *path, struct binary
 static void search_everywhere(struct search *search, const struct binary_settings *settings, const char *path,
                               struct binary *binary)
 {
-    g_autoptr(GPtrArray) candidates = source_list_candidates(settings, path);
+    g_autofree char *in_process = binary ? binary_source_in_process(binary, path) : NULL;
+    g_autoptr(GPtrArray) candidates = source_list_candidates(settings, path, in_process);
     for (unsigned index = 0; index < candidates->len && search->fit < FIT_UNCHECKED; index++)
         try_path(search, candidates->pdata[index]);
     if (!binary || search->fit == FIT_SAME_CHECKSUM || try_kept_copy(search, path, binary) ||

@@ -95,23 +95,44 @@ static bool is_recorded_file(const struct keeper *keeper, const struct code_sour
     return build_id_equal(&id, &module->build_id);
 }
 
+/* A descriptor of the recorded file if it is at `path` under that root, or else -1. */
+static int open_in_root(const struct keeper *keeper, const struct code_source *module, const char *path,
+                        guint root)
+{
+    g_autofree char *candidate = g_strconcat(g_ptr_array_index(keeper->roots, root), path, NULL);
+    struct stat status;
+    const int descriptor = open_regular_file(candidate, &status);
+    if (descriptor < 0 || is_recorded_file(keeper, module, descriptor, &status))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
 /* Looks for `path` under the roots from `first_root` on, and says whether it was there. */
 static bool keep_from_roots(struct keeper *keeper, const struct code_source *module, const char *path,
                             guint first_root, const char *kept_path)
 {
-    bool is_found = false;
-    for (guint i = first_root; i < keeper->roots->len && !is_found; i++) {
-        g_autofree char *candidate = g_strconcat(g_ptr_array_index(keeper->roots, i), path, NULL);
-        struct stat status;
-        const int descriptor = open_regular_file(candidate, &status);
-        if (descriptor < 0)
-            continue;
-        is_found = is_recorded_file(keeper, module, descriptor, &status);
-        if (is_found)
+    for (guint i = first_root; i < keeper->roots->len; i++) {
+        const int descriptor = open_in_root(keeper, module, path, i);
+        if (descriptor >= 0) {
             keep_descriptor(keeper, kept_path, descriptor, path);
-        close(descriptor);
+            close(descriptor);
+            return true;
+        }
     }
-    return is_found;
+    return false;
+}
+
+static const char *container_root_of(const struct keeper *keeper, const struct code_source *module)
+{
+    for (guint i = 1; module->kind == CODE_FILE && i < keeper->roots->len; i++) {
+        const int descriptor = open_in_root(keeper, module, module->path, i);
+        if (descriptor >= 0) {
+            close(descriptor);
+            return g_ptr_array_index(keeper->roots, i);
+        }
+    }
+    return NULL;
 }
 
 /* Only a container's, since this machine's debug files are found where they are. */
@@ -201,9 +222,13 @@ static void keep_modules(struct keeper *keeper, const char *recording)
                                       .binaries = binary_set_new(&builder.profile, &settings)};
     import_path(&importer, recording, SIDE_NEW, NULL);
     builder_finish(&builder);
-    for (module_id module = {0}; module.index < tuple_table_count(&builder.profile.modules); module.index++)
+    const uint32_t count = tuple_table_count(&builder.profile.modules);
+    g_autofree const char **roots = g_new(const char *, count);
+    for (module_id module = {0}; module.index < count; module.index++) {
         keep_module(keeper, profile_module(&builder.profile, module));
-    keep_sources(&keeper->store, &builder.profile, importer.binaries);
+        roots[module.index] = container_root_of(keeper, profile_module(&builder.profile, module));
+    }
+    keep_sources(&keeper->store, &builder.profile, importer.binaries, roots);
     binary_set_free(importer.binaries);
     builder_deinit(&builder);
 }

@@ -13,6 +13,7 @@ struct source_keeper {
     struct kept_store *store;
     const struct code_source *module;
     struct binary *binary;
+    const char *root; /* of the module's container, or NULL */
     GHashTable *seen; /* the module's paths */
 };
 
@@ -23,11 +24,14 @@ static void keep_source(struct source_keeper *keeper, const char *path, uint64_t
     g_autofree char *kept_path = kept_path_of_source(keeper->module, path);
     if (!kept_path || kept_store_touch(kept_path))
         return;
-    struct source_file *file = source_file_load(&(struct binary_settings){0}, path, keeper->binary, address);
+    struct source_file *file =
+        source_file_load(&(struct binary_settings){.symfs = keeper->root}, path, keeper->binary, address);
     /* A file that was found by the tail of its path may be any other of that name. */
-    const bool is_compiled = file->path && !file->problem && g_str_equal(file->path, path);
+    g_autofree char *inside = g_build_filename(keeper->root ? keeper->root : "/", path, NULL);
+    const bool is_compiled =
+        file->path && !file->problem && (g_str_equal(file->path, path) || g_str_equal(file->path, inside));
     struct stat status;
-    const int descriptor = is_compiled ? open_regular_file(path, &status) : -1;
+    const int descriptor = is_compiled ? open_regular_file(file->path, &status) : -1;
     if (descriptor >= 0) {
         kept_store_copy(keeper->store, kept_path, descriptor, NULL);
         close(descriptor);
@@ -66,7 +70,8 @@ static GArray *list_frames(const struct profile *profile)
     return frames;
 }
 
-void keep_sources(struct kept_store *store, const struct profile *profile, struct binary_set *binaries)
+void keep_sources(struct kept_store *store, const struct profile *profile, struct binary_set *binaries,
+                  const char *const *roots)
 {
     g_autoptr(GArray) frames = list_frames(profile);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -76,6 +81,7 @@ void keep_sources(struct kept_store *store, const struct profile *profile, struc
         if (keeper.module != profile_module(profile, frame->module)) {
             keeper.module = profile_module(profile, frame->module);
             keeper.binary = binary_set_get(binaries, frame->module);
+            keeper.root = roots[frame->module.index];
             g_hash_table_remove_all(seen);
         }
         if (keeper.binary)

@@ -39,7 +39,9 @@ static const struct label_decoder *read_keys(struct grove_reader *reader, struct
     *list = (struct key_list){{decode_labels, free_key_list}, g_ptr_array_new()};
     label_table_adopt_decoder(&reader->builder->labels, &list->decoder);
     for (uint32_t left = get_count(section); left && section_is_sound(section); left--) {
-        const char *key = string_pool_add(&reader->builder->profile.strings, get_text(section));
+        const char *key = get_pooled_string(section, &reader->builder->profile.strings);
+        if (!section_expect(section, key))
+            break;
         g_ptr_array_add(list->keys, (void *)key);
         if (get_below(section, 2))
             builder_declare_label_key(reader->builder, key);
@@ -70,13 +72,9 @@ static int32_t get_id(struct section_reader *section)
 bool grove_read_contexts(struct grove_reader *reader, struct section_reader *section,
                          GError **error G_GNUC_UNUSED)
 {
-    const char *last_comm = NULL;
     for (struct context context = {0}; section_has_more(section);
          g_array_append_val(reader->contexts, context)) {
-        const char *comm = get_string(section);
-        context.comm =
-            comm == last_comm ? context.comm : string_pool_add(&reader->builder->profile.strings, comm);
-        last_comm = comm;
+        context.comm = get_pooled_string(section, &reader->builder->profile.strings);
         context.pid = get_id(section);
         context.tid = get_id(section);
         context.cpu = get_id(section);

@@ -119,7 +119,7 @@ static void note_losses(const struct recording *recording)
         builder_set_fault(recording->builder, "lost-samples",
                           "%" PRIu64
                           " samples (%.1f%%) were lost while recording. Record with larger buffers "
-                          "(-m 1024), a lower rate (-F) or smaller stack dumps.",
+                          "(perf's -m 1024), a lower rate (-F) or smaller stack dumps.",
                           lost, 100 * share);
 }
 

@@ -8,7 +8,7 @@ enum { ALL_FAULTS = CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED | CODE_FAU
 
 void module_saver_put_label(struct module_saver *module, const struct function_label *label)
 {
-    if (!put_reference(module->section, &module->labels, (uintptr_t)label))
+    if (!put_reference(module->section, &module->labels, (uintptr_t)label) || !label)
         return;
     put_string(module->section, label->linkage_name);
     put_string(module->section, label->brief);
@@ -48,7 +48,7 @@ static void put_shifts(struct module_saver *module, const struct saved_frame *fr
         shift = own_shift;
     }
     put_number(module->section, changes->len);
-    for (guint i = 0; i < changes->len; i++) {
+    for (size_t i = 0; i < changes->len; i++) {
         put_number(module->section, ((const uint64_t *)changes->data)[2 * i]);
         put_signed(module->section, ((const int64_t *)changes->data)[2 * i + 1]);
     }

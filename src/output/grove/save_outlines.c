@@ -40,7 +40,7 @@ static void find_outline(struct outline_search *search, uint64_t address, uint32
     GTree *covered = search->covered->pdata[level];
     if (g_tree_search(covered, seek_address, &address))
         return;
-    struct found_outline found = {address, level, .outline = {{0}}};
+    struct found_outline found = {address, level, .outline.lines = NULL};
     binary_outline(search->module->binary, address, level, &found.outline);
     GArray *ranges = found.outline.ranges;
     for (guint i = 0; i < ranges->len; i++)

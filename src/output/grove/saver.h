@@ -43,7 +43,7 @@ void saver_list_frames(struct saver *saver);
 void save_modules(struct saver *saver);
 void save_frames_and_stacks(struct saver *saver);
 void save_events(struct saver *saver);
-void save_input(struct saver *saver, uint32_t input);
+void save_input(struct saver *saver, uint32_t index);
 /* With their labels, contexts and inputs. */
 void save_samples(struct saver *saver);
 

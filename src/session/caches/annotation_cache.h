@@ -20,5 +20,5 @@ struct annotation_cache {
 void annotation_cache_deinit(struct annotation_cache *cache);
 
 /* Starts what is needed, and puts what there is into the result. */
-void annotation_cache_update(struct annotation_cache *cache, const struct request *request,
+void annotation_cache_update(struct annotation_cache *cache, const struct request *whole,
                              struct result *result);

@@ -89,7 +89,8 @@ UNIT_TEST(a_light_load_is_a_small_part_of_a_core_and_threads_add_up)
     lanes_sum_busy(tracks, &axis, busy, NULL);
     lanes_fill_cells(track_of(1), &axis, cells);
     for (int column = 0; column < COLUMNS; column++) {
-        assert_float_equal(busy[column], column < COLUMNS / 2 ? 0.07 : 1.07, 1e-4);
+        const double expected = 2 * column < COLUMNS ? 0.07 : 1.07;
+        assert_float_equal(busy[column], expected, 1e-4);
         assert_float_equal(cells[column].waiting, 0.93, 1e-4);
         assert_int_equal(cells[column].reason, STATE_WAITING_LOCK);
     }
@@ -124,7 +125,8 @@ UNIT_TEST(filters_weigh_the_lanes_and_remove_none)
     assert_int_equal(g_array_index(source->lanes, struct lane, 0).tally.weight, 15 * MS);
     assert_int_equal(g_array_index(source->lanes, struct lane, 1).tally.weight, 5 * MS);
     assert_int_equal(source->main_thread.tid, 1);
-    assert_false(timeline_source_weigh(source, NULL, &(atomic_bool){true}));
+    atomic_bool cancelled = true;
+    assert_false(timeline_source_weigh(source, NULL, &cancelled));
     assert_true(timeline_source_weigh(source, NULL, NULL));
     assert_int_equal(source->scale.whole[SIDE_NEW].weight, 50 * MS);
     filter_free(late);

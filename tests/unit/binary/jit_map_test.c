@@ -60,7 +60,8 @@ UNIT_TEST(every_prefix_of_a_map_can_be_parsed)
     static const char text[] = "0x10 0x10 name\n";
     for (size_t size = 0; size < sizeof text; size++) {
         g_autofree uint8_t *bytes = g_memdup2(text, size);
-        struct jit_map *map = jit_map_parse(bytes, size);
+        struct jit_map *map = jit_map_new();
+        jit_map_update(map, bytes, size);
         struct symbol symbol;
         assert_int_equal(jit_map_find(map, 0x1f, &symbol), size > strlen("0x10 0x10 "));
         jit_map_free(map);

@@ -10,7 +10,8 @@ static void check_names(const struct view_class *class)
     for (const struct view_action *own = class->actions; own->name; own++)
         if (!keymap_action(&keymap, own->name))
             fail_msg("there is no action named %s", own->name);
-    g_auto(GStrv) hints = g_strsplit(class->hints, " ", -1);
+    /* A view whose hints depend on its state has none here. The screen tests read those. */
+    g_auto(GStrv) hints = g_strsplit(class->hints ? class->hints : "", " ", -1);
     for (char **hint = hints; *hint; hint++) {
         g_auto(GStrv) parts = g_strsplit(*hint, ":", 2);
         if (!parts[0] || !parts[1] || !keymap_action(&keymap, parts[0]))

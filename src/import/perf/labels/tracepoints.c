@@ -207,7 +207,7 @@ bool tracepoint_visit_fields(const struct tracepoint *tracepoint, struct cursor 
     for (guint i = 0; i < tracepoint->fields->len; i++) {
         const struct tracepoint_field *field = &g_array_index(tracepoint->fields, struct tracepoint_field, i);
         const struct cursor value = find_value(field, payload);
-        if (field->is_common || value.failed)
+        if (field->is_common || value.failed || !value.at)
             continue;
         g_string_truncate(text, 0);
         if (field->form == FIELD_TEXT)

@@ -36,7 +36,9 @@ void wait_notes_add(const struct recording *recording, const struct schedule *sc
         builder_set_fault(
             recording->builder, "incomplete-waits",
             "records were lost, so it is not known what threads did from then until their next record. That "
-            "time is under [lost records] (%.1f%% of wall-time), or left out if no record followed. Record "
-            "with larger buffers (-m 1024) or smaller stack dumps.",
+            "time is under [lost records] (%.1f%% of wall-time), or left out if no record followed, and the "
+            "critical path may go astray there. Record with frame pointers (-g), smaller stack dumps or "
+            "larger "
+            "buffers (perf's -m).",
             100 * lost);
 }

@@ -21,6 +21,7 @@ struct waits {
     uint64_t time; /* the latest so far */
     uint64_t next_live_step;
     uint64_t live_steps;
+    bool follows_children; /* not under `perf record --no-inherit` */
     const struct attribute *wake_attribute;
     const struct tracepoint_field *woken_tid;
     const struct tracepoint_field *flags;
@@ -33,6 +34,7 @@ void waits_begin(struct recording *recording)
     schedule_init(schedule, recording->importer);
     for (uint32_t i = 0; i < recording->attributes.attributes->len; i++) {
         const struct attribute *attribute = attribute_at(&recording->attributes, i);
+        waits->follows_children |= attribute->is_inherited;
         schedule->has_wake_ups |= attribute->role == ROLE_WAKE_UP;
         schedule->samples.clock_is_partial |=
             attribute->role == ROLE_CLOCK && (attribute->excludes_kernel || attribute->excludes_user);
@@ -59,23 +61,24 @@ void waits_preview(struct recording *recording, const struct attribute *attribut
     losses_preview(&recording->waits->schedule.losses, cpu, time, record->type == RECORD_LOST);
 }
 
-static void add_silent_threads(struct recording *recording)
+static void add_if_silent(struct recording *recording, const struct thread *thread)
 {
     struct waits *waits = recording->waits;
-    if (recording_lacks_cpus(recording))
-        return;
+    if (thread && thread->tid > 0 && thread->comm && !thread->exit_number &&
+        !schedule_has_thread(&waits->schedule, thread->tid) && recording_has_thread(recording, thread->tid) &&
+        !recording_lacks_cpus(recording))
+        schedule_add_silent(
+            &waits->schedule,
+            &(struct moment){waits->time, thread->comm, thread->process->pid, thread->tid, UNKNOWN_NUMBER});
+}
+
+static void add_silent_threads(struct recording *recording)
+{
     GHashTableIter threads;
-    void *value;
+    void *thread;
     for (g_hash_table_iter_init(&threads, recording->tasks.threads);
-         g_hash_table_iter_next(&threads, NULL, &value);) {
-        const struct thread *thread = value;
-        if (thread->tid > 0 && thread->comm && !thread->exit_number &&
-            recording_has_thread(recording, thread->tid) &&
-            !schedule_has_thread(&waits->schedule, thread->tid))
-            schedule_add_silent(&waits->schedule,
-                                &(struct moment){waits->time, thread->comm, thread->process->pid, thread->tid,
-                                                 UNKNOWN_NUMBER});
-    }
+         g_hash_table_iter_next(&threads, NULL, &thread);)
+        add_if_silent(recording, thread);
 }
 
 static void flush(struct recording *recording)
@@ -117,18 +120,22 @@ static bool locate(struct recording *recording, struct moment *at)
     return !thread->exit_number;
 }
 
-static void take_wake_up(struct waits *waits, const struct attribute *attribute, const struct moment *at,
-                         struct cursor payload)
+static void take_wake_up(struct recording *recording, const struct attribute *attribute,
+                         const struct moment *at, struct cursor payload)
 {
+    struct waits *waits = recording->waits;
     if (attribute != waits->wake_attribute) {
         waits->wake_attribute = attribute;
         waits->woken_tid = tracepoint_find_field(attribute->tracepoint, "pid");
         waits->flags = tracepoint_find_field(attribute->tracepoint, "common_flags");
     }
     int64_t tid, flags;
-    if (tracepoint_read_number(waits->woken_tid, payload, &tid) &&
-        tracepoint_read_number(waits->flags, payload, &flags))
-        schedule_wake(&waits->schedule, at, (int32_t)tid, flags & INTERRUPT_FLAGS);
+    if (!tracepoint_read_number(waits->woken_tid, payload, &tid) ||
+        !tracepoint_read_number(waits->flags, payload, &flags))
+        return;
+    /* A thread that has waited since before the recording has no record yet. */
+    add_if_silent(recording, g_hash_table_lookup(recording->tasks.threads, GINT_TO_POINTER((int32_t)tid)));
+    schedule_wake(&waits->schedule, at, (int32_t)tid, flags & INTERRUPT_FLAGS);
 }
 
 /* An event that was recorded without call chains still has the kernel's function that switches. */
@@ -148,7 +155,7 @@ void waits_take_sample(struct recording *recording, const struct attribute *attr
     const bool is_alive = locate(recording, &at);
     const struct held_stack held = {stack, true, sample->context.truncation};
     if (attribute->role == ROLE_WAKE_UP) {
-        take_wake_up(recording->waits, attribute, &at, raw->payload);
+        take_wake_up(recording, attribute, &at, raw->payload);
     } else if (attribute->role == ROLE_SWITCH && is_alive && shows_caller(attribute, sample)) {
         schedule_switch_sample(schedule, &at, held);
     } else if (attribute->role == ROLE_CLOCK && is_alive) {
@@ -159,6 +166,7 @@ void waits_take_sample(struct recording *recording, const struct attribute *attr
 
 static void take_switch(struct recording *recording, const struct record *record, struct moment *at)
 {
+    recording->waits->follows_children |= record->type == RECORD_SWITCH_CPU_WIDE;
     if (!locate(recording, at))
         return;
     if (record->misc & MISC_SWITCH_OUT)
@@ -175,7 +183,8 @@ static void take_task(struct recording *recording, const struct record *record, 
     const int32_t tid = (int32_t)cursor_u32(&body);
     const int32_t parent_tid = (int32_t)cursor_u32(&body);
     const bool is_fork = record->type == RECORD_FORK;
-    if (body.failed || tid <= 0)
+    if (body.failed || tid <= 0 ||
+        (is_fork && !recording->waits->follows_children && !recording->is_machine_wide))
         return;
     at->pid = is_fork ? parent_pid : pid;
     at->tid = is_fork ? parent_tid : tid;
