@@ -70,7 +70,8 @@ char *java_name_decode(const char *name)
     g_autoptr(GString) text = g_string_new(NULL);
     const char *at = append_java_type(text, name);
     const char *list = at ? strchr(at, '(') : NULL;
-    if (!list || list == at || *at == ':')
+    /* With a separator after the class, an agent has already written the name for people to read. */
+    if (!list || list == at || *at == ':' || *at == '.')
         return NULL;
     g_string_append_len(g_string_append_c(text, '.'), at, list + 1 - at);
     for (at = list + 1; at && *at != ')';)

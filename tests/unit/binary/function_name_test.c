@@ -117,6 +117,26 @@ UNIT_TEST(other_printed_names_stay_whole)
         check(function_name_parse_printed, false, (const struct example[]){{.given = names[i]}, {0}});
 }
 
+UNIT_TEST(java_descriptors_are_decoded_unless_an_agent_wrote_them_for_people)
+{
+    static const struct example examples[] = {
+        {"Ljava/lang/String;indexOf([CI)I", "java.lang.String.indexOf",
+         "java.lang.String.indexOf(char[], int)"},
+        {"Lshop/Cart;.add(Ljava/lang/String;I)V", NULL, NULL},
+        {"Lshop/Cart;::add(I)V", NULL, NULL},
+        {"Lshop/Cart;add(Q)V", NULL, NULL},
+        {0},
+    };
+    check(function_name_parse_literal, false, examples);
+}
+
+UNIT_TEST(ocaml_names_are_decoded)
+{
+    check(function_name_parse, false,
+          (const struct example[]){
+              {"camlStdlib__List__map_123", "Stdlib.List.map_123", NULL}, {"caml_alloc", NULL, NULL}, {0}});
+}
+
 UNIT_TEST(a_signature_that_expands_without_bound_is_left_out)
 {
     static const char digits[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -135,6 +155,8 @@ int main(void)
         cmocka_unit_test(mangling_can_be_kept),
         cmocka_unit_test(printed_cxx_is_split),
         cmocka_unit_test(other_printed_names_stay_whole),
+        cmocka_unit_test(java_descriptors_are_decoded_unless_an_agent_wrote_them_for_people),
+        cmocka_unit_test(ocaml_names_are_decoded),
         cmocka_unit_test(a_signature_that_expands_without_bound_is_left_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
