@@ -11,6 +11,7 @@
 #include <sys/ioctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
+#include <term.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -121,14 +122,25 @@ static void set_modes(struct terminal *terminal)
         terminal->colours = COLORS > 256 ? 8 : COLORS; /* beyond 256, numbers are not of a palette */
 }
 
+/* Asked first, because newterm leaks memory when it fails. */
+static bool is_installed(const char *type)
+{
+    int status = 0;
+    if (setupterm(type, STDOUT_FILENO, &status) != OK)
+        return false;
+    del_curterm(cur_term);
+    return true;
+}
+
 /* A remote machine often lacks the entry of a newer terminal, and those all understand xterm's. */
 static SCREEN *open_screen(FILE *input)
 {
     const char *const types[] = {g_getenv("TERM"), "xterm-256color", "xterm"};
-    SCREEN *screen = NULL;
-    for (size_t i = 0; types[0] && types[0][0] && !screen && i < G_N_ELEMENTS(types); i++)
-        screen = newterm(types[i], stdout, input);
-    return screen;
+    for (size_t i = 0; types[0] && types[0][0] && i < G_N_ELEMENTS(types); i++) {
+        if (is_installed(types[i]))
+            return newterm(types[i], stdout, input);
+    }
+    return NULL;
 }
 
 bool terminal_open(struct terminal *terminal, GError **error)
