@@ -118,7 +118,9 @@ static int compare_wanted(const void *left_frame, const void *right_frame)
 {
     const struct wanted_frame *left = left_frame;
     const struct wanted_frame *right = right_frame;
-    const int order = COMPARE(left->module.index, right->module.index);
+    int order = COMPARE(left->module.index, right->module.index);
+    /* Inferred frames go into the same jobs, since a job decodes each function that they call only once. */
+    order = order ? order : COMPARE(right->lacks_call, left->lacks_call);
     return order ? order : COMPARE(left->address, right->address);
 }
 

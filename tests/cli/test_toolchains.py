@@ -133,6 +133,13 @@ class Languages(RecordedTest):
     def test_rust_with_v0_mangling(self):
         self.check_rust(r"_R\w+5Cloth5weave", "-Csymbol-mangling-version=v0")
 
+    def test_go_without_optimization_gets_a_note(self):
+        self.need("go")
+        for flags, is_noted in (((), False), (("-gcflags=-l",), False), (("-gcflags=-N",), True)):
+            self.execute("go", "build", *flags, "-o", "program", PROGRAMS / "loom/loom.go")
+            self.record("./program")
+            self.assertEqual("unoptimized" in self.notes(), is_noted, flags)
+
     def test_go(self):
         self.need("go")
         self.execute("go", "build", "-o", "program", PROGRAMS / "loom/loom.go")

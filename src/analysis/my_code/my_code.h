@@ -14,6 +14,8 @@ struct my_code *my_code_new(const struct scope *scope, struct frame_symbols *sym
 struct my_code *my_code_new_like(struct my_code *other, const struct scope *scope);
 void my_code_release(struct my_code *mine);
 
+/* Takes the pass that the first answer would, for work that is done ahead. */
+void my_code_count_votes(struct my_code *mine);
 bool my_code_has(struct my_code *mine, function_id function);
 /* False only if no function of the module can be the user's, so that its lines need not be read to tell. */
 bool my_code_may_be_in(struct my_code *mine, module_id module);

@@ -31,5 +31,3 @@ struct my_code {
     bool is_by_executable;   /* no function qualifies by its source */
     const char *description; /* NULL until it is asked for */
 };
-
-void my_code_count_votes(struct my_code *mine);

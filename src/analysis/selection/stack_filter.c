@@ -5,6 +5,8 @@
 #include "analysis/selection/stack_view.h"
 #include "base/containers/bulk.h"
 
+#include <string.h>
+
 /* Once an expression has given up, nothing more is matched: each further try could take as long again. */
 static bool matches_function(struct selection *selection, const struct filter *filter, function_id function)
 {
@@ -21,8 +23,11 @@ static bool matches_function(struct selection *selection, const struct filter *f
 
 static void keep_stacks(struct selection *selection, const bool *marks, bool kept_mark)
 {
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < selection->stack_count; i++)
+    const bool *first_dropped = memchr(marks, !kept_mark, selection->stack_count);
+    if (!first_dropped)
+        return;
+    uint32_t kept = (uint32_t)(first_dropped - marks);
+    for (uint32_t i = kept; i < selection->stack_count; i++)
         if (marks[i] == kept_mark)
             selection->stacks[kept++] = selection->stacks[i];
     selection->stack_count = kept;
@@ -110,26 +115,38 @@ void selection_follow_symbols(struct selection *selection)
 /* The second element is its branch mark, in case the stacks are branch histories. */
 static const frame_id not_my_code[] = {NOT_MY_CODE_FRAME, {0}};
 
+struct hiding {
+    struct selection *selection;
+    const atomic_bool *cancel;
+    bool *is_shown; /* by stack */
+};
+
 /* A sample with no frame left has no caller to be charged to. With my code it is gathered under a frame of
  * its own, so that the whole stays the same; otherwise it goes. */
+static void mark_shown_stacks(void *data, unsigned part G_GNUC_UNUSED, struct span span)
+{
+    const struct hiding *hiding = data;
+    const struct stack_view view = stack_view_of(hiding->selection, KEY_FUNCTION);
+    const bool gathers = scope_find_filter(&hiding->selection->scope, FILTER_MY_CODE);
+    struct stack_position position;
+    for (uint32_t i = span.start; i < span.end && !is_cancelled_at(hiding->cancel, i); i++) {
+        struct weighted_stack *stack = &hiding->selection->stacks[i];
+        prefetch_ahead(stack->frames, 2);
+        hiding->is_shown[i] = stack_view_first(&view, stack, TOWARD_CALLERS, &position);
+        if (!hiding->is_shown[i] && gathers) {
+            stack->frames = not_my_code;
+            stack->depth = 1;
+            hiding->is_shown[i] = stack_view_first(&view, stack, TOWARD_CALLERS, &position);
+        }
+    }
+}
+
 static void replace_hidden_stacks(struct selection *selection, const atomic_bool *cancel)
 {
-    const struct stack_view view = stack_view_of(selection, KEY_FUNCTION);
-    const bool gathers = scope_find_filter(&selection->scope, FILTER_MY_CODE);
-    uint32_t kept = 0;
-    struct stack_position position;
-    for (uint32_t i = 0; i < selection->stack_count && !is_cancelled_at(cancel, i); i++) {
-        struct weighted_stack stack = selection->stacks[i];
-        bool is_shown = stack_view_first(&view, &stack, TOWARD_CALLERS, &position);
-        if (!is_shown && gathers) {
-            stack.frames = not_my_code;
-            stack.depth = 1;
-            is_shown = stack_view_first(&view, &stack, TOWARD_CALLERS, &position);
-        }
-        if (is_shown)
-            selection->stacks[kept++] = stack;
-    }
-    selection->stack_count = kept;
+    g_autofree bool *is_shown = g_new0(bool, (size_t)selection->stack_count + 1);
+    parallel_for(selection->parallelism, selection->stack_count, mark_shown_stacks,
+                 &(struct hiding){selection, cancel, is_shown});
+    keep_stacks(selection, is_shown, true);
 }
 
 void selection_hide_functions(struct selection *selection, const atomic_bool *cancel)

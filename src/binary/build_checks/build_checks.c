@@ -41,6 +41,9 @@ static bool is_in_go_table(struct binary *binary, uint64_t address)
 
 static unsigned check_dwarf(struct binary *binary, uint64_t address, unsigned wanted)
 {
+    /* Go compresses its DWARF, and this spares inflating it. */
+    if (is_in_go_table(binary, address) && binary_go_program(binary)->is_known_optimized)
+        return 0;
     struct dwarf_store *store = binary_dwarf_store(binary);
     if (!store)
         return atomic_load(&binary->damage) || is_in_go_table(binary, address) ? 0 : CODE_FAULT_NO_DEBUG_INFO;

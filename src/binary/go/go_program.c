@@ -1,5 +1,7 @@
 #include "binary/go/go_program.h"
 
+#include <string.h>
+
 /* Places in the runtime's "moduledata", in words. That of the inline trees moves between releases of one
  * format, so it is found by trying. */
 enum { MODULE_NAMES = 1, MODULE_TEXT = 22, MODULE_FIRST_TRIED = 38, MODULE_WORDS = 48 };
@@ -139,9 +141,22 @@ static bool find_table(struct go_program *program)
     return false;
 }
 
+static bool has_text(struct cursor bytes, const char *text)
+{
+    return cursor_left(&bytes) && memmem(bytes.at, cursor_left(&bytes), text, strlen(text));
+}
+
+/* Since 1.18 the go command lists a build's settings, and only -gcflags can turn optimization off. */
+static bool has_default_flags(const struct elf_file *file)
+{
+    const struct elf_section *section = elf_file_section(file, ".go.buildinfo");
+    const struct cursor settings = section ? elf_section_cursor(file, section) : (struct cursor){0};
+    return has_text(settings, "build\t-compiler=gc\n") && !has_text(settings, "build\t-gcflags=");
+}
+
 struct go_program *go_program_new(const struct elf_file *file)
 {
-    struct go_program program = {.file = file};
+    struct go_program program = {.file = file, .is_known_optimized = has_default_flags(file)};
     return find_table(&program) ? g_memdup2(&program, sizeof program) : NULL;
 }
 

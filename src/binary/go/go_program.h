@@ -10,6 +10,7 @@ struct go_program {
     const struct elf_file *file;
     struct pclntab table;
     uint64_t inline_trees; /* what a function's `inline_tree` counts from */
+    bool is_known_optimized;
 };
 
 /* NULL if the file has no table that can be used. Free it with g_free. */

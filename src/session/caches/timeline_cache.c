@@ -86,13 +86,35 @@ static bool update_window(struct timeline_cache *cache, const struct time_axis *
     return parts->busy != NULL;
 }
 
+static bool have_one_order(const GArray *left, const GArray *right)
+{
+    bool is_same = left->len == right->len;
+    for (guint i = 0; is_same && i < left->len; i++)
+        is_same = thread_key_equal(g_array_index(left, struct lane, i).thread,
+                                   g_array_index(right, struct lane, i).thread);
+    return is_same;
+}
+
+/* Cells take a pass over their lanes' samples, so they are kept while the lanes stay in their places. */
+static void order_lanes(struct timeline_cache *cache)
+{
+    struct timeline *parts = &cache->parts;
+    g_autoptr(GArray) before = parts->lanes;
+    parts->lanes = lanes_order_for_window(cache->source->lanes, &parts->axis);
+    if (!before || !have_one_order(before, parts->lanes))
+        g_clear_pointer(&parts->cells, g_free);
+}
+
 /* A build has thousands of threads, so only those that can be in sight with the cursor's get cells. */
 static void fill_cells(struct timeline_cache *cache, uint32_t cursor, uint32_t most_lanes)
 {
     struct timeline *parts = &cache->parts;
     const size_t columns = parts->axis.columns;
-    parts->drawn =
-        (struct span){cursor - MIN(cursor, most_lanes), MIN(cursor + most_lanes + 1, parts->lanes->len)};
+    const struct span drawn = {cursor - MIN(cursor, most_lanes),
+                               MIN(cursor + most_lanes + 1, parts->lanes->len)};
+    if (parts->cells && drawn.start == parts->drawn.start && drawn.end == parts->drawn.end)
+        return;
+    parts->drawn = drawn;
     parts->cells = g_renew(struct lane_cell, parts->cells, (parts->drawn.end - parts->drawn.start) * columns);
     for (uint32_t i = parts->drawn.start; i < parts->drawn.end; i++)
         lanes_fill_cells(tracks_find(cache->source->drawn, timeline_lane(parts, i)->thread), &parts->axis,
@@ -148,8 +170,7 @@ bool timeline_cache_update(struct timeline_cache *cache, const struct request *r
     const struct time_axis axis = axis_for(cache, request);
     if (!update_window(cache, &axis, cancel))
         return false;
-    g_clear_pointer(&parts->lanes, g_array_unref);
-    parts->lanes = lanes_order_for_window(cache->source->lanes, &axis);
+    order_lanes(cache);
     const uint32_t cursor = timeline_cursor_lane(parts, &request->position.timeline);
     parts->charted = cursor == NO_INDEX ? timeline_find_lane(parts, cache->source->main_thread) : cursor;
     fill_cells(cache, cursor == NO_INDEX ? 0 : cursor, request->viewport.timeline_lanes);
