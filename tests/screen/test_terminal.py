@@ -79,8 +79,9 @@ class Loading(ScreenTest):
 
     def test_random_keys_and_sizes_during_a_load(self):
         chance = random.Random(int(os.environ.get("SEED", "1")))
-        keys = [*"hjklgG+eECHiILsavw12345[]mcunNfFxXrtdK!?=}{P*Az()U<>VOTMBD~", "Space", "Tab", "Enter", "BSpace",
-                "NPage", "PPage", "/ f1 Enter", "% 3 Enter", "S comm,sym Enter", "S srcline Enter", ": cpu=0 Enter"]
+        keys = [*"hjklgG+eECHiILsavw0123456[]mcunNfFxXrtdK!?=}{P*Az()U<>VOTMBD~Jb#$&@^-", "Space", "Tab", "Enter",
+                "BSpace", "NPage", "PPage", "/ f1 Enter", "% 3 Enter", "S comm,sym Enter", "S srcline Enter",
+                ": cpu=0 Enter", "S category Enter"]
         feed = self.open_feed()
         self.start("feed")
         for turn in range(int(os.environ.get("STRESS_ROUNDS", "40"))):
