@@ -190,6 +190,14 @@ static int compare_new_selves(const void *left_node, const void *right_node)
     return order ? order : COMPARE(left, right);
 }
 
+static bool is_bare_address(const struct frame_symbols *symbols, const struct node *node)
+{
+    const struct site *site = &symbols->sites[node->site.index];
+    return !symbols->address_of_frame[site->frame.index].has_symbol &&
+           !profile_frame(symbols->profile, site->frame)->input_levels &&
+           !frame_symbols_line(symbols, site->line)->file;
+}
+
 static void choose_lines(struct findings *findings, struct tree *tree)
 {
     g_autoptr(GPtrArray) lines = g_ptr_array_new();
@@ -211,7 +219,10 @@ static void choose_lines(struct findings *findings, struct tree *tree)
         findings->lines_for_half += sum < mine - sum;
         sum += self;
     }
-    findings->is_flat = findings->count && findings->items->row.percent < notable_percent;
+    if (findings->count && findings->items->row.percent < notable_percent) {
+        findings->is_scattered = is_bare_address(tree->symbols, g_ptr_array_index(lines, 0));
+        findings->is_flat = !findings->is_scattered;
+    }
 }
 
 static struct cost sum_function(struct findings *findings, const struct tree *tree, function_id function)

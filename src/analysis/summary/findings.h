@@ -40,6 +40,7 @@ struct findings {
     double my_percent;       /* of the samples that have any of it in their stacks */
     uint32_t lines_for_half; /* how many of the user's lines it takes to make up half of that */
     bool is_flat;            /* no line stands out */
+    bool is_scattered; /* none does, but the costliest are bare addresses, which may be one function's */
     uint32_t count;
     /* The costliest lines. In a comparison: those that changed most. */
     struct finding items[MOST_FINDINGS];

@@ -241,6 +241,8 @@ static void describe_findings(struct summary_writer *writer)
     const char *what = findings->items->row.place ? "line" : "function";
     g_autofree char *heading =
         !findings->count ? g_strdup("No sample is in your code.")
+        : findings->is_scattered
+            ? g_strdup("Your costliest code has no names, so one hot function may be spread over many rows.")
         : findings->is_flat
             ? g_strdup_printf("The profile is flat: no %s of yours has more than %s, "
                               "and it takes %s to reach half of your code's share.",
