@@ -38,15 +38,15 @@ class MyCode(ProgramTest):
         self.assertIn(self.ask(*words)["my_code"], self.output(*words))
 
     def test_bare_addresses_do_not_make_a_profile_flat(self):
-        for names, is_flat in ((False, False), (True, True)):
+        for has_names in (False, True):
             profile = Profile(("cpu", "nanoseconds"))
             app = profile.mapping("/absent/app")
             for address in range(1, 41):
-                levels = [(f"f{address}", "", 0)] if names else []
+                levels = [(f"f{address}", "", 0)] if has_names else []
                 profile.sample([profile.location(*levels, mapping=app, address=0x1000 + address)], 1)
             self.write("perf.data", profile.encode())
-            self.assertEqual(self.ask("summary")["is_flat"], is_flat)
-            self.assertIn("The profile is flat" if is_flat else "has no names", self.output("summary"))
+            self.assertEqual(self.ask("summary")["is_flat"], has_names)
+            self.assertIn("The profile is flat" if has_names else "has no names", self.output("summary"))
 
     def test_a_row_of_the_lines_view(self):
         rows = self.ask("report", "--view", "lines")["rows"]

@@ -235,22 +235,28 @@ static void describe_finding(struct summary_writer *writer, const struct finding
         describe_callers(writer, finding);
 }
 
+static char *heading_of_findings(const struct findings *findings)
+{
+    if (!findings->count)
+        return g_strdup("No sample is in your code.");
+    if (findings->is_scattered)
+        return g_strdup(
+            "Your costliest code has no names, so one hot function may be spread over many rows.");
+    const char *what = findings->items->row.place ? "line" : "function";
+    if (findings->is_flat)
+        return g_strdup_printf("The profile is flat: no %s of yours has more than %s, "
+                               "and it takes %s to reach half of your code's share.",
+                               what, format_percent(ceil(findings->items->row.percent * 10 - 1e-9) / 10).text,
+                               format_count(findings->lines_for_half).text);
+    return g_strdup_printf("Your costliest %ss, with the libraries that they call. "
+                           "A share is the most that a change can save.",
+                           what);
+}
+
 static void describe_findings(struct summary_writer *writer)
 {
     const struct findings *findings = writer->findings;
-    const char *what = findings->items->row.place ? "line" : "function";
-    g_autofree char *heading =
-        !findings->count ? g_strdup("No sample is in your code.")
-        : findings->is_scattered
-            ? g_strdup("Your costliest code has no names, so one hot function may be spread over many rows.")
-        : findings->is_flat
-            ? g_strdup_printf("The profile is flat: no %s of yours has more than %s, "
-                              "and it takes %s to reach half of your code's share.",
-                              what, format_percent(ceil(findings->items->row.percent * 10 - 1e-9) / 10).text,
-                              format_count(findings->lines_for_half).text)
-            : g_strdup_printf("Your costliest %ss, with the libraries that they call. "
-                              "A share is the most that a change can save.",
-                              what);
+    g_autofree char *heading = heading_of_findings(findings);
     add_blank(writer);
     add_paragraph(writer, SUMMARY_HEADING, 0, heading);
     for (writer->finding = 0; writer->finding < findings->count; writer->finding++)

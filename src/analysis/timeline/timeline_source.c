@@ -1,6 +1,5 @@
 #include "analysis/timeline/timeline_source.h"
 
-#include "analysis/my_code/my_code.h"
 #include "profile/thread_history.h"
 
 static bool is_critical_path(const struct event *event)
@@ -59,10 +58,8 @@ struct timeline_source *timeline_source_new(struct snapshot *snapshot, struct fr
 {
     struct timeline_source *source = g_new0(struct timeline_source, 1);
     source->selection = selection_new(snapshot, symbols, scope, event, parallelism, cancel);
-    if (source->selection) {
+    if (source->selection)
         add_tracks(source, cancel);
-        my_code_count_votes(source->selection->my_code);
-    }
     if (is_cancelled(cancel))
         g_clear_pointer(&source, timeline_source_free);
     return source;

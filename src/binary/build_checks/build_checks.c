@@ -41,12 +41,13 @@ static bool is_in_go_table(struct binary *binary, uint64_t address)
 
 static unsigned check_dwarf(struct binary *binary, uint64_t address, unsigned wanted)
 {
+    const bool is_go = is_in_go_table(binary, address);
     /* Go compresses its DWARF, and this spares inflating it. */
-    if (is_in_go_table(binary, address) && binary_go_program(binary)->is_known_optimized)
+    if (is_go && binary_go_program(binary)->is_known_optimized)
         return 0;
     struct dwarf_store *store = binary_dwarf_store(binary);
     if (!store)
-        return atomic_load(&binary->damage) || is_in_go_table(binary, address) ? 0 : CODE_FAULT_NO_DEBUG_INFO;
+        return atomic_load(&binary->damage) || is_go ? 0 : CODE_FAULT_NO_DEBUG_INFO;
     const bool is_settled = unit_summary_covers(store, address) &&
                             (!(wanted & CODE_FAULT_UNOPTIMIZED) || is_plainly_optimized(store, address));
     return is_settled ? 0 : check_unit(store, address, wanted);

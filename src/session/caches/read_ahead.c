@@ -1,5 +1,6 @@
 #include "session/caches/read_ahead.h"
 
+#include "analysis/my_code/my_code.h"
 #include "analysis/rows/search.h"
 #include "analysis/rows/walk.h"
 
@@ -111,8 +112,9 @@ static void prepare_timeline(struct timeline_cache *timeline, const struct reque
     const struct data_version version = {workspace->snapshot, workspace->symbols.naming_version,
                                          workspace->symbols.detail_version};
     if (shape_traits(&request->query.shape)->layout != LAYOUT_TIMELINE &&
-        workspace->snapshot->sample_count <= MOST_TIMELINE_SAMPLES)
-        timeline_cache_prepare(timeline, &request->query, version, cancel);
+        workspace->snapshot->sample_count <= MOST_TIMELINE_SAMPLES &&
+        timeline_cache_prepare(timeline, &request->query, version, cancel))
+        my_code_count_votes(timeline->source->selection->my_code);
 }
 
 static void follow_request(struct read_ahead *ahead, const struct request *request,
