@@ -49,9 +49,7 @@ static inline const uint8_t *cursor_take_array(struct cursor *cursor, uint64_t c
 static inline struct cursor cursor_slice(struct cursor *cursor, uint64_t size)
 {
     const uint8_t *start = cursor_take(cursor, size);
-    struct cursor slice = cursor_over(start, start ? size : 0, cursor->swap);
-    slice.failed = cursor->failed;
-    return slice;
+    return (struct cursor){start, start ? cursor->at : NULL, cursor->swap, cursor->failed};
 }
 
 static inline uint16_t load_u16(const uint8_t *bytes, bool swap)

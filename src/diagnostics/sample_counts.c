@@ -66,11 +66,15 @@ static void take_new_samples(struct sample_counts *counts, const struct snapshot
     const uint32_t sample_count = snapshot->sample_count;
     g_autofree struct sample_count *of_context = sample_counts_of_contexts(snapshot);
     for (uint32_t i = counts->counted; i < sample_count; i++) {
+        const struct sample *sample = store_sample(counts->store, i);
+        prefetch_ahead(sample, 1);
+        const struct sample_count count = of_context[sample->context.index];
+        if (!count.samples)
+            continue;
         if (i + 2 * PREFETCH_DISTANCE < sample_count) {
             prefetch(ends_of_sample(counts, i + 2 * PREFETCH_DISTANCE));
             prefetch(&counts->of_leaf[ends_of_sample(counts, i + PREFETCH_DISTANCE)->leaf]);
         }
-        const struct sample_count count = of_context[store_sample(counts->store, i)->context.index];
         const struct stack_ends ends = *ends_of_sample(counts, i);
         add_count(&counts->of_leaf[ends.leaf], count);
         if (ends.is_truncated)

@@ -247,7 +247,8 @@ static bool scale_up(uint64_t *weight, unsigned decimals)
 }
 
 /* Totals stay below 2^63, so that no later sum or difference of weights can overflow. */
-static bool add_to_totals(struct event *event, enum side side, uint64_t weight, const struct context *context)
+static ALWAYS_INLINE bool add_to_totals(struct event *event, enum side side, uint64_t weight,
+                                        const struct context *context)
 {
     const uint16_t decimals = context->decimals;
     if (G_UNLIKELY(decimals > event->decimals)) {
@@ -264,8 +265,8 @@ static bool add_to_totals(struct event *event, enum side side, uint64_t weight, 
     return true;
 }
 
-static inline bool count_sample(struct event *event, enum side side, const struct new_sample *sample,
-                                GError **error)
+static ALWAYS_INLINE bool count_sample(struct event *event, enum side side, const struct new_sample *sample,
+                                       GError **error)
 {
     if (sample->context.flags & CONTEXT_HISTORY) {
         event->has_history = true;
@@ -280,15 +281,33 @@ static inline bool count_sample(struct event *event, enum side side, const struc
                      event->decimals || sample->context.decimals ? " units of their last decimal" : "");
 }
 
-static context_id intern_context(struct builder *builder, const struct context *context)
+/* The input and the flags are passed beside the context, and its fields are compared one by one, because
+ * copying fields that were just written stalls the processor. */
+static ALWAYS_INLINE bool is_same_context(const struct context *known, const struct context *context,
+                                          uint32_t input, uint8_t flags)
 {
+    _Static_assert(sizeof *known == 40, "every field is compared");
+    return known->comm == context->comm && known->pid == context->pid && known->input == input &&
+           known->tid == context->tid && known->flags == flags && known->cpu == context->cpu &&
+           known->decimals == context->decimals && known->event.index == context->event.index &&
+           known->truncation == context->truncation && known->labels.index == context->labels.index &&
+           known->state == context->state && known->extra_samples == context->extra_samples;
+}
+
+static ALWAYS_INLINE context_id intern_context(struct builder *builder, const struct context *context,
+                                               uint8_t flags)
+{
+    const uint32_t input = builder_input_index(builder);
     const uint32_t mixed = (uint32_t)context->tid + ((uint32_t)context->cpu << 22) +
                            (context->event.index << 17) + (context->state << 13) + context->labels.index * 97;
     struct recent_context *recent =
         &builder->recent_contexts[mixed * 0x9e3779b1U >> (32 - RECENT_CONTEXT_BITS)];
-    if (!recent->id_plus_one || memcmp(context, &recent->context, sizeof *context) != 0)
-        *recent = (struct recent_context){*context,
-                                          tuple_table_intern(&builder->store->contexts, context, NULL) + 1};
+    if (!recent->id_plus_one || !is_same_context(&recent->context, context, input, flags)) {
+        recent->context = *context;
+        recent->context.input = input;
+        recent->context.flags = flags;
+        recent->id_plus_one = tuple_table_intern(&builder->store->contexts, &recent->context, NULL) + 1;
+    }
     return (context_id){recent->id_plus_one - 1};
 }
 
@@ -320,12 +339,9 @@ static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const s
                                                 GError **error)
 {
     struct input *input = current_input(builder);
-    struct context context = sample->context;
-    context.input = builder_input_index(builder);
-    context.flags |= input->side == SIDE_BASE ? CONTEXT_BASE : 0;
-
-    struct event *event = summary_event(&builder->summary, context.event);
-    const enum side side = context.flags & CONTEXT_BASE ? SIDE_BASE : SIDE_NEW;
+    const uint8_t flags = sample->context.flags | (input->side == SIDE_BASE ? CONTEXT_BASE : 0);
+    struct event *event = summary_event(&builder->summary, sample->context.event);
+    const enum side side = flags & CONTEXT_BASE ? SIDE_BASE : SIDE_NEW;
     if (!count_sample(event, side, sample, error) ||
         (event->is_in_sum &&
          !count_sample(summary_event(&builder->summary, event->sum_event), side, sample, error)))
@@ -333,7 +349,8 @@ static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const s
     widen_time_span(input, sample);
     struct sample *stored = column_push(&builder->store->samples);
     prefetch_for_writing((char *)stored + PREFETCH_LEAD);
-    *stored = (struct sample){sample->time, sample->weight, .context = intern_context(builder, &context)};
+    *stored = (struct sample){sample->time, sample->weight,
+                              .context = intern_context(builder, &sample->context, flags)};
     return stored;
 }
 

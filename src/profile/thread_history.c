@@ -3,6 +3,8 @@
 #include "base/containers/bulk.h"
 #include "base/containers/key_map.h"
 
+enum { PREFETCH_DISTANCE = 32 };
+
 struct context_links {
     struct thread_track *own; /* NULL for the contexts of other events */
     const struct thread_track *waker;
@@ -60,7 +62,9 @@ static void pass_over_samples(struct thread_history *history, const struct histo
                               const atomic_bool *cancel)
 {
     for (uint32_t i = source->first_sample; i < source->sample_count && !is_cancelled(cancel); i++) {
-        struct thread_track *track = history->links[store_sample(source->store, i)->context.index].own;
+        const struct sample *sample = store_sample(source->store, i);
+        prefetch_ahead(sample, 1);
+        struct thread_track *track = history->links[sample->context.index].own;
         if (track && track->samples)
             track->samples[track->count] = i;
         if (track)
@@ -150,8 +154,8 @@ const struct thread_track *thread_history_last_to_run(const struct thread_histor
 }
 
 /* The first `high` samples hold all that start before `time`. The answer is usually near their end. */
-static uint32_t seek_back(const struct thread_history *history, const struct thread_track *track,
-                          uint32_t high, uint64_t time)
+static inline uint32_t seek_back(const struct thread_history *history, const struct thread_track *track,
+                                 uint32_t high, uint64_t time)
 {
     uint32_t low = high;
     for (uint64_t step = 1; low > 0 && sample_at(history, track, low - 1)->time >= time; step *= 2) {
@@ -186,6 +190,8 @@ static const struct sample *sample_before(const struct path_walk *walk, const st
     uint32_t *passed = &walk->passed[track - walk->history->tracks];
     const uint32_t count = seek_back(walk->history, track, track->count - *passed, walk->time);
     *passed = track->count - count;
+    if (count > PREFETCH_DISTANCE)
+        prefetch(sample_at(walk->history, track, count - PREFETCH_DISTANCE));
     return count ? sample_at(walk->history, track, count - 1) : NULL;
 }
 

@@ -92,7 +92,9 @@ static void sum_span(void *data, unsigned part, struct span ids)
         uint32_t count = 0;
         for (; count < BATCH && next < sample_count; next++) {
             batch[count] = selection_source_sample(selection, next);
-            count += batch[count]->stack.index - ids.start < ids.end - ids.start;
+            prefetch_ahead(batch[count], 1);
+            const bool is_used = summing->uses[batch[count]->context.index].series_count > 0;
+            count += is_used & (batch[count]->stack.index - ids.start < ids.end - ids.start);
         }
         for (uint32_t i = 0; i < count; i++)
             prefetch(&selection->stacks[batch[i]->stack.index]);

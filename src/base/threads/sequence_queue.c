@@ -20,6 +20,7 @@ struct batch {
 struct sequence_queue {
     struct batch *batches[BATCH_COUNT]; /* a ring; the one at `handed` is being filled */
     pthread_t thread;
+    bool needs_flush; /* only the adding thread uses this, so it can look without the lock */
 
     pthread_mutex_t lock;
     pthread_cond_t has_changed;
@@ -111,6 +112,7 @@ void sequence_queue_add(struct sequence_queue *queue, struct sequence_table *tab
     prefetch_for_writing((char *)(batch->values + batch->used) + PREFETCH_LEAD + CACHE_LINE_SIZE);
     prefetch_for_writing((char *)&batch->requests[batch->count] + PREFETCH_LEAD);
     memcpy(batch->values + batch->used, values, length * sizeof *values);
+    queue->needs_flush = true;
     batch->table = table;
     batch->used += length;
     batch->requests[batch->count].length = length;
@@ -121,6 +123,9 @@ void sequence_queue_add(struct sequence_queue *queue, struct sequence_table *tab
 
 void sequence_queue_flush(struct sequence_queue *queue)
 {
+    if (!queue->needs_flush)
+        return;
+    queue->needs_flush = false;
     wait_for_backlog(queue, 0);
     intern_batch(queue->batches[queue->handed % BATCH_COUNT]);
 }

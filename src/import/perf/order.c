@@ -77,7 +77,7 @@ bool record_order_add(struct record_order *order, const uint8_t *bytes, GError *
         attribute_of_record(&order->recording->attributes, is_sample, &record.body);
     const uint64_t time = !attribute  ? 0
                           : is_sample ? sample_time(attribute, &record.body)
-                                      : trailer_read(attribute, record.body).time;
+                                      : trailer_read(attribute, &record.body).time;
     if (is_sample && attribute)
         chain_limit_preview(order->recording, attribute, &record.body);
     if (time == 0 || time == UINT64_MAX)

@@ -154,22 +154,22 @@ bool raw_sample_unpack_off_cpu(struct raw_sample *sample)
     return is_whole;
 }
 
-struct trailer trailer_read(const struct attribute *attribute, struct cursor body)
+struct trailer trailer_read(const struct attribute *attribute, const struct cursor *body)
 {
     const uint64_t fields = attribute->sample_fields;
     struct trailer trailer = {0, UNKNOWN_NUMBER, UNKNOWN_NUMBER, UNKNOWN_NUMBER};
-    if (!attribute->has_trailers || cursor_left(&body) < attribute->offsets.trailer_size)
+    if (!attribute->has_trailers || cursor_left(body) < attribute->offsets.trailer_size)
         return trailer;
-    const uint8_t *start = body.end - attribute->offsets.trailer_size;
+    const uint8_t *start = body->end - attribute->offsets.trailer_size;
     if (fields & SAMPLE_TID) {
-        trailer.pid = (int32_t)load_u32(start, body.swap);
-        trailer.tid = (int32_t)load_u32(start + sizeof(uint32_t), body.swap);
+        trailer.pid = (int32_t)load_u32(start, body->swap);
+        trailer.tid = (int32_t)load_u32(start + sizeof(uint32_t), body->swap);
         start += sizeof(uint64_t);
     }
     if (fields & SAMPLE_TIME)
-        trailer.time = load_u64(start, body.swap);
+        trailer.time = load_u64(start, body->swap);
     if (fields & SAMPLE_CPU)
-        trailer.cpu =
-            (int32_t)load_u32(body.end - sizeof(uint64_t) * (fields & SAMPLE_IDENTIFIER ? 2 : 1), body.swap);
+        trailer.cpu = (int32_t)load_u32(body->end - sizeof(uint64_t) * (fields & SAMPLE_IDENTIFIER ? 2 : 1),
+                                        body->swap);
     return trailer;
 }

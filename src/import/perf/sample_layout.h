@@ -53,7 +53,7 @@ struct trailer {
     int32_t cpu;
 };
 
-struct trailer trailer_read(const struct attribute *attribute, struct cursor body);
+struct trailer trailer_read(const struct attribute *attribute, const struct cursor *body);
 
 static inline int32_t sample_cpu(const struct attribute *attribute, const struct cursor *body)
 {

@@ -146,7 +146,9 @@ static void add_labels(struct recording *recording, struct sample_in_hand *held)
 /* The schedule cannot wait for the user half of a deferred chain, so it gets such a stack as cut. */
 static void show_to_waits(struct recording *recording, struct sample_in_hand *held)
 {
-    struct new_sample sample = held->sample;
+    struct new_sample sample = {
+        .time = held->sample.time, .frames = held->sample.frames, .depth = held->sample.depth};
+    sample.context.truncation = held->sample.context.truncation;
     if (held->stack.shape->is_deferred) {
         held->stack.frames[sample.depth++] = TRUNCATED_FRAME;
         sample.context.truncation = TRUNCATION_LOST_CHAIN;
@@ -197,18 +199,20 @@ static inline void note_sample(struct recording *recording, const struct attribu
                             attribute_clock_period(attribute, sample->weight));
 }
 
-static inline struct new_sample sample_of(const struct batched_record *record,
-                                          const struct drafted_sample *drafted, const frame_id *frames)
+/* In place: a struct that is copied right after its fields were written stalls the processor. */
+static inline void fill_sample(struct new_sample *sample, const struct batched_record *record,
+                               const struct drafted_sample *drafted, const frame_id *frames)
 {
-    return (struct new_sample){
-        .context = {record->comm, drafted->pid, drafted->tid, drafted->cpu, record->attribute->event,
-                    .flags = drafted->shape.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0,
-                    .truncation = drafted->shape.truncation},
+    *sample = (struct new_sample){
+        .context = {record->comm, drafted->pid, drafted->tid, drafted->cpu},
         .time = drafted->time < TIME_OF_OFF_CPU_SUMS ? drafted->time : 0,
         .weight = drafted->period,
         .frames = frames,
         .depth = drafted->shape.depth,
     };
+    sample->context.event = record->attribute->event;
+    sample->context.flags = drafted->shape.walked_frame_pointers ? CONTEXT_FRAME_POINTERS : 0;
+    sample->context.truncation = drafted->shape.truncation;
 }
 
 static inline bool add_held(struct recording *recording, struct sample_in_hand *held, GError **error)
@@ -235,7 +239,7 @@ G_GNUC_NO_INLINE static bool add_unsettled(struct recording *recording, struct b
         return true;
     }
     held.attribute = batch->records[index].attribute;
-    held.sample = sample_of(&batch->records[index], drafted, held.stack.frames);
+    fill_sample(&held.sample, &batch->records[index], drafted, held.stack.frames);
     held.has_stack_id = false;
     held.has_labels = batch->records[index].has_labels;
     held.data_mapping = batch->records[index].data_mapping;
@@ -251,7 +255,8 @@ bool samples_add(struct recording *recording, struct batch *batch, uint32_t inde
     recording->longest_chain = MAX(recording->longest_chain, record->longest_chain);
     if (G_UNLIKELY(drafted->state != DRAFT_SETTLED))
         return add_unsettled(recording, batch, index, offset, error);
-    const struct new_sample sample = sample_of(record, drafted, batch->frames + *offset);
+    struct new_sample sample;
+    fill_sample(&sample, record, drafted, batch->frames + *offset);
     *offset += sample.depth;
     note_sample(recording, record->attribute, &sample);
     return builder_add_sample(recording->builder, &sample, error);

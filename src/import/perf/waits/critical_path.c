@@ -11,10 +11,10 @@ struct path_writer {
 static bool add_part(void *data, const struct sample *sample, struct time_range part)
 {
     const struct path_writer *writer = data;
-    struct context context = *store_context(writer->samples->store, sample->context);
-    context.event = writer->event;
-    wall_samples_add(writer->samples, &context, part.start, part.end - part.start,
-                     wall_samples_move_stack(writer->samples, sample->stack));
+    struct new_sample added = {*store_context(writer->samples->store, sample->context), part.start,
+                               .weight = part.end - part.start};
+    added.context.event = writer->event;
+    wall_samples_add(writer->samples, &added, wall_samples_move_stack(writer->samples, sample->stack));
     return !writer->samples->error;
 }
 

@@ -57,7 +57,7 @@ void waits_preview(struct recording *recording, const struct attribute *attribut
                    const struct record *record, uint64_t time)
 {
     const int32_t cpu = record->type == RECORD_SAMPLE ? sample_cpu(attribute, &record->body)
-                                                      : trailer_read(attribute, record->body).cpu;
+                                                      : trailer_read(attribute, &record->body).cpu;
     losses_preview(&recording->waits->schedule.losses, cpu, time, record->type == RECORD_LOST);
 }
 
@@ -218,7 +218,7 @@ void waits_take_record(struct recording *recording, const struct record *record,
     const struct attribute *attribute = attribute_of_record(&recording->attributes, false, &record->body);
     if (!time || !attribute)
         return;
-    const struct trailer trailer = trailer_read(attribute, record->body);
+    const struct trailer trailer = trailer_read(attribute, &record->body);
     struct moment at = {reach_time(recording, time), NULL, trailer.pid, trailer.tid, trailer.cpu};
     if (record->type == RECORD_SWITCH || record->type == RECORD_SWITCH_CPU_WIDE)
         take_switch(recording, record, &at);

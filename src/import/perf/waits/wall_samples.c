@@ -54,27 +54,24 @@ static stack_id stack_with_leaf(struct wall_samples *samples, struct held_stack 
     return id;
 }
 
-void wall_samples_add(struct wall_samples *samples, const struct context *context, uint64_t time,
-                      uint64_t weight, stack_id stack)
+void wall_samples_add(struct wall_samples *samples, struct new_sample *sample, stack_id stack)
 {
-    if (samples->error || !weight)
+    if (samples->error || !sample->weight)
         return;
-    const struct new_sample sample = {*context, time, weight,
-                                      .depth = store_stack(samples->builder->store, stack)->length};
-    builder_add_sample_of_stack(samples->builder, &sample, stack, &samples->error);
+    sample->depth = store_stack(samples->builder->store, stack)->length;
+    builder_add_sample_of_stack(samples->builder, sample, stack, &samples->error);
 }
 
-static struct context context_of(const struct interval_queue *queue, const struct interval *interval,
-                                 event_id event)
+static inline struct new_sample sample_of(const struct interval_queue *queue, const struct interval *interval,
+                                          event_id event)
 {
-    struct context context = queue->thread;
-    context.event = event;
-    context.cpu = interval->cpu;
-    context.flags = CONTEXT_DURATION;
-    context.truncation = interval->stack.truncation;
-    context.state = interval->state;
-    context.labels = interval->labels;
-    return context;
+    return (struct new_sample){
+        .context = {queue->thread.comm, queue->thread.pid, queue->thread.tid, interval->cpu, event,
+                    .flags = CONTEXT_DURATION, .truncation = interval->stack.truncation,
+                    .state = interval->state, .labels = interval->labels},
+        .time = interval->start,
+        .weight = interval->length,
+    };
 }
 
 static stack_id stack_of(struct wall_samples *samples, const struct interval *interval)
@@ -89,13 +86,13 @@ static void add_interval(struct wall_samples *samples, const struct interval_que
 {
     if (!interval->length)
         return;
-    struct context context = context_of(queue, interval, samples->wall_time);
+    struct new_sample sample = sample_of(queue, interval, samples->wall_time);
     const stack_id stack = stack_of(samples, interval);
-    wall_samples_add(samples, &context, interval->start, interval->length, stack);
+    wall_samples_add(samples, &sample, stack);
     samples->totals[interval->state] += interval->length;
     if (interval->state >= STATE_WAITING_CPU) {
-        context.event = samples->wait_time;
-        wall_samples_add(samples, &context, interval->start, interval->length, stack);
+        sample.context.event = samples->wait_time;
+        wall_samples_add(samples, &sample, stack);
     }
 }
 
@@ -106,9 +103,11 @@ static void add_latency(struct wall_samples *samples, struct interval_queue *que
     const uint64_t weight = (uint64_t)CLAMP(latency, 0, (double)queue->running);
     if (!weight)
         return;
-    struct context context = context_of(queue, last, samples->latency);
-    context.flags = 0;
-    wall_samples_add(samples, &context, last->start + last->length, weight, stack_of(samples, last));
+    struct new_sample sample = sample_of(queue, last, samples->latency);
+    sample.context.flags = 0;
+    sample.time += last->length;
+    sample.weight = weight;
+    wall_samples_add(samples, &sample, stack_of(samples, last));
     queue->latency -= (double)weight;
 }
 

@@ -62,9 +62,8 @@ void wall_samples_take_clock(struct wall_samples *samples, struct interval_queue
 /* Adds the queue's samples when no clock sample is to come. */
 void wall_samples_flush(struct wall_samples *samples, struct interval_queue *queue);
 
-/* Adds a sample whose stack is in the builder's present store. */
-void wall_samples_add(struct wall_samples *samples, const struct context *context, uint64_t time,
-                      uint64_t weight, stack_id stack);
+/* Adds a sample whose stack is in the builder's present store, and fills in its depth. */
+void wall_samples_add(struct wall_samples *samples, struct new_sample *sample, stack_id stack);
 
 /* A live profile gets a new store each time that it decays. Then each held stack must be moved, and last the
  * samples must follow. */
