@@ -35,6 +35,16 @@ class Labels(ReaderTest):
                 {"app": 7}, {"/etc/a": 5, "/etc/b": 2}, {"rw": 7}, {"-2": 1, "3": 6}, {"80 443": 7}, {"0xb0f": 7}])
         self.assertEqual(self.stacks("input", "--label", "result=3", "--label", "path=/etc/a"), {"app[0x10]": 4})
 
+    def test_payloads_that_recur_keep_their_own_labels(self):
+        recording, chance, expected = tracing(OPEN), random.Random(1), {}
+        paths = [f"/{folder}/{name}" for folder in ("etc", "long" * 30) for name in "abcdefghijkl"]
+        for path in chance.choices(paths, k=500):
+            text = path.encode() + b"\0"
+            fields = recording.pack("8sIIh2HQ", b"app", len(text) << 16 | 38, 0, 0, 0, 0, 0)
+            recording.sample(0x1010, period=1, raw=bytes(8) + fields + text + bytes((6 - len(text)) % 8))
+            expected[path] = expected.get(path, 0) + 1
+        self.assertEqual(self.by("path", recording.file()), expected)
+
     def test_a_field_outside_its_payload_is_missing(self):
         recording = tracing(OPEN)
         recording.sample(0x1010, raw=bytes(8) + recording.pack("8sI", b"fullname", 99 << 16 | 12))
