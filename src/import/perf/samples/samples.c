@@ -204,7 +204,7 @@ static inline void fill_sample(struct new_sample *sample, const struct batched_r
                                const struct drafted_sample *drafted, const frame_id *frames)
 {
     *sample = (struct new_sample){
-        .context = {record->comm, drafted->pid, drafted->tid, drafted->cpu},
+        .context = {.comm = record->comm, .pid = drafted->pid, .tid = drafted->tid, .cpu = drafted->cpu},
         .time = drafted->time < TIME_OF_OFF_CPU_SUMS ? drafted->time : 0,
         .weight = drafted->period,
         .frames = frames,
