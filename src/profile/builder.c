@@ -286,7 +286,7 @@ static ALWAYS_INLINE bool count_sample(struct event *event, enum side side, cons
 static ALWAYS_INLINE bool is_same_context(const struct context *known, const struct context *context,
                                           uint32_t input, uint8_t flags)
 {
-    _Static_assert(sizeof *known == 40, "every field is compared");
+    _Static_assert(sizeof *known == sizeof known->comm + 32, "every field is compared");
     return known->comm == context->comm && known->pid == context->pid && known->input == input &&
            known->tid == context->tid && known->flags == flags && known->cpu == context->cpu &&
            known->decimals == context->decimals && known->event.index == context->event.index &&

@@ -51,7 +51,7 @@ static void add_sample(struct summing *summing, const struct sample *sample)
 {
     const struct context_use *use = &summing->uses[sample->context.index];
     uint64_t weight = sample->weight;
-    if (G_UNLIKELY(summing->times) && use->series_count &&
+    if (G_UNLIKELY(summing->times) &&
         !sample_is_in_time(summing->selection->snapshot, summing->times, sample, &weight))
         return;
     for (unsigned i = 0; i < use->series_count; i++) {

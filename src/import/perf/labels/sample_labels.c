@@ -12,23 +12,11 @@ struct field_decoder {
     struct tracepoint *tracepoint;
 };
 
-/* The scheduler's tracepoints repeat a few payloads, and comparing with those is cheaper than interning. */
-enum { RECENT_PAYLOADS = 8, LONGEST_RECENT_PAYLOAD = 96 };
-
-struct recent_payload {
-    const struct tracepoint *tracepoint;
-    size_t size;
-    label_set_id labels;
-    uint8_t fields[LONGEST_RECENT_PAYLOAD];
-};
-
 struct sample_labels {
     struct builder *builder;
     GHashTable *decoders; /* by tracepoint */
     GHashTable *cgroups;  /* their paths by id */
     GByteArray *payload;
-    struct recent_payload recent[RECENT_PAYLOADS];
-    unsigned next_recent;
 };
 
 struct sample_labels *sample_labels_new(struct builder *builder)
@@ -109,27 +97,6 @@ static void add_payload(struct sample_labels *labels, struct tracepoint *tracepo
     set->payload = copy;
 }
 
-static label_set_id labels_of_payload(struct sample_labels *labels, struct tracepoint *tracepoint,
-                                      struct cursor payload)
-{
-    const uint8_t *fields = payload.at + COMMON_FIELDS_SIZE;
-    const size_t size = cursor_left(&payload) - COMMON_FIELDS_SIZE;
-    for (unsigned back = 1; back <= RECENT_PAYLOADS; back++) {
-        const struct recent_payload *recent = &labels->recent[(labels->next_recent - back) % RECENT_PAYLOADS];
-        if (recent->tracepoint == tracepoint && recent->size == size && !memcmp(recent->fields, fields, size))
-            return recent->labels;
-    }
-    struct new_label_set set = {0};
-    add_payload(labels, tracepoint, payload, &set);
-    const label_set_id id = builder_add_labels(labels->builder, &set);
-    if (size <= LONGEST_RECENT_PAYLOAD) {
-        struct recent_payload *recent = &labels->recent[labels->next_recent++ % RECENT_PAYLOADS];
-        *recent = (struct recent_payload){tracepoint, size, .labels = id};
-        memcpy(recent->fields, fields, size);
-    }
-    return id;
-}
-
 static const char *name_mapping(const char *path, uint64_t address)
 {
     if (!path)
@@ -150,10 +117,7 @@ label_set_id sample_labels_find(struct sample_labels *labels, const struct attri
     if (attribute->sample_fields & SAMPLE_ADDR && sample->data_address)
         list[set.count++] =
             (struct label){"mapping", name_mapping(data_mapping, sample->data_address), false};
-    const bool has_fields = attribute->tracepoint && cursor_left(&sample->payload) > COMMON_FIELDS_SIZE;
-    if (has_fields && !set.count)
-        return labels_of_payload(labels, attribute->tracepoint, sample->payload);
-    if (has_fields)
+    if (attribute->tracepoint && cursor_left(&sample->payload) > COMMON_FIELDS_SIZE)
         add_payload(labels, attribute->tracepoint, sample->payload, &set);
-    return set.count ? builder_add_labels(labels->builder, &set) : NO_LABELS;
+    return set.count || set.decoder ? builder_add_labels(labels->builder, &set) : NO_LABELS;
 }

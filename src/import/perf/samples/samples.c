@@ -146,19 +146,18 @@ static void add_labels(struct recording *recording, struct sample_in_hand *held)
 /* The schedule cannot wait for the user half of a deferred chain, so it gets such a stack as cut. */
 static void show_to_waits(struct recording *recording, struct sample_in_hand *held)
 {
-    struct new_sample sample = {
-        .time = held->sample.time, .frames = held->sample.frames, .depth = held->sample.depth};
-    sample.context.truncation = held->sample.context.truncation;
+    frame_id *frames = held->stack.frames;
+    uint32_t depth = held->sample.depth;
+    enum truncation truncation = held->sample.context.truncation;
     if (held->stack.shape->is_deferred) {
-        held->stack.frames[sample.depth++] = TRUNCATED_FRAME;
-        sample.context.truncation = TRUNCATION_LOST_CHAIN;
+        frames[depth++] = TRUNCATED_FRAME;
+        truncation = TRUNCATION_LOST_CHAIN;
     }
-    if (!sample.depth)
-        held->stack.frames[sample.depth++] =
-            profile_add_frame(&recording->builder->profile, UNKNOWN_MODULE, 0);
-    held->stack_id = builder_intern_stack(recording->builder, sample.frames, sample.depth);
+    if (!depth)
+        frames[depth++] = profile_add_frame(&recording->builder->profile, UNKNOWN_MODULE, 0);
+    held->stack_id = builder_intern_stack(recording->builder, frames, depth);
     held->has_stack_id = true;
-    waits_take_sample(recording, held->attribute, &held->raw, &sample, held->stack_id);
+    waits_take_sample(recording, held->attribute, &held->raw, held->sample.time, held->stack_id, truncation);
 }
 
 /* False if the record is damaged. One that could not be drafted without a new module is drafted now. */

@@ -139,24 +139,25 @@ static void take_wake_up(struct recording *recording, const struct attribute *at
 }
 
 /* An event that was recorded without call chains still has the kernel's function that switches. */
-static bool shows_caller(const struct attribute *attribute, const struct new_sample *sample)
+static bool shows_caller(const struct recording *recording, const struct attribute *attribute, stack_id stack)
 {
-    return sample->depth > 1 &&
+    return store_stack(recording->builder->store, stack)->length > 1 &&
            attribute->sample_fields & (SAMPLE_CALLCHAIN | SAMPLE_STACK_USER | SAMPLE_BRANCH_STACK);
 }
 
 void waits_take_sample(struct recording *recording, const struct attribute *attribute,
-                       const struct raw_sample *raw, const struct new_sample *sample, stack_id stack)
+                       const struct raw_sample *raw, uint64_t time, stack_id stack,
+                       enum truncation truncation)
 {
-    if (!sample->time)
+    if (!time)
         return;
     struct schedule *schedule = &recording->waits->schedule;
-    struct moment at = {reach_time(recording, sample->time), NULL, raw->pid, raw->tid, raw->cpu};
+    struct moment at = {reach_time(recording, time), NULL, raw->pid, raw->tid, raw->cpu};
     const bool is_alive = locate(recording, &at);
-    const struct held_stack held = {stack, true, sample->context.truncation};
+    const struct held_stack held = {stack, true, truncation};
     if (attribute->role == ROLE_WAKE_UP) {
         take_wake_up(recording, attribute, &at, raw->payload);
-    } else if (attribute->role == ROLE_SWITCH && is_alive && shows_caller(attribute, sample)) {
+    } else if (attribute->role == ROLE_SWITCH && is_alive && shows_caller(recording, attribute, stack)) {
         schedule_switch_sample(schedule, &at, held);
     } else if (attribute->role == ROLE_CLOCK && is_alive) {
         schedule->samples.clock_period = attribute_clock_period(attribute, raw->period);

@@ -18,7 +18,8 @@ void waits_preview(struct recording *recording, const struct attribute *attribut
 /* These take the records in time order, before the machine does. `stack` is in the builder's present store.
  */
 void waits_take_sample(struct recording *recording, const struct attribute *attribute,
-                       const struct raw_sample *raw, const struct new_sample *sample, stack_id stack);
+                       const struct raw_sample *raw, uint64_t time, stack_id stack,
+                       enum truncation truncation);
 void waits_take_record(struct recording *recording, const struct record *record, uint64_t time);
 /* Must follow each of those two. Reports a failure, and reaches a checkpoint when one is due. */
 bool waits_settle(struct recording *recording, GError **error);
