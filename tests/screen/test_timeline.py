@@ -94,6 +94,16 @@ class Sampled(ScreenTest):
         self.click(100, 13)
         self.see(r"400 samples +(main|carry)")
 
+    def test_drawing_goes_on_after_mouse_reports_that_mean_nothing(self):
+        self.open()
+        self.send_mouse(0, 100, 12)
+        self.see(r"200 samples +chop")
+        # A release, the other buttons with theirs, a release without a press, and the sideways wheel.
+        for turn, code in enumerate((3, 1, 3, 2, 3, 3, 66)):
+            self.send_mouse(code, 100, 12)
+            self.tmux("resize-window", "-x", 116 + turn, "-y", 36)
+            self.see(rf"^.{{{101 + turn}}}\? help  q quit$")
+
     def test_without_times_threads_can_still_be_chosen(self):
         self.open(SHOP)
         self.see("these samples have no times")

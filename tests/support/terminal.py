@@ -62,7 +62,11 @@ class ScreenTest(ProgramTest):
     def click(self, x, y, button=0):
         """Columns and lines count from 1. A button, unlike the wheel, is then released."""
         for code in (button, 3) if button < 3 else (button,):
-            self.tmux("send-keys", "-H", *(f"{byte:x}" for byte in (*b"\033[M", 32 + code, 32 + x, 32 + y)))
+            self.send_mouse(code, x, y)
+
+    def send_mouse(self, code, x, y):
+        """One report. Code 3 is a release."""
+        self.tmux("send-keys", "-H", *(f"{byte:x}" for byte in (*b"\033[M", 32 + code, 32 + x, 32 + y)))
 
     def find(self, pattern):
         self.press("/", pattern, "Enter")

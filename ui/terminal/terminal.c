@@ -15,7 +15,7 @@
 #include <termios.h>
 #include <unistd.h>
 
-enum { ESCAPE_DELAY_MILLISECONDS = 20, KEY_CODE_DELETE = 127 };
+enum { ESCAPE_DELAY_MILLISECONDS = 20, MOUSE_BUTTONS = 5, KEY_CODE_DELETE = 127 };
 
 struct terminal_state {
     FILE *input;
@@ -116,7 +116,11 @@ static void set_modes(struct terminal *terminal)
     typeahead(-1);
     set_escdelay(ESCAPE_DELAY_MILLISECONDS);
     mouseinterval(0);
-    mousemask(BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED, NULL);
+    /* After a report that is not in the mask, ncurses waits for more input in spite of nodelay. */
+    mmask_t reports = REPORT_MOUSE_POSITION;
+    for (int button = 1; button <= MOUSE_BUTTONS; button++)
+        reports |= NCURSES_MOUSE_MASK(button, NCURSES_BUTTON_PRESSED | NCURSES_BUTTON_RELEASED);
+    mousemask(reports, NULL);
     const char *no_colour = g_getenv("NO_COLOR");
     if (!(no_colour && no_colour[0]) && has_colors() && start_color() == OK && use_default_colors() == OK)
         terminal->colours = COLORS > 256 ? 8 : COLORS; /* beyond 256, numbers are not of a palette */
@@ -191,8 +195,11 @@ void terminal_close(struct terminal *terminal)
 static bool read_mouse(struct user_input *input)
 {
     MEVENT event;
-    if (getmouse(&event) != OK || !(event.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)))
-        return false;
+    /* Reports that came together are handed out newest first, so a press may be behind its release. */
+    do {
+        if (getmouse(&event) != OK)
+            return false;
+    } while (!(event.bstate & (BUTTON1_PRESSED | BUTTON4_PRESSED | BUTTON5_PRESSED)));
     const enum input_kind kind = event.bstate & BUTTON1_PRESSED   ? INPUT_CLICK
                                  : event.bstate & BUTTON4_PRESSED ? INPUT_WHEEL_UP
                                                                   : INPUT_WHEEL_DOWN;
