@@ -13,7 +13,9 @@ static uint64_t check_address(const struct kallsyms *kallsyms, uint64_t address)
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    struct kallsyms *kallsyms = kallsyms_parse(bytes, size);
+    FILE *file = fmemopen((void *)bytes, size, "r");
+    struct kallsyms *kallsyms = kallsyms_read(file);
+    fclose(file);
     const struct address_range *extent = kallsyms_extent(kallsyms, NULL);
     g_assert(!extent || extent->start < extent->end);
     for (uint64_t next = extent ? extent->start : 0; next; next = check_address(kallsyms, next))

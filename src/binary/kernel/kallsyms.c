@@ -1,7 +1,8 @@
 #include "binary/kernel/kallsyms.h"
 
 #include "base/compare.h"
-#include "binary/symbols/text_line.h"
+
+#include <string.h>
 
 /* The list has no sizes, so the last function before a gap would take in all that lies beyond it. */
 enum { LONGEST_FUNCTION = 1 << 18 };
@@ -17,8 +18,10 @@ struct kernel_symbol {
 struct kallsyms_line {
     uint64_t address;
     char type;
-    struct cursor name;
-    struct cursor module;
+    const char *name;
+    size_t name_length;
+    const char *module; /* with its brackets */
+    size_t module_length;
 };
 
 struct kallsyms_parser {
@@ -27,30 +30,52 @@ struct kallsyms_parser {
     struct address_range *extent;
 };
 
-static bool word_is(struct cursor word, const char *text, size_t length)
+static inline const char *skip_blanks(const char *at)
 {
-    return cursor_left(&word) == length && (!length || memcmp(word.at, text, length) == 0);
+    while (*at == ' ' || *at == '\t')
+        at++;
+    return at;
 }
 
-static bool parse_line(struct cursor text, struct kallsyms_line *line)
+static inline size_t word_length(const char *word)
 {
-    if (!text_line_hex(&text, &line->address))
+    return *word == '\n' ? 0 : strcspn(word, " \t\r\n");
+}
+
+static inline bool take_address(const char **text, uint64_t *address)
+{
+    enum { MOST_DIGITS = 16 };
+    const char *start = *text + (**text == '0' && ((*text)[1] | ' ') == 'x' ? 2 : 0), *at = start;
+    uint64_t value = 0;
+    /* No branch on the kind of digit, which cannot be predicted. Only letters have bit 6. */
+    for (; g_ascii_isxdigit(*at); at++)
+        value = value << 4 | (uint64_t)((*at & 0xf) + 9 * (*at >> 6));
+    *address = value;
+    *text = at;
+    return at > start && at - start <= MOST_DIGITS && skip_blanks(at) > at;
+}
+
+static bool parse_line(const char *text, struct kallsyms_line *line)
+{
+    if (!take_address(&text, &line->address))
         return false;
-    const struct cursor type = text_line_word(&text);
-    line->name = text_line_word(&text);
-    line->module = text_line_word(&text);
-    if (cursor_left(&type) != 1 || !cursor_left(&line->name))
+    text = skip_blanks(text);
+    line->type = *text++;
+    if (!line->type || skip_blanks(text) == text)
         return false;
-    line->type = (char)*type.at;
-    return line->address < UINT64_MAX - LONGEST_FUNCTION;
+    line->name = skip_blanks(text);
+    line->name_length = word_length(line->name);
+    line->module = skip_blanks(line->name + line->name_length);
+    line->module_length = word_length(line->module);
+    return line->name_length && line->address < UINT64_MAX - LONGEST_FUNCTION;
 }
 
 static void widen_extent(struct kallsyms_parser *parser, const struct kallsyms_line *line)
 {
-    if (!parser->extent || !word_is(line->module, parser->module->str, parser->module->len)) {
+    if (!parser->extent || line->module_length != parser->module->len ||
+        (line->module_length && memcmp(line->module, parser->module->str, line->module_length) != 0)) {
         g_string_truncate(parser->module, 0);
-        g_string_append_len(parser->module, (const char *)line->module.at,
-                            (gssize)cursor_left(&line->module));
+        g_string_append_len(parser->module, line->module, (gssize)line->module_length);
         parser->extent = g_hash_table_lookup(parser->kallsyms->extents, parser->module->str);
     }
     if (!parser->extent) {
@@ -65,11 +90,11 @@ static uint32_t add_name(struct kallsyms *kallsyms, const struct kallsyms_line *
 {
     const uint32_t offset = (uint32_t)kallsyms->names->len + 1;
     g_string_append_c(kallsyms->names, '\0');
-    g_string_append_len(kallsyms->names, (const char *)line->name.at, (gssize)cursor_left(&line->name));
+    g_string_append_len(kallsyms->names, line->name, (gssize)line->name_length);
     const char *name = kallsyms->names->str + offset;
     if (name[0] != '_' || !g_str_has_suffix(name, "text"))
         return offset;
-    if (!cursor_left(&line->module))
+    if (!line->module_length)
         g_hash_table_insert(kallsyms->landmarks, g_strdup(name),
                             g_memdup2(&line->address, sizeof line->address));
     return g_str_equal(name, "_etext") || g_str_equal(name, "_einittext") ? 0 : offset;
@@ -79,14 +104,12 @@ static void add_line(struct kallsyms_parser *parser, const struct kallsyms_line 
 {
     struct kallsyms *kallsyms = parser->kallsyms;
     struct kernel_symbol symbol = {.start = line->address};
-    const char type = g_ascii_tolower(line->type);
-    if (*line->name.at == '$')
+    const char type = line->type;
+    if (*line->name == '$')
         return;
-    if ((type == 't' || type == 'w') && kallsyms->names->len < UINT32_MAX) {
+    if ((type == 't' || type == 'T' || type == 'w' || type == 'W') && kallsyms->names->len < UINT32_MAX) {
         symbol.name = add_name(kallsyms, line);
-        symbol.binding = line->type == 'T'   ? BINDING_GLOBAL
-                         : line->type == 'W' ? BINDING_WEAK
-                                             : BINDING_LOCAL;
+        symbol.binding = type == 'T' ? BINDING_GLOBAL : type == 'W' ? BINDING_WEAK : BINDING_LOCAL;
         widen_extent(parser, line);
     }
     g_array_append_val(kallsyms->symbols, symbol);
@@ -134,19 +157,20 @@ static bool choose_among_aliases(struct kallsyms *kallsyms)
     return has_functions;
 }
 
-struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size)
+struct kallsyms *kallsyms_read(FILE *file)
 {
     struct kallsyms *kallsyms = g_new0(struct kallsyms, 1);
     kallsyms->symbols = g_array_new(FALSE, FALSE, sizeof(struct kernel_symbol));
-    kallsyms->names = g_string_sized_new(size);
+    kallsyms->names = g_string_new(NULL);
     kallsyms->extents = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     kallsyms->landmarks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GString) module = g_string_new(NULL);
     struct kallsyms_parser parser = {.kallsyms = kallsyms, .module = module};
     bool has_zeros = false;
-    for (struct cursor text = cursor_over(bytes, size, false); cursor_left(&text);) {
+    g_autofree char *text = NULL;
+    for (size_t capacity = 0; getline(&text, &capacity, file) > 0;) {
         struct kallsyms_line line;
-        if (!parse_line(text_line_next(&text), &line))
+        if (!parse_line(text, &line))
             continue;
         if (line.address)
             add_line(&parser, &line);
@@ -155,6 +179,8 @@ struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size)
     }
     sort_symbols(kallsyms->symbols);
     kallsyms->hidden = !choose_among_aliases(kallsyms) && has_zeros;
+    if (ferror(file))
+        g_clear_pointer(&kallsyms, kallsyms_free);
     return kallsyms;
 }
 

@@ -3,6 +3,8 @@
 
 #include "binary/symbols/symbol_table.h"
 
+#include <stdio.h>
+
 enum { KERNEL_PAGE_SIZE = 4096 };
 
 struct kallsyms {
@@ -13,8 +15,8 @@ struct kallsyms {
     bool hidden;           /* there are symbols, but every address is zero */
 };
 
-/* Never NULL; lines that make no sense are skipped. Keeps nothing of `bytes`. */
-struct kallsyms *kallsyms_parse(const uint8_t *bytes, size_t size);
+/* Lines that make no sense are skipped. NULL if the file cannot be read. */
+struct kallsyms *kallsyms_read(FILE *file);
 void kallsyms_free(struct kallsyms *kallsyms);
 
 /* The function that holds the address. Its name lasts as long as the list. */

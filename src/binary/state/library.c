@@ -39,14 +39,17 @@ const struct binary_settings *binary_library_settings(const struct binary_librar
     return library->settings;
 }
 
-/* Read and not mapped, because files in /proc have no size. */
 static struct kallsyms *read_kallsyms(const char *path)
 {
-    g_autofree char *text = NULL;
-    size_t size;
-    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &text, &size, NULL))
+    FILE *file = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
+    if (!file)
         return NULL;
-    return kallsyms_parse((const uint8_t *)text, size);
+    /* The default for /proc is a system call for each kilobyte. */
+    char buffer[1 << 16];
+    setvbuf(file, buffer, _IOFBF, sizeof buffer);
+    struct kallsyms *kallsyms = kallsyms_read(file);
+    fclose(file);
+    return kallsyms;
 }
 
 const struct kallsyms *binary_library_kallsyms(struct binary_library *library, const char *path)
