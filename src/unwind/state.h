@@ -3,6 +3,9 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "base/prefetch.h"
+
+#include <glib.h>
 
 enum { REGISTER_COUNT = 33, WORD_SIZE = 8 };
 
@@ -16,6 +19,7 @@ struct stack_dump {
     size_t size;
     uint64_t start;
     bool swap;
+    size_t likely_end; /* the offset at which the walk before ended, if that was in this stack; else any */
 };
 
 struct register_set {
@@ -54,6 +58,17 @@ static inline enum read_status stack_dump_read(const struct stack_dump *dump, ui
     if (status == READ_OK)
         *value = load_u64(bytes, dump->swap);
     return status;
+}
+
+/* Each step needs the one before, so left alone the dump would come in one cache miss at a time. `done` is
+ * how many of its bytes have been asked for. */
+static inline void stack_dump_prefetch(const struct stack_dump *dump, uint64_t sp, uint64_t *done)
+{
+    enum { LEAD = 2048 };
+    const uint64_t reached = MIN(sp - dump->start, dump->size);
+    const uint64_t end = MIN(reached + LEAD, reached <= dump->likely_end ? dump->likely_end : dump->size);
+    for (*done = MAX(*done, reached); *done < end; *done += CACHE_LINE_SIZE)
+        prefetch_once(dump->bytes + *done);
 }
 
 static inline void register_set_value(struct register_set *registers, unsigned number, uint64_t value)

@@ -1,18 +1,18 @@
 #include "unwind/unwinder.h"
 
-#include "base/prefetch.h"
 #include "binary/machine_code.h"
 #include "unwind/epilogue.h"
+#include "unwind/fast_walk.h"
 #include "unwind/rule_table.h"
 #include "unwind/step.h"
 
 #include <elf.h>
 
-enum { DUMP_LEAD = 2048 };
-
 struct unwinder {
     struct rule_table *rules;
     struct arena storage; /* for what the rules that it adds point to */
+    uint64_t last_sp;     /* where the last walk ended */
+    struct fast_steps fast_steps;
 };
 
 struct walk {
@@ -76,7 +76,8 @@ static bool load_sample(struct unwind_state *state, const struct target *target,
     state->pc = state->registers.entries[target->pc_register];
     state->sp = state->registers.entries[target->sp_register];
     state->pc_is_exact = true;
-    state->dump = (struct stack_dump){sample->stack, sample->stack_size, state->sp, sample->swap};
+    state->dump =
+        (struct stack_dump){sample->stack, sample->stack_size, state->sp, sample->swap, sample->stack_size};
     return (state->registers.known >> target->pc_register & state->registers.known >> target->sp_register &
             1);
 }
@@ -206,14 +207,23 @@ static const struct target *find_target(enum architecture architecture)
     return architecture == ARCHITECTURE_AARCH64 ? &target_aarch64 : NULL;
 }
 
-/* Each step needs the one before, so left alone the dump would come in one cache miss at a time. */
-static inline void prefetch_dump(struct walk *walk, const struct unwind_sample *sample)
+static const struct rule *find_caller_rule(void *data, uint64_t pc, frame_id *frame)
 {
-    const uint64_t reached = MIN(walk->state.sp - walk->state.dump.start, sample->stack_size);
-    const uint64_t end = MIN(reached + DUMP_LEAD, sample->stack_size);
-    for (walk->prefetched = MAX(walk->prefetched, reached); walk->prefetched < end;
-         walk->prefetched += CACHE_LINE_SIZE)
-        prefetch_once(sample->stack + walk->prefetched);
+    const struct walk *walk = data;
+    return walk->process->find_frame(walk->process->data, pc - 1, frame) ? &find_code(walk, *frame)->rule
+                                                                         : NULL;
+}
+
+static bool is_at_plain_call(const struct walk *walk)
+{
+    return !walk->state.pc_is_exact && !walk->pc_is_guess && !walk->state.sp_is_lower_bound;
+}
+
+static uint32_t finish_fast(struct walk *walk, frame_id *frames, uint32_t capacity)
+{
+    const struct fast_walk fast = {&walk->unwinder->fast_steps, walk->target, walk->process->stamp, walk,
+                                   find_caller_rule};
+    return fast_walk_finish(&fast, &walk->state, frames, capacity);
 }
 
 static struct unwind_result cut_short(uint32_t depth, enum truncation cause)
@@ -255,11 +265,13 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
         .unwinder = unwinder, .process = process, .target = find_target(sample->architecture)};
     if (!walk.target || !load_sample(&walk.state, walk.target, sample))
         return cut_short(0, TRUNCATION_ARCHITECTURE);
+    walk.state.dump.likely_end = MIN(unwinder->last_sp - walk.state.sp, sample->stack_size);
     uint32_t depth = 0;
     enum read_status status = READ_OK;
     const struct known_code *last = NULL;
+    bool has_tried_fast = false;
     for (frame_id frame; status == READ_OK && find_current_frame(&walk, &frame);) {
-        prefetch_dump(&walk, sample);
+        stack_dump_prefetch(&walk.state.dump, walk.state.sp, &walk.prefetched);
         struct known_code *code = find_code(&walk, frame);
         if (G_UNLIKELY(walk.pc_is_guess) && !confirm_guess(&walk, code))
             break;
@@ -268,7 +280,17 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
         last = code;
         status = step_to_caller(&walk, code, &frame);
         frames[depth++] = frame;
+        if (has_tried_fast || status != READ_OK || !is_at_plain_call(&walk))
+            continue;
+        has_tried_fast = true;
+        const uint32_t added = finish_fast(&walk, frames + depth, capacity - depth);
+        if (added) {
+            depth += added;
+            last = find_code(&walk, frames[depth - 1]);
+            status = READ_PAST_DUMP; /* which does not count against an outermost frame */
+        }
     }
+    unwinder->last_sp = walk.state.sp;
     /* Within exec, the registers are still those of the program whose memory is gone. */
     return last ? judge_end(&walk, sample, last, status, depth) : cut_short(0, TRUNCATION_SHORT_DUMP);
 }

@@ -96,7 +96,7 @@ static const char *name_frame(const struct mock_frame *frame)
 const char *mock_process_unwind(struct mock_process *process, const struct unwind_sample *sample,
                                 uint32_t capacity)
 {
-    const struct unwind_process view = {process, find_frame, find_binary};
+    const struct unwind_process view = {process, find_frame, find_binary, process->mappings->len + 1};
     process->stack = g_renew(frame_id, process->stack, capacity);
     const struct unwind_result result =
         unwinder_walk(process->unwinder, &view, sample, process->stack, capacity);

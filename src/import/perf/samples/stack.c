@@ -219,7 +219,7 @@ static void push_unwound(struct stack *stack, const struct attribute *attribute,
                          const struct raw_sample *sample)
 {
     struct recording *recording = stack->lookup.recording;
-    const struct unwind_process process = {stack, find_frame, find_binary};
+    const struct unwind_process process = {stack, find_frame, find_binary, stack->lookup.user_space->stamp};
     const struct unwind_sample dump = {
         .architecture =
             sample->register_abi == ABI_64_BIT ? architecture_of(recording, attribute) : ARCHITECTURE_OTHER,
@@ -254,7 +254,7 @@ static void insert_linked_caller(struct stack *stack, const struct attribute *at
         return;
     const uint64_t link_register = load_u64(
         sample->registers + size_of_fields(attribute->user_registers & (link_bit - 1)), recording->swap);
-    const struct unwind_process process = {stack, find_frame, find_binary};
+    const struct unwind_process process = {stack, find_frame, find_binary, stack->lookup.user_space->stamp};
     frame_id *leaf = stack->frames + stack->shape->depth - stack->shape->user_depth;
     frame_id caller;
     if (!unwinder_find_linked_caller(stack->tools->unwinder, &process, *leaf, link_register, &caller) ||
