@@ -19,7 +19,8 @@ void frame_calls_init(struct frame_calls *calls, struct symbolizer *symbolizer)
 {
     *calls = (struct frame_calls){symbolizer, .tags = g_array_new(FALSE, FALSE, sizeof(struct frame_tags)),
                                   .callees = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
-                                  .unnamed = g_array_new(FALSE, FALSE, sizeof(frame_id))};
+                                  .unnamed = g_array_new(FALSE, FALSE, sizeof(frame_id)),
+                                  .wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call))};
 }
 
 void frame_calls_deinit(struct frame_calls *calls)
@@ -27,6 +28,7 @@ void frame_calls_deinit(struct frame_calls *calls)
     g_array_unref(calls->tags);
     g_array_unref(calls->callees);
     g_array_unref(calls->unnamed);
+    g_array_unref(calls->wanted);
 }
 
 /* Tags of one module differ. Where those of two modules are equal by chance, a frame is not inferred. */
@@ -41,8 +43,8 @@ static void read_calls(struct job *job)
     g_autoptr(GHashTable) binaries = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < calls->len; i++) {
         struct wanted_call *call = &g_array_index(calls, struct wanted_call, i);
-        call->address = binary_find_callee(call->binary, call->address);
-        if (!i || call->binary != call[-1].binary)
+        call->address = call->binary ? binary_find_callee(call->binary, call->address) : 0;
+        if (call->binary && (!i || call->binary != call[-1].binary))
             g_hash_table_add(binaries, call->binary);
     }
     GHashTableIter iterator;
@@ -67,7 +69,7 @@ static void record_calls(struct job *job, bool has_run)
 
 /* The kernel's calls are not read: it patches them as it runs, and its stacks do not say where an interrupt
  * came. */
-static void take_frame(struct frame_calls *calls, frame_id id, GArray *wanted)
+static void take_frame(struct frame_calls *calls, frame_id id)
 {
     const struct frame_symbols *symbols = calls->symbolizer->symbols;
     const struct frame *frame = profile_frame(symbols->profile, id);
@@ -80,22 +82,16 @@ static void take_frame(struct frame_calls *calls, frame_id id, GArray *wanted)
         g_array_append_val(calls->unnamed, id);
         return;
     }
-    const struct frame_address *at = &symbols->address_of_frame[id.index];
-    tags->own = tag_of(frame->module, at->symbol_start);
-    const struct wanted_call call = {may_call ? symbolizer_binary(calls->symbolizer, frame->module) : NULL,
-                                     at->address, id, frame->module};
-    if (call.binary)
-        g_array_append_vals(wanted, &call, 1);
-    else
-        tags->callee = CALLEE_NONE;
+    *tags = (struct frame_tags){tag_of(frame->module, symbols->address_of_frame[id.index].symbol_start),
+                                may_call ? CALLEE_UNASKED : CALLEE_NONE};
 }
 
-static void retry_unnamed(struct frame_calls *calls, GArray *wanted)
+static void retry_unnamed(struct frame_calls *calls)
 {
     g_autoptr(GArray) unnamed = calls->unnamed;
     calls->unnamed = g_array_new(FALSE, FALSE, sizeof(frame_id));
     for (guint i = 0; i < unnamed->len; i++)
-        take_frame(calls, g_array_index(unnamed, frame_id, i), wanted);
+        take_frame(calls, g_array_index(unnamed, frame_id, i));
     calls->version += calls->unnamed->len < unnamed->len;
     calls->naming_version = calls->symbolizer->symbols->naming_version;
 }
@@ -103,17 +99,38 @@ static void retry_unnamed(struct frame_calls *calls, GArray *wanted)
 void frame_calls_update(struct frame_calls *calls)
 {
     const struct frame_symbols *symbols = calls->symbolizer->symbols;
-    g_autoptr(GArray) wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call));
     if (calls->naming_version != symbols->naming_version)
-        retry_unnamed(calls, wanted);
+        retry_unnamed(calls);
     frame_id frame = {calls->tags->len};
     g_array_set_size(calls->tags, symbols->frame_count);
     g_array_set_size(calls->callees, symbols->frame_count);
     for (; frame.index < symbols->frame_count; frame.index++)
-        take_frame(calls, frame, wanted);
-    if (!wanted->len)
+        take_frame(calls, frame);
+}
+
+static void want_call(struct frame_calls *calls, frame_id id)
+{
+    const struct frame_symbols *symbols = calls->symbolizer->symbols;
+    const module_id module = profile_frame(symbols->profile, id)->module;
+    const struct wanted_call call = {symbolizer_binary(calls->symbolizer, module),
+                                     symbols->address_of_frame[id.index].address, id, module};
+    g_array_append_val(calls->wanted, call);
+    frame_calls_tags(calls, id)->callee = CALLEE_UNKNOWN;
+}
+
+void frame_calls_want(struct frame_calls *calls, const frame_id *frames, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (frame_calls_tags(calls, frames[i])->callee == CALLEE_UNASKED)
+            want_call(calls, frames[i]);
+}
+
+void frame_calls_dispatch(struct frame_calls *calls)
+{
+    if (!calls->wanted->len)
         return;
-    const struct call_job job = {{read_calls, record_calls}, calls, g_steal_pointer(&wanted)};
+    const struct call_job job = {{read_calls, record_calls}, calls, calls->wanted};
+    calls->wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call));
     calls->jobs_awaited++;
     worker_pool_submit(calls->symbolizer->workers, g_memdup2(&job, sizeof job), AT_ONCE);
 }

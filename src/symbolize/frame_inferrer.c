@@ -152,8 +152,10 @@ static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks
         /* One test for both, since which of them holds cannot be predicted. */
         if (G_LIKELY(MIN(callee ^ own, callee ^ CALLEE_NONE) == 0))
             continue;
-        if (callee == CALLEE_UNKNOWN || own == OWN_UNKNOWN)
+        if (callee == CALLEE_UNKNOWN || callee == CALLEE_UNASKED || own == OWN_UNKNOWN) {
+            frame_calls_want(&inferrer->calls, frames + i, length - i);
             return false;
+        }
         const frame_id missing = recall_missing_frame(inferrer, frames[i], frames[i - 1]);
         if (missing.index == NOTHING_MISSING.index)
             continue;
@@ -261,6 +263,7 @@ void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapsho
     if (inferrer->waited_since != inferrer->calls.version)
         retry_waiting_stacks(inferrer, inferred);
     take_new_stacks(inferrer, inferred, snapshot);
+    frame_calls_dispatch(&inferrer->calls);
 }
 
 bool frame_inferrer_is_busy(const struct frame_inferrer *inferrer)
