@@ -82,7 +82,9 @@ static void take_frame(struct frame_calls *calls, frame_id id)
         g_array_append_val(calls->unnamed, id);
         return;
     }
-    *tags = (struct frame_tags){tag_of(frame->module, symbols->address_of_frame[id.index].symbol_start),
+    *tags = (struct frame_tags){frame->input_levels
+                                    ? OWN_NONE
+                                    : tag_of(frame->module, symbols->address_of_frame[id.index].symbol_start),
                                 may_call ? CALLEE_UNASKED : CALLEE_NONE};
 }
 

@@ -9,6 +9,7 @@
 #define CALLEE_UNKNOWN (UINT32_MAX - 1) /* they are, or the call is */
 #define CALLEE_UNASKED (UINT32_MAX - 3) /* most frames are only ever leaves, whose calls do not matter */
 #define CALLEE_NONE (UINT32_MAX - 2)    /* the frame is at no call, or at one that proves nothing */
+#define OWN_NONE (UINT32_MAX - 4)       /* the input names the frame */
 
 struct frame_tags {
     uint32_t own;

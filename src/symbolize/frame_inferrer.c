@@ -26,12 +26,13 @@ struct gap {
     frame_id missing;
 };
 
-enum { RECENT_PAIR_BITS = 12, PREFETCH_DISTANCE = 8, PREFETCHED_FRAMES = 3 };
+enum { RECENT_PAIR_BITS = 13, PREFETCH_DISTANCE = 8, PREFETCHED_FRAMES = 3 };
 
-/* Two frames with a gap between them. No such caller is TRUNCATED_FRAME, so zeros make an empty one. */
+/* A caller, and the tag of the code that was found under it. No such caller is TRUNCATED_FRAME, so zeros make
+ * an empty one. */
 struct recent_pair {
     frame_id caller;
-    frame_id found;
+    uint32_t found_tag;
     frame_id missing;
 };
 
@@ -47,15 +48,15 @@ struct frame_inferrer {
     uint32_t sample_count;
     GArray *waiting;       /* stack_id: those with a frame whose symbol or call is still being read */
     uint64_t waited_since; /* the version of `calls` when they were last looked at */
-    GArray *frames;        /* frame_id: room for one stack with its inferred frames */
+    frame_id frames[2 * MAX_STACK_FRAMES]; /* room for one stack with its inferred frames */
 };
 
 struct frame_inferrer *frame_inferrer_new(struct symbolizer *symbolizer, struct profile *profile)
 {
-    struct frame_inferrer *inferrer = g_new(struct frame_inferrer, 1);
-    *inferrer =
-        (struct frame_inferrer){symbolizer, profile, .waiting = g_array_new(FALSE, FALSE, sizeof(stack_id)),
-                                .frames = g_array_new(FALSE, FALSE, sizeof(frame_id))};
+    struct frame_inferrer *inferrer = g_new0(struct frame_inferrer, 1);
+    inferrer->symbolizer = symbolizer;
+    inferrer->profile = profile;
+    inferrer->waiting = g_array_new(FALSE, FALSE, sizeof(stack_id));
     tuple_table_init(&inferrer->gaps, sizeof(struct gap_key), sizeof(struct gap));
     frame_calls_init(&inferrer->calls, symbolizer);
     return inferrer;
@@ -67,7 +68,6 @@ void frame_inferrer_free(struct frame_inferrer *inferrer)
     frame_calls_deinit(&inferrer->calls);
     tuple_table_deinit(&inferrer->gaps);
     g_array_unref(inferrer->waiting);
-    g_array_unref(inferrer->frames);
     g_free(inferrer);
 }
 
@@ -123,12 +123,13 @@ static frame_id find_missing_frame(struct frame_inferrer *inferrer, frame_id cal
 }
 
 /* A few gaps are in most stacks. */
-static inline frame_id recall_missing_frame(struct frame_inferrer *inferrer, frame_id caller, frame_id found)
+static inline frame_id recall_missing_frame(struct frame_inferrer *inferrer, frame_id caller, frame_id found,
+                                            uint32_t found_tag)
 {
     struct recent_pair *pair =
-        &inferrer->recent_pairs[(caller.index * 31 + found.index) * 0x9e3779b1U >> (32 - RECENT_PAIR_BITS)];
-    if (pair->caller.index != caller.index || pair->found.index != found.index)
-        *pair = (struct recent_pair){caller, found, find_missing_frame(inferrer, caller, found)};
+        &inferrer->recent_pairs[(caller.index * 31 + found_tag) * 0x9e3779b1U >> (32 - RECENT_PAIR_BITS)];
+    if (pair->caller.index != caller.index || pair->found_tag != found_tag)
+        *pair = (struct recent_pair){caller, found_tag, find_missing_frame(inferrer, caller, found)};
     return pair->missing;
 }
 
@@ -147,6 +148,7 @@ static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks
     const frame_id *frames = (const frame_id *)stack->values;
     const struct frame_tags *tags = frame_calls_tags(&inferrer->calls, (frame_id){0});
     uint32_t copied = 0;
+    frame_id *end = inferrer->frames;
     for (uint32_t i = 1, length = stack->length; i < length; i++) {
         const uint32_t own = tags[frames[i - 1].index].own, callee = tags[frames[i].index].callee;
         /* One test for both, since which of them holds cannot be predicted. */
@@ -156,18 +158,18 @@ static bool infer_frames(struct frame_inferrer *inferrer, struct inferred_stacks
             frame_calls_want(&inferrer->calls, frames + i, length - i);
             return false;
         }
-        const frame_id missing = recall_missing_frame(inferrer, frames[i], frames[i - 1]);
+        const frame_id missing = recall_missing_frame(inferrer, frames[i], frames[i - 1], own);
         if (missing.index == NOTHING_MISSING.index)
             continue;
-        if (!copied)
-            g_array_set_size(inferrer->frames, 0);
-        g_array_append_val(g_array_append_vals(inferrer->frames, frames + copied, i - copied), missing);
+        end = mempcpy(end, frames + copied, (i - copied) * sizeof *frames);
+        *end++ = missing;
         copied = i;
     }
-    const GArray *whole =
-        copied ? g_array_append_vals(inferrer->frames, frames + copied, stack->length - copied) : NULL;
-    if (whole && whole->len <= MAX_STACK_FRAMES)
-        inferred_stacks_add(inferred, id, (const frame_id *)whole->data, whole->len);
+    if (!copied)
+        return true;
+    end = mempcpy(end, frames + copied, (stack->length - copied) * sizeof *frames);
+    if (end - inferrer->frames <= MAX_STACK_FRAMES)
+        inferred_stacks_add(inferred, id, inferrer->frames, (uint32_t)(end - inferrer->frames));
     return true;
 }
 

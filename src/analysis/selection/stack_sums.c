@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { BATCH = 128 };
+
 /* While summing, the selection's stacks are indexed by stack id; unused slots are removed afterwards. If a
  * stack turns up again in another group or series, that sum gets a slot after all of those. */
 struct summing {
@@ -13,18 +15,20 @@ struct summing {
     const struct context_use *uses;
     const struct filter *times; /* or NULL */
     const atomic_bool *cancel;
+    bool is_plain; /* all samples count whole, for series 0 and group 0 */
     struct key_map extra_slots;
     size_t capacity;
     struct span kept[MOST_THREADS];
 };
 
-static const struct sequence *frames_of(const struct selection *selection, stack_id id)
+static inline const struct sequence *frames_of(const struct selection *selection, stack_id id)
 {
     return selection->inferred ? inferred_stacks_get(selection->inferred, id)
                                : store_stack(selection->snapshot->store, id);
 }
 
-static void point_at_frames(const struct selection *selection, struct weighted_stack *stack, stack_id id)
+static inline void point_at_frames(const struct selection *selection, struct weighted_stack *stack,
+                                   stack_id id)
 {
     const struct sequence *frames = frames_of(selection, id);
     stack->frames = (const frame_id *)frames->values;
@@ -79,27 +83,46 @@ static struct span remove_unused_slots(struct selection *selection, struct span 
     return (struct span){ids.start, end};
 }
 
-/* Each thread reads all samples, and adds those whose stack id is in its span. The slots are hit at random,
- * so a batch of them is prefetched first. */
+static inline void add_plain_sample(struct weighted_stack *stack, const struct context_use *use,
+                                    const struct sample *sample)
+{
+    stack->weight += sample->weight * use->factors[0];
+    stack->samples += use->samples;
+}
+
+/* The slots are hit at random, so a batch of them is prefetched first. */
+static void sum_batch(struct summing *summing, struct span ids, const struct sample *samples, uint32_t count)
+{
+    const struct context_use *uses = summing->uses;
+    struct weighted_stack *stacks = summing->selection->stacks;
+    const struct sample *used[BATCH];
+    uint32_t used_count = 0;
+    for (const struct sample *sample = samples; sample < samples + count; sample++) {
+        prefetch_ahead(sample, 1);
+        used[used_count] = sample;
+        used_count += (uses[sample->context.index].series_count > 0) &
+                      (sample->stack.index - ids.start < ids.end - ids.start);
+    }
+    for (uint32_t i = 0; i < used_count; i++)
+        prefetch(&stacks[used[i]->stack.index]);
+    if (summing->is_plain)
+        for (uint32_t i = 0; i < used_count; i++)
+            add_plain_sample(&stacks[used[i]->stack.index], &uses[used[i]->context.index], used[i]);
+    else
+        for (uint32_t i = 0; i < used_count; i++)
+            add_sample(summing, used[i]);
+}
+
+/* Each thread reads all samples, and adds those whose stack id is in its span. */
 static void sum_span(void *data, unsigned part, struct span ids)
 {
-    enum { BATCH = 64 };
     struct summing *summing = data;
     struct selection *selection = summing->selection;
     const uint32_t sample_count = selection_source_count(selection);
-    for (uint32_t next = 0; next < sample_count && !is_cancelled(summing->cancel);) {
-        const struct sample *batch[BATCH];
-        uint32_t count = 0;
-        for (; count < BATCH && next < sample_count; next++) {
-            batch[count] = selection_source_sample(selection, next);
-            prefetch_ahead(batch[count], 1);
-            const bool is_used = summing->uses[batch[count]->context.index].series_count > 0;
-            count += is_used & (batch[count]->stack.index - ids.start < ids.end - ids.start);
-        }
-        for (uint32_t i = 0; i < count; i++)
-            prefetch(&selection->stacks[batch[i]->stack.index]);
-        for (uint32_t i = 0; i < count; i++)
-            add_sample(summing, batch[i]);
+    for (uint32_t next = 0, count; next < sample_count && !is_cancelled(summing->cancel); next += count) {
+        count =
+            selection->followed ? 1 : (uint32_t)MIN(column_contiguous(next), MIN(sample_count - next, BATCH));
+        sum_batch(summing, ids, selection_source_sample(selection, next), count);
     }
     summing->kept[part] = remove_unused_slots(selection, ids);
 }
@@ -122,6 +145,8 @@ void selection_sum_samples(struct selection *selection, const struct context_use
     /* Extra slots are numbered in one map, which threads cannot share. */
     if (selection->scale.series_count > 1 || tuple_table_count(&selection->groups) > 1)
         parallelism.size = 1;
+    else
+        summing.is_plain = !summing.times;
     const unsigned parts = parallel_for(parallelism, id_count, sum_span, &summing);
     for (unsigned part = 0; part < parts; part++)
         append_span(selection, summing.kept[part]);

@@ -21,7 +21,7 @@ static void add_side(struct tree *tree, const bool *may_hold, enum direction dir
     const uint32_t side =
         children_add(sides, &(struct node){.rule = {NODE_FRAME, direction, 0}, .identity = direction});
     struct node *node = &sides->nodes[side];
-    int64_t inferred_votes = 0;
+    uint64_t inferred_samples = 0;
     for (uint32_t i = 0; i < tree->selection->stack_count && !is_cancelled_at(tree->cancel, i); i++) {
         const struct weighted_stack *stack = &tree->selection->stacks[i];
         struct stack_position position;
@@ -29,11 +29,12 @@ static void add_side(struct tree *tree, const bool *may_hold, enum direction dir
             continue;
         node->site = stack_view_site(&tree->stack_view, stack, position);
         node->cursor_count++;
-        inferred_votes += inferred_vote(tree->symbols, stack, position);
+        if (frame_symbols_is_inferred(tree->symbols, stack->frames[position.frame]))
+            inferred_samples += stack->samples;
         tree->routed[(*cursor_count)++] = (struct routed_cursor){{i, position}, side};
         tally_add(&children_cost(sides, side).total[stack->series], stack_tally(stack));
     }
-    node->is_inferred = inferred_votes > 0;
+    node->is_inferred = is_mostly_inferred(inferred_samples, children_cost(sides, side), sides->series_count);
 }
 
 void around_add_roots(struct tree *tree)

@@ -18,14 +18,6 @@ static uint64_t hash_of_values(const struct tuple_table *table, uint32_t index)
     return hash_bytes(tuple_table_at(table, index), table->key_size);
 }
 
-static bool is_mostly_inferred(const struct tree *tree, const struct hotspot *spot, struct cost cost)
-{
-    uint64_t samples = 0;
-    for (uint32_t i = 0; i < tree->scale.series_count; i++)
-        samples += cost.total[i].samples;
-    return spot->inferred_samples > samples / 2;
-}
-
 static struct node node_of(const struct tree *tree, uint32_t number, struct cost cost)
 {
     const struct hotspot_totals *totals = &tree->hotspots->totals;
@@ -36,7 +28,7 @@ static struct node node_of(const struct tree *tree, uint32_t number, struct cost
         .rule = {is_frame ? NODE_FRAME : NODE_GROUP, tree->root.rule.direction, 0},
         .is_hotspot = true,
         .is_inlined = is_frame && !spot->is_compiled,
-        .is_inferred = is_frame && is_mostly_inferred(tree, spot, cost),
+        .is_inferred = is_frame && is_mostly_inferred(spot->inferred_samples, cost, tree->scale.series_count),
         .site = spot->site,
         .group = spot->group,
         .code = spot->code,

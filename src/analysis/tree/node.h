@@ -95,12 +95,12 @@ static inline uint64_t edge_identity(struct edge edge)
     return child_identity(edge.key, edge.is_line, edge.is_inward);
 }
 
-/* Positive if the position is in an inferred frame. A node is marked as inferred if these sum above zero. */
-static ALWAYS_INLINE int64_t inferred_vote(const struct frame_symbols *symbols,
-                                           const struct weighted_stack *stack, struct stack_position position)
+static inline bool is_mostly_inferred(uint64_t inferred_samples, struct cost cost, uint32_t series_count)
 {
-    return frame_symbols_is_inferred(symbols, stack->frames[position.frame]) ? (int64_t)stack->samples
-                                                                             : -(int64_t)stack->samples;
+    uint64_t samples = 0;
+    for (uint32_t i = 0; i < series_count; i++)
+        samples += cost.total[i].samples;
+    return inferred_samples > samples / 2;
 }
 
 /* Moves the children's cursors into the place of the node's own, which are lost. A walk that passes each node

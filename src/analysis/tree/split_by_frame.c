@@ -2,9 +2,13 @@
 
 #include "analysis/tree/split.h"
 
+/* What the loop over cursors keeps of a child. Its node is larger, and is filled in afterwards. */
 struct child_tracker {
-    uint64_t heaviest; /* the weight of the stack that the child's site is from */
-    int64_t inferred_votes;
+    uint64_t heaviest; /* the weight of the stack that `site` is from */
+    uint64_t inferred_samples;
+    uint32_t cursor_count;
+    site_id site;
+    bool is_compiled; /* in some cursor it is not inlined */
 };
 
 /* One thread's part of a split: the children that its span of the cursors leads to. */
@@ -43,13 +47,12 @@ static uint32_t *reserve_slots(struct tree *tree, unsigned part)
     return (uint32_t *)tree->child_of_slot[part]->data;
 }
 
-static uint32_t add_child(struct partial_split *split, struct node_rule rule, uint64_t identity,
-                          bool is_inward)
+G_GNUC_NO_INLINE static uint32_t add_child(struct partial_split *split, struct node_rule rule,
+                                           uint64_t identity, bool is_inward)
 {
     const uint32_t capacity = split->children.capacity;
     const uint32_t index = children_add(
-        &split->children,
-        &(struct node){.rule = rule, .is_inlined = true, .is_inward = is_inward, .identity = identity});
+        &split->children, &(struct node){.rule = rule, .is_inward = is_inward, .identity = identity});
     if (split->children.capacity != capacity)
         split->trackers = g_renew(struct child_tracker, split->trackers, split->children.capacity);
     split->trackers[index] = (struct child_tracker){0};
@@ -57,42 +60,46 @@ static uint32_t add_child(struct partial_split *split, struct node_rule rule, ui
 }
 
 static ALWAYS_INLINE void route(const struct partition *partition, struct partial_split *split,
-                                struct span span, struct stack_view stack_view, struct node_rule rule)
+                                struct span span, struct stack_view stack_view, struct node_rule rule,
+                                uint32_t series_count)
 {
     const struct weighted_stack *stacks = partition->tree->selection->stacks;
     const struct stack_cursor *cursors = partition->node->cursors;
-    struct routed_cursor *routed = partition->tree->routed;
-    uint32_t routed_end = span.start;
+    struct routed_cursor *routed = partition->tree->routed + span.start;
     for (uint32_t i = span.start; i < span.end && !is_cancelled_at(partition->tree->cancel, i); i++) {
         cursors_prefetch(stacks, &cursors[i], span.end - i);
         const struct weighted_stack *stack = &stacks[cursors[i].stack];
+        const struct tally tally = stack_tally(stack);
+        const uint32_t series = series_count == 1 ? 0 : stack->series;
         struct stack_position position = cursors[i].position;
         struct edge edge;
         if (!node_follow(rule, &stack_view, stack, &position, &edge)) {
-            tally_add(&split->self[stack->series], stack_tally(stack));
+            tally_add(&split->self[series], tally);
             continue;
         }
         uint32_t *slot = &split->child_plus_one[slot_of(edge.key, edge.is_inward)];
         if (G_UNLIKELY(!*slot))
             *slot = add_child(split, edge_rule(rule, edge), edge_identity(edge), edge.is_inward) + 1;
         const uint32_t index = *slot - 1;
-        routed[routed_end++] = (struct routed_cursor){{cursors[i].stack, position}, index};
-
-        struct node *child = &split->children.nodes[index];
         struct child_tracker *tracker = &split->trackers[index];
         /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a slot is set only with its child. */
-        if (G_UNLIKELY(child->cursor_count++ == 0 || stack->weight > tracker->heaviest)) {
-            tracker->heaviest = stack->weight;
-            child->site = stack_view_site(&stack_view, stack, position);
+        if (G_UNLIKELY(tracker->cursor_count++ == 0 || tally.weight > tracker->heaviest)) {
+            tracker->heaviest = tally.weight;
+            tracker->site = stack_view_site(&stack_view, stack, position);
         }
-        child->is_inlined &= position.level > 0;
-        tracker->inferred_votes += inferred_vote(stack_view.symbols, stack, position);
-        const struct cost cost = children_cost(&split->children, index);
-        tally_add(&cost.total[stack->series], stack_tally(stack));
-        if (!node_follow(edge_rule(rule, edge), &stack_view, stack, &position, &edge))
-            tally_add(&cost.self[stack->series], stack_tally(stack));
+        if (position.level == 0)
+            tracker->is_compiled = true;
+        if (G_UNLIKELY(frame_symbols_is_inferred(stack_view.symbols, stack->frames[position.frame])))
+            tracker->inferred_samples += tally.samples;
+        *routed++ = (struct routed_cursor){{cursors[i].stack, position}, index};
+        const struct cost cost = cost_at(split->children.costs, series_count, index);
+        tally_add(&cost.total[series], tally);
+        /* A mask instead of a branch, because the processor cannot predict which stacks end here. */
+        const uint64_t if_self =
+            (uint64_t)node_follow(edge_rule(rule, edge), &stack_view, stack, &position, &edge) - 1;
+        tally_add(&cost.self[series], (struct tally){tally.samples & if_self, tally.weight & if_self});
     }
-    split->routed = (struct span){span.start, routed_end};
+    split->routed = (struct span){span.start, (uint32_t)(routed - partition->tree->routed)};
 }
 
 static void route_span(void *data, unsigned part, struct span span)
@@ -105,13 +112,24 @@ static void route_span(void *data, unsigned part, struct span span)
                                   .children.series_count = partition->tree->scale.series_count};
     const struct stack_view plain = stack_view_plain(stack_view.symbols, false);
     if (!stack_view_is_plain(&stack_view) || stack_view.inline_frames || rule.kind != NODE_FRAME ||
-        rule.expansions)
-        route(partition, &split, span, stack_view, rule);
+        rule.expansions || split.children.series_count > 1)
+        route(partition, &split, span, stack_view, rule, split.children.series_count);
     else if (rule.direction == TOWARD_CALLEES)
-        route(partition, &split, span, plain, (struct node_rule){NODE_FRAME, TOWARD_CALLEES, 0});
+        route(partition, &split, span, plain, (struct node_rule){NODE_FRAME, TOWARD_CALLEES, 0}, 1);
     else
-        route(partition, &split, span, plain, (struct node_rule){NODE_FRAME, TOWARD_CALLERS, 0});
+        route(partition, &split, span, plain, (struct node_rule){NODE_FRAME, TOWARD_CALLERS, 0}, 1);
     partition->parts[part] = split;
+}
+
+static void tracker_add(struct child_tracker *first, const struct child_tracker *later)
+{
+    if (first->cursor_count == 0 || later->heaviest > first->heaviest) {
+        first->heaviest = later->heaviest;
+        first->site = later->site;
+    }
+    first->cursor_count += later->cursor_count;
+    first->is_compiled |= later->is_compiled;
+    first->inferred_samples += later->inferred_samples;
 }
 
 /* Leaves `first` as if it had gone on through the span of `later`. */
@@ -126,14 +144,7 @@ static void merge_parts(struct partial_split *first, const struct partial_split 
         if (!*slot)
             *slot = add_child(first, part->rule, part->identity, part->is_inward) + 1;
         const uint32_t index = new_index[i] = *slot - 1;
-        struct node *child = &first->children.nodes[index];
-        if (child->cursor_count == 0 || later->trackers[i].heaviest > first->trackers[index].heaviest) {
-            first->trackers[index].heaviest = later->trackers[i].heaviest;
-            child->site = part->site;
-        }
-        child->cursor_count += part->cursor_count;
-        child->is_inlined &= part->is_inlined;
-        first->trackers[index].inferred_votes += later->trackers[i].inferred_votes;
+        tracker_add(&first->trackers[index], &later->trackers[i]);
         cost_add(children_cost(&first->children, index), children_cost(&later->children, i), series_count);
     }
     tallies_add(first->self, later->self, series_count);
@@ -144,8 +155,14 @@ static void merge_parts(struct partial_split *first, const struct partial_split 
 static void finish_part(struct partial_split *split)
 {
     for (uint32_t i = 0; i < split->children.count; i++) {
-        *slot_of_child(split, &split->children.nodes[i]) = 0;
-        split->children.nodes[i].is_inferred = split->trackers[i].inferred_votes > 0;
+        struct node *child = &split->children.nodes[i];
+        const struct child_tracker *tracker = &split->trackers[i];
+        *slot_of_child(split, child) = 0;
+        child->site = tracker->site;
+        child->cursor_count = tracker->cursor_count;
+        child->is_inlined = !tracker->is_compiled;
+        child->is_inferred = is_mostly_inferred(tracker->inferred_samples, children_cost(&split->children, i),
+                                                split->children.series_count);
     }
     g_free(split->trackers);
 }

@@ -15,20 +15,15 @@ void column_deinit(struct column *column)
         bulk_free(column->chunks[chunk]);
 }
 
-void *column_push(struct column *column)
+void column_extend(struct column *column, uint32_t index)
 {
-    const uint64_t shifted = (uint64_t)column->count + (1U << COLUMN_FIRST_BITS);
-    if (G_UNLIKELY(column->count == UINT32_MAX - 1))
+    const uint32_t limit = UINT32_MAX - 1;
+    if (index >= limit)
         g_error("a table passed its limit of 4 billion entries");
-    if (G_UNLIKELY((shifted & (shifted - 1)) == 0))
-        column->chunks[63 - __builtin_clzll(shifted) - COLUMN_FIRST_BITS] =
-            bulk_alloc(shifted * column->element_size);
-    return column_at(column, column->count++);
-}
-
-void *column_reach(struct column *column, uint32_t index)
-{
-    while (column->count <= index)
-        column_push(column);
-    return column_at(column, index);
+    while (column->capacity <= index) {
+        const uint64_t length = column_contiguous(column->capacity);
+        column->chunks[__builtin_ctzll(length) - COLUMN_FIRST_BITS] =
+            bulk_alloc(length * column->element_size);
+        column->capacity = (uint32_t)MIN(column->capacity + length, limit);
+    }
 }
