@@ -7,11 +7,15 @@
  * of an address in caches of their own, so this is taken about once for each frame. */
 static pthread_mutex_t frames_lock = PTHREAD_MUTEX_INITIALIZER;
 
+enum { NO_ADDER, SEVERAL_ADDERS };
+
 void profile_init(struct profile *profile)
 {
     string_pool_init(&profile->strings);
     module_table_init(&profile->modules);
     tuple_table_init(&profile->frames, sizeof(struct frame), sizeof(struct frame));
+    column_init(&profile->adders, sizeof(uint64_t));
+    profile->indexed_frames = 0;
     tuple_table_init(&profile->input_levels, sizeof(struct input_level), sizeof(struct input_level));
     sequence_table_init(&profile->level_lists);
     tuple_table_init(&profile->branch_marks, sizeof(struct branch_mark), sizeof(struct branch_mark));
@@ -27,6 +31,7 @@ void profile_deinit(struct profile *profile)
     string_pool_deinit(&profile->strings);
     tuple_table_deinit(&profile->modules);
     tuple_table_deinit(&profile->frames);
+    column_deinit(&profile->adders);
     tuple_table_deinit(&profile->input_levels);
     sequence_table_deinit(&profile->level_lists);
     tuple_table_deinit(&profile->branch_marks);
@@ -34,8 +39,29 @@ void profile_deinit(struct profile *profile)
 
 static frame_id intern_frame(struct profile *profile, struct frame frame)
 {
+    uint64_t *adder = column_reach(&profile->adders, frame.module.index);
     HOLD_LOCK(&frames_lock);
+    for (; *adder > SEVERAL_ADDERS && profile->indexed_frames < tuple_table_count(&profile->frames);
+         profile->indexed_frames++)
+        tuple_table_index(&profile->frames, profile->indexed_frames);
+    *adder = SEVERAL_ADDERS;
     return (frame_id){tuple_table_intern(&profile->frames, &frame, NULL)};
+}
+
+static frame_id push_frame(struct profile *profile, struct frame frame)
+{
+    HOLD_LOCK(&frames_lock);
+    *(struct frame *)column_push(&profile->frames.elements) = frame;
+    return (frame_id){tuple_table_count(&profile->frames) - 1};
+}
+
+frame_id profile_add_distinct_frame(struct profile *profile, module_id module, uint64_t place, uint64_t adder)
+{
+    uint64_t *known = column_reach(&profile->adders, module.index);
+    if (*known == NO_ADDER)
+        *known = adder;
+    return (*known == adder ? push_frame : intern_frame)(profile,
+                                                         (struct frame){.place = place, .module = module});
 }
 
 frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t place)
@@ -46,10 +72,7 @@ frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t p
 frame_id profile_add_inferred_frame(struct profile *profile, module_id module, uint64_t place,
                                     enum inferred_place known)
 {
-    HOLD_LOCK(&frames_lock);
-    struct frame *frame = column_push(&profile->frames.elements);
-    *frame = (struct frame){place, module, .is_inferred = true, .inferred_place = known};
-    return (frame_id){tuple_table_count(&profile->frames) - 1};
+    return push_frame(profile, (struct frame){place, module, .is_inferred = true, .inferred_place = known});
 }
 
 uint32_t profile_frame_count(const struct profile *profile)

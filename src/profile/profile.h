@@ -74,6 +74,8 @@ struct profile {
     struct string_pool strings;
     struct tuple_table modules;        /* struct code_source */
     struct tuple_table frames;         /* struct frame */
+    struct column adders;              /* uint64_t by module; see profile_add_distinct_frame */
+    uint32_t indexed_frames;           /* those after these may be missing from the index */
     struct tuple_table input_levels;   /* struct input_level */
     struct sequence_table level_lists; /* of input levels, outermost first */
     struct tuple_table branch_marks;   /* struct branch_mark; 0 is the empty one */
@@ -85,6 +87,10 @@ void profile_deinit(struct profile *profile);
 /* These copy their strings. Modules that differ only in `owner` stay apart. */
 module_id profile_add_module(struct profile *profile, const struct code_source *source, uint32_t owner);
 frame_id profile_add_frame(struct profile *profile, module_id module, uint64_t place);
+/* Like profile_add_frame, for an `adder` that never names a place twice. That is any number above 1 that no
+ * other uses. While a module has no other frames than those of one adder, they need no hashing. */
+frame_id profile_add_distinct_frame(struct profile *profile, module_id module, uint64_t place,
+                                    uint64_t adder);
 frame_id profile_add_symbolized_frame(struct profile *profile, module_id module, uint64_t place,
                                       const struct input_level *levels, uint32_t count);
 frame_id profile_add_named_frame(struct profile *profile, module_id module, const char *name);

@@ -16,13 +16,28 @@ void tuple_table_deinit(struct tuple_table *table)
     intern_index_deinit(&table->index);
 }
 
+static inline bool find(struct tuple_table *table, const void *key, struct intern_probe *probe, uint32_t *id)
+{
+    *probe = intern_index_probe(&table->index, hash_bytes(key, table->key_size));
+    while (intern_probe_next(probe, id))
+        if (memcmp(tuple_table_at(table, *id), key, table->key_size) == 0)
+            return true;
+    return false;
+}
+
+void tuple_table_index(struct tuple_table *table, uint32_t id)
+{
+    struct intern_probe probe;
+    uint32_t equal;
+    if (!find(table, tuple_table_at(table, id), &probe, &equal))
+        intern_probe_insert(&probe, id);
+}
+
 uint32_t tuple_table_intern(struct tuple_table *table, const void *key, bool *added)
 {
-    struct intern_probe probe = intern_index_probe(&table->index, hash_bytes(key, table->key_size));
+    struct intern_probe probe;
     uint32_t id = 0;
-    bool found = false;
-    while (!found && intern_probe_next(&probe, &id))
-        found = memcmp(tuple_table_at(table, id), key, table->key_size) == 0;
+    const bool found = find(table, key, &probe, &id);
     if (!found) {
         id = table->elements.count;
         memcpy(column_push(&table->elements), key, table->key_size);

@@ -17,6 +17,9 @@ void tuple_table_deinit(struct tuple_table *table);
 /* A new element is zero beyond its key, and sets `*added` if that is given. */
 uint32_t tuple_table_intern(struct tuple_table *table, const void *key, bool *added);
 
+/* Lets an element that was pushed onto `elements` be found, unless an equal one can be. */
+void tuple_table_index(struct tuple_table *table, uint32_t id);
+
 static inline void *tuple_table_at(const struct tuple_table *table, uint32_t id)
 {
     return column_at(&table->elements, id);

@@ -139,6 +139,9 @@ frame_id code_object_add_frame(struct code_objects *objects, const struct code_o
         level.name = object->key.path;
     else if (object->symbols)
         level.name = embedded_symbols_find(object->symbols, place);
-    return profile_add_symbolized_frame(&objects->builder->profile, object->module, place, &level,
-                                        level.name != NULL);
+    struct profile *profile = &objects->builder->profile;
+    return level.name ? profile_add_symbolized_frame(profile, object->module, place, &level, 1)
+                      : profile_add_distinct_frame(profile, object->module, place,
+                                                   (uint64_t)builder_input_index(objects->builder) << 32 |
+                                                       object->stamp);
 }

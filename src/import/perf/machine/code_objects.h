@@ -71,6 +71,6 @@ void code_objects_set_build_id(struct code_objects *objects, const char *path, b
 module_id code_object_module(struct code_objects *objects, struct code_object *object, int32_t pid,
                              const struct mapping *mapping);
 
-/* The object must have its module. */
+/* The object must have its module. Only once for each place. */
 frame_id code_object_add_frame(struct code_objects *objects, const struct code_object *object,
                                uint64_t place);
