@@ -7,7 +7,7 @@
 #include <malloc.h>
 #include <unistd.h>
 
-enum { LARGEST_HEAP_BLOCK = 1 << 20 };
+enum { LARGEST_HEAP_BLOCK = 1 << 18, MOST_UNTRIMMED = 1 << 20 };
 
 void complain(const char *format, ...)
 {
@@ -41,7 +41,7 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
         return false;
     /* Left alone, glibc comes to keep ever larger blocks in its heaps, where growing tables leave holes. */
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
-    mallopt(M_TRIM_THRESHOLD, LARGEST_HEAP_BLOCK);
+    mallopt(M_TRIM_THRESHOLD, MOST_UNTRIMMED);
     struct session_settings settings = *options_session(&invocation->options, first);
     settings.show_progress = isatty(STDERR_FILENO) && g_getenv("DEBUGINFOD_URLS") ? show_download : NULL;
     invocation->workspace = workspace_new(&settings);

@@ -2,7 +2,7 @@
 
 #include "base/prefetch.h"
 
-enum { PREFETCH_DISTANCE = 16 };
+enum { BATCH = 128 };
 
 /* All that counting needs of a stack, in few enough bytes to stay in the processor's cache. */
 struct stack_ends {
@@ -56,32 +56,35 @@ static void take_new_frames(struct sample_counts *counts, uint32_t frame_count)
         counts->of_leaf[counts->frame_count] = (struct sample_count){0};
 }
 
-static inline const struct stack_ends *ends_of_sample(const struct sample_counts *counts, uint32_t index)
+/* Each loop has only loads that do not depend on one another, so that their cache misses overlap. */
+static void count_batch(struct sample_counts *counts, const struct sample_count *of_context,
+                        const struct sample *samples, uint32_t count)
 {
-    return column_at(&counts->ends, store_sample(counts->store, index)->stack.index);
+    struct stack_ends ends[BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_ahead(&samples[i], 1);
+        ends[i] = *(const struct stack_ends *)column_at(&counts->ends, samples[i].stack.index);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const struct sample_count part = of_context[samples[i].context.index];
+        if (!part.samples)
+            continue;
+        add_count(&counts->of_leaf[ends[i].leaf], part);
+        if (ends[i].is_truncated)
+            add_count(&counts->truncated, part);
+        counts->total += part.samples;
+    }
 }
 
 static void take_new_samples(struct sample_counts *counts, const struct snapshot *snapshot)
 {
-    const uint32_t sample_count = snapshot->sample_count;
     g_autofree struct sample_count *of_context = sample_counts_of_contexts(snapshot);
-    for (uint32_t i = counts->counted; i < sample_count; i++) {
-        const struct sample *sample = store_sample(counts->store, i);
-        prefetch_ahead(sample, 1);
-        const struct sample_count count = of_context[sample->context.index];
-        if (!count.samples)
-            continue;
-        if (i + 2 * PREFETCH_DISTANCE < sample_count) {
-            prefetch(ends_of_sample(counts, i + 2 * PREFETCH_DISTANCE));
-            prefetch(&counts->of_leaf[ends_of_sample(counts, i + PREFETCH_DISTANCE)->leaf]);
-        }
-        const struct stack_ends ends = *ends_of_sample(counts, i);
-        add_count(&counts->of_leaf[ends.leaf], count);
-        if (ends.is_truncated)
-            add_count(&counts->truncated, count);
-        counts->total += count.samples;
+    while (counts->counted < snapshot->sample_count) {
+        const uint32_t count = (uint32_t)MIN(column_contiguous(counts->counted),
+                                             MIN(snapshot->sample_count - counts->counted, BATCH));
+        count_batch(counts, of_context, store_sample(counts->store, counts->counted), count);
+        counts->counted += count;
     }
-    counts->counted = sample_count;
 }
 
 void sample_counts_update(struct sample_counts *counts, const struct snapshot *snapshot)

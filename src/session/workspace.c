@@ -142,6 +142,8 @@ void workspace_update(struct workspace *workspace)
         take_snapshot(workspace);
     symbolizer_refresh(&workspace->symbolizer);
     frame_inferrer_update(workspace->inferrer, workspace->snapshot);
+    if (workspace->is_loaded)
+        frame_inferrer_trim(workspace->inferrer);
     if (workspace->is_loaded && !workspace->error)
         matcher_update(&workspace->matcher, workspace->snapshot, workspace_is_resolving(workspace));
     if (workspace->matcher_notes_version != workspace->matcher.notes_version)

@@ -142,7 +142,7 @@ static void push_visit(struct walker *walker, struct visit visit)
         }
     }
     if (walker->walk->is_final)
-        node_give_up_cursors(visit.node);
+        node_give_up_cursors(visit.node, &walker->tree->spare_cursors);
     g_array_append_val(walker->visits, visit);
 }
 

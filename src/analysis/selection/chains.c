@@ -41,7 +41,7 @@ void chains_deinit(struct chains *chains)
 struct stack_cursor *cursors_at_start(const struct selection *selection, const struct stack_view *stack_view,
                                       enum direction direction, uint32_t *count)
 {
-    struct stack_cursor *cursors = BULK_NEW(struct stack_cursor, (size_t)selection->stack_count + 1);
+    struct stack_cursor *cursors = bulk_alloc_resident((selection->stack_count + 1ULL) * sizeof *cursors);
     *count = 0;
     for (uint32_t i = 0; i < selection->stack_count; i++) {
         cursors[*count].stack = i;

@@ -22,7 +22,7 @@ static void detach_children(struct node *node, GArray **unfreed)
     node->is_split = false;
 }
 
-void node_give_up_cursors(struct node *node)
+void node_give_up_cursors(struct node *node, struct stack_cursor **spare)
 {
     size_t count = 0;
     for (uint32_t i = 0; node->child_cursors && i < node->child_count; i++)
@@ -33,7 +33,8 @@ void node_give_up_cursors(struct node *node)
     memcpy(node->cursors, node->child_cursors, count * sizeof *node->cursors);
     for (struct node *child = node->children; child < node->children + node->child_count; child++)
         child->cursors = node->cursors + (child->cursors - node->child_cursors);
-    g_clear_pointer(&node->child_cursors, bulk_free);
+    bulk_free(*spare);
+    *spare = g_steal_pointer(&node->child_cursors);
 }
 
 void node_unsplit(struct node *node)

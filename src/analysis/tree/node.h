@@ -104,8 +104,9 @@ static inline bool is_mostly_inferred(uint64_t inferred_samples, struct cost cos
 }
 
 /* Moves the children's cursors into the place of the node's own, which are lost. A walk that passes each node
- * once then needs no more memory for a deep path than for the root. */
-void node_give_up_cursors(struct node *node);
+ * once then needs no more memory for a deep path than for the root. The block that is left replaces
+ * `*spare`. */
+void node_give_up_cursors(struct node *node, struct stack_cursor **spare);
 
 /* Frees all below the node. */
 void node_unsplit(struct node *node);

@@ -159,7 +159,9 @@ static void hand_out_cursors(struct tree *tree, struct node *node, const struct 
     tree->bytes +=
         cursor_count * sizeof(struct stack_cursor) +
         children->count * (sizeof(struct node) + cost_length(children->series_count) * sizeof(struct tally));
-    node->child_cursors = BULK_NEW(struct stack_cursor, (size_t)cursor_count + 1);
+    const size_t size = (cursor_count + 1ULL) * sizeof *node->child_cursors;
+    node->child_cursors = size <= bulk_size(tree->spare_cursors) ? g_steal_pointer(&tree->spare_cursors)
+                                                                 : bulk_alloc_resident(size);
     struct stack_cursor *next = node->child_cursors;
     for (uint32_t i = 0; i < children->count; i++) {
         children->nodes[i].cursors = next;

@@ -59,6 +59,7 @@ void tree_free(struct tree *tree)
     for (unsigned part = 0; part < MOST_THREADS; part++)
         g_clear_pointer(&tree->child_of_slot[part], g_array_unref);
     bulk_free(tree->routed);
+    bulk_free(tree->spare_cursors);
     g_free(tree);
 }
 

@@ -46,6 +46,7 @@ struct tree {
     /* Scratch space for splitting. */
     GArray *child_of_slot[MOST_THREADS];
     struct routed_cursor *routed;
+    struct stack_cursor *spare_cursors; /* a block that a node has given up; or NULL */
 };
 
 /* NULL if `cancel`, which may be NULL, is set meanwhile. */

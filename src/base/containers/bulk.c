@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* Before each block. A cache line long, so that it does not shift the block's alignment. */
 struct bulk_header {
@@ -37,11 +38,27 @@ void *bulk_alloc(size_t size)
     return header + 1;
 }
 
+void *bulk_alloc_resident(size_t size)
+{
+    enum { SMALLEST_WORTH_A_CALL = 1 << 16 };
+    char *block = bulk_alloc(size);
+    if (size >= SMALLEST_WORTH_A_CALL) {
+        const size_t before = (uintptr_t)block % (size_t)getpagesize();
+        madvise(block - before, before + size, MADV_POPULATE_WRITE);
+    }
+    return block;
+}
+
+size_t bulk_size(const void *block)
+{
+    return block ? ((const struct bulk_header *)block)[-1].size : 0;
+}
+
 void *bulk_grow(void *block, size_t size)
 {
     void *grown = bulk_alloc(size);
     if (block)
-        memcpy(grown, block, ((struct bulk_header *)block)[-1].size);
+        memcpy(grown, block, bulk_size(block));
     bulk_free(block);
     return grown;
 }

@@ -11,6 +11,11 @@ enum { HUGE_PAGE_SIZE = 2 << 20 };
 void *bulk_alloc(size_t size);
 #define BULK_NEW(type, count) ((type *)bulk_alloc(sizeof(type) * (size_t)(count)))
 
+/* For a block whose pages will all be written soon, as a hash table's are. One system call then replaces a
+ * fault for each page, or two where a page is read first. */
+void *bulk_alloc_resident(size_t size);
+size_t bulk_size(const void *block);
+
 /* Keeps the content; what is added is zeroed. Takes NULL too, as does the next. */
 void *bulk_grow(void *block, size_t size);
 void bulk_free(void *block);

@@ -16,7 +16,7 @@ void intern_index_grow(struct intern_index *index)
 {
     const size_t old_capacity = index->slots ? (size_t)index->mask + 1 : 0;
     const size_t capacity = MAX(old_capacity * 2, FIRST_CAPACITY);
-    struct intern_slot *slots = BULK_NEW(struct intern_slot, capacity);
+    struct intern_slot *slots = bulk_alloc_resident(capacity * sizeof *slots);
     const uint32_t mask = (uint32_t)(capacity - 1);
     for (size_t old = 0; old < old_capacity; old++) {
         const struct intern_slot slot = index->slots[old];

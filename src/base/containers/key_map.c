@@ -26,7 +26,7 @@ static void grow(struct key_map *map)
     struct key_map_slot *old_slots = map->slots;
     const size_t old_capacity = old_slots ? (size_t)map->mask + 1 : 0;
     const size_t capacity = MAX(old_capacity * 2, FIRST_CAPACITY);
-    map->slots = BULK_NEW(struct key_map_slot, capacity);
+    map->slots = bulk_alloc_resident(capacity * sizeof *map->slots);
     memset(map->slots, 0xff, capacity * sizeof *map->slots);
     map->mask = (uint32_t)(capacity - 1);
     for (size_t old = 0; old < old_capacity; old++)

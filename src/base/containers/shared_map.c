@@ -31,7 +31,7 @@ static struct shared_map_table *larger_copy(struct shared_map_table *old)
 {
     const size_t old_capacity = old ? (size_t)old->mask + 1 : 0;
     const size_t capacity = old ? 2 * old_capacity : FIRST_CAPACITY;
-    struct shared_map_table *table = bulk_alloc(sizeof *table + capacity * sizeof *table->slots);
+    struct shared_map_table *table = bulk_alloc_resident(sizeof *table + capacity * sizeof *table->slots);
     table->smaller = old;
     table->mask = (uint32_t)(capacity - 1);
     for (size_t i = 0; i < old_capacity; i++)

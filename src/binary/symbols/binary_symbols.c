@@ -123,9 +123,14 @@ bool binary_is_stub(struct binary *binary, uint64_t address)
     return false;
 }
 
+static bool has_literal_names(struct binary *binary)
+{
+    return binary_files(binary)->is_go || binary_is_jitted(binary);
+}
+
 bool binary_name_is_literal(struct binary *binary, const char *name)
 {
-    return name && (binary_files(binary)->is_go || binary_is_jitted(binary)) && !name_is_mangled(name);
+    return name && has_literal_names(binary) && !name_is_mangled(name);
 }
 
 static const struct symbol_entry *find_entry(const struct binary *binary, uint64_t address)
@@ -148,7 +153,7 @@ bool binary_find_symbol(struct binary *binary, uint64_t address, struct symbol *
     const struct symbol_entry *entry = find_entry(binary, address);
     if (entry) {
         *symbol = (struct symbol){entry->name, entry->discriminator, entry->range,
-                                  binary_name_is_literal(binary, entry->name)};
+                                  entry->name && !entry->is_mangled && has_literal_names(binary)};
         return true;
     }
     const struct range_entry *unwound = range_map_find(binary_frame_index(binary), address);

@@ -1,6 +1,7 @@
 #include "binary/symbols/symbol_table.h"
 
 #include "base/compare.h"
+#include "binary/symbols/clone_suffix.h"
 
 #include <string.h>
 
@@ -43,8 +44,10 @@ static int compare_starts(const void *left, const void *right)
 
 static void add_entry(struct symbol_table *table, const struct symbol_candidate *candidate, uint64_t end)
 {
-    table->entries[table->count] =
-        (struct symbol_entry){candidate->name, candidate->file, {candidate->start, end}};
+    table->entries[table->count] = (struct symbol_entry){candidate->name,
+                                                         candidate->file,
+                                                         {candidate->start, end},
+                                                         candidate->name && name_is_mangled(candidate->name)};
     range_map_add(&table->ranges, candidate->start, end, table->count++);
 }
 

@@ -22,6 +22,7 @@ struct symbol_entry {
     const char *name;
     const char *discriminator;
     struct address_range range;
+    bool is_mangled; /* so that a look-up need not fetch the name */
 };
 
 struct symbol_table {
