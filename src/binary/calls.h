@@ -1,5 +1,5 @@
-/* What the call instructions of x86-64 and AArch64 code prove about frames that a stack lacks. Any thread,
- * but each struct belongs to one. These read code and symbols, and no DWARF except call frame information. */
+/* What the call instructions of x86-64 and AArch64 code prove about frames that a stack lacks. Any thread.
+ * These read code and symbols, and no DWARF except call frame information. */
 #pragma once
 
 #include "binary/binary.h"
@@ -26,8 +26,8 @@ bool function_interrupts_its_caller(const char *name);
 /* Whether a signal handler returns to the code there. The address above it is where the signal came. */
 bool binary_is_signal_return(struct binary *binary, uint64_t address);
 
-/* Finds out how a function can have got to another. It keeps what it has read of the code, for a batch of
- * questions. */
+/* Finds out how a function can have got to another. It keeps what it has read of the code, so the binaries
+ * must outlast it. Threads take turns with it. */
 struct call_finder;
 
 struct call_finder *call_finder_new(void);

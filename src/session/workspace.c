@@ -52,6 +52,7 @@ void workspace_free(struct workspace *workspace)
     loader_stop(workspace->loader);
     worker_pool_free(workspace->workers);
     frame_inferrer_free(workspace->inferrer);
+    line_resolver_deinit(&workspace->line_resolver);
     notes_release(workspace->notes);
     notes_release(workspace->diagnosed);
     matcher_deinit(&workspace->matcher);

@@ -1,6 +1,6 @@
 #include "symbolize/line_resolver.h"
 
-#include "base/compare.h"
+#include "base/radix_sort.h"
 #include "binary/addr2line.h"
 #include "binary/calls.h"
 
@@ -21,6 +21,7 @@ struct detail_job {
     struct job job;
     struct line_resolver *line_resolver;
     struct binary *binary;
+    struct call_finder *finder;
     uint32_t count;
     uint32_t naming_revision; /* of the module, when the job was made */
     struct wanted_frame frames[];
@@ -56,15 +57,13 @@ static void locate_inferred(struct binary *binary, struct call_finder *finder, s
 static void locate_frames(struct job *job)
 {
     struct detail_job *detail = (struct detail_job *)job;
-    struct call_finder *finder = call_finder_new();
     for (uint32_t i = 0; detail->binary && i < detail->count; i++) {
         struct wanted_frame *wanted = &detail->frames[i];
         if (!wanted->lacks_call)
             wanted->location = binary_locate(detail->binary, wanted->address);
         else if (wanted->callee.binary || wanted->callee.address)
-            locate_inferred(detail->binary, finder, wanted);
+            locate_inferred(detail->binary, detail->finder, wanted);
     }
-    call_finder_free(finder);
 }
 
 /* The call may be in a cold part of the function, which has a symbol of its own. */
@@ -109,19 +108,20 @@ static void record_frames(struct job *job, bool has_run)
     for (uint32_t i = 0; is_stale && i < detail->count; i++)
         g_array_append_val(symbolizer->symbols->wanted, detail->frames[i].frame);
     for (uint32_t i = 0; has_run && !is_stale && i < detail->count; i++) {
-        place_inferred(detail->line_resolver->symbolizer, detail->binary, &detail->frames[i]);
-        record_levels(detail->line_resolver->symbolizer, &detail->frames[i], levels);
+        place_inferred(symbolizer, detail->binary, &detail->frames[i]);
+        /* Neighbouring addresses are mostly on one line. */
+        const struct wanted_frame *wanted = &detail->frames[i];
+        if (!i || !source_locations_equal(wanted[-1].location, wanted->location) ||
+            !frame_symbols_copy_levels(symbolizer->symbols, wanted->frame, wanted[-1].frame))
+            record_levels(symbolizer, wanted, levels);
     }
 }
 
-static int compare_wanted(const void *left_frame, const void *right_frame)
+/* A saved profile's inferred frames have their calls already. */
+static bool lacks_call(const struct frame_symbols *symbols, frame_id id)
 {
-    const struct wanted_frame *left = left_frame;
-    const struct wanted_frame *right = right_frame;
-    int order = COMPARE(left->module.index, right->module.index);
-    /* Inferred frames go into the same jobs, since a job decodes each function that they call only once. */
-    order = order ? order : COMPARE(right->lacks_call, left->lacks_call);
-    return order ? order : COMPARE(left->address, right->address);
+    return symbols->address_of_frame[id.index].is_unplaced &&
+           profile_frame(symbols->profile, id)->inferred_place == INFERRED_IN_FUNCTION;
 }
 
 static struct wanted_frame describe_wanted(struct symbolizer *symbolizer, frame_id id)
@@ -129,10 +129,7 @@ static struct wanted_frame describe_wanted(struct symbolizer *symbolizer, frame_
     const struct frame_symbols *symbols = symbolizer->symbols;
     const struct frame_address *at = &symbols->address_of_frame[id.index];
     const struct frame *frame = profile_frame(symbols->profile, id);
-    struct wanted_frame wanted = {id, frame->module, at->address,
-                                  .lacks_call =
-                                      at->is_unplaced && frame->inferred_place == INFERRED_IN_FUNCTION};
-    /* A saved profile's frames have none: their calls have been sought. */
+    struct wanted_frame wanted = {id, frame->module, at->address, .lacks_call = lacks_call(symbols, id)};
     const frame_id callee = {wanted.lacks_call ? key_map_get(&symbolizer->callees, id.index)
                                                : KEY_MAP_ABSENT};
     if (callee.index != KEY_MAP_ABSENT) {
@@ -143,41 +140,75 @@ static struct wanted_frame describe_wanted(struct symbolizer *symbolizer, frame_
     return wanted;
 }
 
-static GArray *take_wanted(struct symbolizer *symbolizer)
+/* The order is by module, with the frames that lack a call first, and then by address. A job takes frames
+ * whose keys differ only in the address. The order only serves speed, so the address may lose bits. */
+enum { ADDRESS_BITS = 31 };
+
+static uint64_t order_key(const struct frame_symbols *symbols, frame_id id)
+{
+    const uint64_t kind = 2ULL * profile_frame(symbols->profile, id)->module.index + !lacks_call(symbols, id);
+    return kind << ADDRESS_BITS | (symbols->address_of_frame[id.index].address & ((1U << ADDRESS_BITS) - 1));
+}
+
+/* Returns how many of the frames it has moved to `ready`. */
+static uint32_t take_wanted(struct symbolizer *symbolizer, struct keyed_value *ready)
 {
     struct frame_symbols *symbols = symbolizer->symbols;
-    GArray *ready = g_array_new(FALSE, FALSE, sizeof(struct wanted_frame));
+    uint32_t count = 0;
     guint left = 0;
     for (guint i = 0; i < symbols->wanted->len; i++) {
         const frame_id id = g_array_index(symbols->wanted, frame_id, i);
         if (symbolizer_has_named(symbolizer, id))
-            g_array_append_vals(ready, (struct wanted_frame[]){describe_wanted(symbolizer, id)}, 1);
+            ready[count++] = (struct keyed_value){order_key(symbols, id), id.index};
         else
             g_array_index(symbols->wanted, frame_id, left++) = id;
     }
     g_array_set_size(symbols->wanted, left);
-    g_array_sort(ready, compare_wanted);
-    return ready;
+    radix_sort(ready, count);
+    return count;
+}
+
+/* Frames that lack a call stay in one job, because several would only take turns with the call finder. */
+static uint32_t count_job_frames(const struct frame_symbols *symbols, const struct keyed_value *ready,
+                                 uint32_t left)
+{
+    const uint32_t most = lacks_call(symbols, (frame_id){ready->value}) ? left : MIN(left, FRAMES_PER_JOB);
+    uint32_t count = 1;
+    while (count < most && ready[count].key >> ADDRESS_BITS == ready->key >> ADDRESS_BITS)
+        count++;
+    return count;
+}
+
+static struct detail_job *detail_job_new(struct line_resolver *line_resolver, const struct keyed_value *ready,
+                                         uint32_t count)
+{
+    struct symbolizer *symbolizer = line_resolver->symbolizer;
+    const module_id module = profile_frame(symbolizer->symbols->profile, (frame_id){ready->value})->module;
+    if (!line_resolver->finder)
+        line_resolver->finder = call_finder_new();
+    struct detail_job *job = g_malloc(sizeof *job + count * sizeof *job->frames);
+    *job = (struct detail_job){
+        {locate_frames, record_frames}, line_resolver, binary_set_get(symbolizer->binaries, module),
+        line_resolver->finder,          count,         symbolizer_naming_revision(symbolizer, module)};
+    for (uint32_t i = 0; i < count; i++)
+        job->frames[i] = describe_wanted(symbolizer, (frame_id){ready[i].value});
+    return job;
 }
 
 void line_resolver_dispatch(struct line_resolver *line_resolver)
 {
     struct symbolizer *symbolizer = line_resolver->symbolizer;
-    g_autoptr(GArray) ready = take_wanted(symbolizer);
-    const struct wanted_frame *frames = (const struct wanted_frame *)ready->data;
-    for (uint32_t first = 0, count; first < ready->len; first += count) {
-        count = 1;
-        while (count < FRAMES_PER_JOB && first + count < ready->len &&
-               frames[first + count].module.index == frames[first].module.index)
-            count++;
-        struct detail_job *job = g_malloc(sizeof *job + count * sizeof *frames);
-        *job = (struct detail_job){{locate_frames, record_frames},
-                                   line_resolver,
-                                   binary_set_get(symbolizer->binaries, frames[first].module),
-                                   count,
-                                   symbolizer_naming_revision(symbolizer, frames[first].module)};
-        memcpy(job->frames, &frames[first], count * sizeof *frames);
+    g_autofree struct keyed_value *ready = g_new(struct keyed_value, symbolizer->symbols->wanted->len);
+    const uint32_t total = take_wanted(symbolizer, ready);
+    for (uint32_t first = 0, count; first < total; first += count) {
+        count = count_job_frames(symbolizer->symbols, ready + first, total - first);
+        struct detail_job *job = detail_job_new(line_resolver, ready + first, count);
         line_resolver->frames_awaited += count;
-        worker_pool_submit(symbolizer->workers, &job->job, ready->len <= FRAMES_PER_JOB ? AT_ONCE : IN_TURN);
+        worker_pool_submit(symbolizer->workers, &job->job, total <= FRAMES_PER_JOB ? AT_ONCE : IN_TURN);
     }
+}
+
+void line_resolver_deinit(struct line_resolver *line_resolver)
+{
+    g_clear_pointer(&line_resolver->finder, call_finder_free);
 }

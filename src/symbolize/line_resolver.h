@@ -7,7 +7,11 @@
 struct line_resolver {
     struct symbolizer *symbolizer;
     uint32_t frames_awaited;
+    struct call_finder *finder; /* NULL until it is needed */
 };
+
+/* After the workers have stopped. */
+void line_resolver_deinit(struct line_resolver *line_resolver);
 
 /* Frames whose symbols are still being read stay on the list. */
 void line_resolver_dispatch(struct line_resolver *line_resolver);

@@ -171,17 +171,29 @@ void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, fun
              (struct site){function, frame_symbols_function(symbols, function)->pending_line, frame, 0});
 }
 
+/* Returns the site that the frame had until now. */
+static site_id begin_levels(struct frame_symbols *symbols, struct frame_sites *sites, uint16_t count)
+{
+    const site_id provisional = sites->first;
+    *sites = (struct frame_sites){count > 1 ? add_sites(symbols, count) : provisional, count, DETAIL_KNOWN};
+    return provisional;
+}
+
+/* A tree that was built before the levels arrived still refers to the site that the frame had then. */
+static void end_levels(struct frame_symbols *symbols, const struct frame_sites *sites, site_id provisional)
+{
+    set_site(symbols, provisional, symbols->sites[sites->first.index]);
+    symbols->detailed_count++;
+    symbols->detail_version++;
+}
+
 void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
                               const struct inline_level *levels, uint32_t count)
 {
     const struct inline_level lineless = {0};
     levels = count ? levels : &lineless;
     struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
-    const site_id provisional = sites->first;
-    sites->count = (uint16_t)CLAMP(count, 1, UINT16_MAX);
-    sites->state = DETAIL_KNOWN;
-    if (sites->count > 1)
-        sites->first = add_sites(symbols, sites->count);
+    const site_id provisional = begin_levels(symbols, sites, (uint16_t)CLAMP(count, 1, UINT16_MAX));
     for (uint32_t level = 0; level < sites->count; level++) {
         struct code_line line = {.function = level ? levels[level].function
                                                    : symbols->function_of_frame[frame.index]};
@@ -194,10 +206,25 @@ void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
         set_site(symbols, (site_id){sites->first.index + level},
                  (struct site){line.function, frame_symbols_intern_line(symbols, line), frame, level});
     }
-    /* A tree that was built before the levels arrived still refers to the site that the frame had then. */
-    set_site(symbols, provisional, symbols->sites[sites->first.index]);
-    symbols->detailed_count++;
-    symbols->detail_version++;
+    end_levels(symbols, sites, provisional);
+}
+
+bool frame_symbols_copy_levels(struct frame_symbols *symbols, frame_id frame, frame_id model)
+{
+    const struct frame_sites from = symbols->sites_of_frame[model.index];
+    if (symbols->function_of_frame[frame.index].index != symbols->function_of_frame[model.index].index)
+        return false;
+    for (uint32_t level = 0; level < from.count; level++)
+        if (!frame_symbols_own_line(symbols, (site_id){from.first.index + level})->file)
+            return false;
+    struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
+    const site_id provisional = begin_levels(symbols, sites, from.count);
+    for (uint32_t level = 0; level < from.count; level++)
+        set_site(symbols, (site_id){sites->first.index + level},
+                 (struct site){symbols->sites[from.first.index + level].function,
+                               symbols->own_lines[from.first.index + level], frame, level});
+    end_levels(symbols, sites, provisional);
+    return true;
 }
 
 bool frame_symbols_want(struct frame_symbols *symbols, frame_id frame)

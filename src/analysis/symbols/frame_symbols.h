@@ -122,6 +122,9 @@ void frame_symbols_name_frame(struct frame_symbols *symbols, frame_id frame, fun
 /* Outermost first. With no levels, the frame is known to have no lines. */
 void frame_symbols_set_levels(struct frame_symbols *symbols, frame_id frame,
                               const struct inline_level *levels, uint32_t count);
+/* For a frame with the same levels as `model`, which has just been given its own. False, and nothing is done,
+ * if their functions differ or a level has no line. */
+bool frame_symbols_copy_levels(struct frame_symbols *symbols, frame_id frame, frame_id model);
 
 /* Returns whether the frame's levels are known, and asks for them if not. */
 bool frame_symbols_want(struct frame_symbols *symbols, frame_id frame);

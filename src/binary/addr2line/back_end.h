@@ -23,6 +23,7 @@ struct back_end {
     enum locate_result (*locate)(struct back_end *self, uint64_t address, struct level_list *list);
     void (*free)(struct back_end *self);
     _Atomic(const char *) problem; /* why it last failed, if it can tell */
+    bool is_fast;                  /* asking again costs less than keeping every answer by its address */
 };
 
 /* At the cap the innermost levels give way, because level 0 has to be the function. */

@@ -26,6 +26,6 @@ static void go_free(struct back_end *self)
 struct back_end *go_back_end_new(const struct go_program *program, struct name_pool *names)
 {
     struct go_back_end *self = g_new(struct go_back_end, 1);
-    *self = (struct go_back_end){{.locate = go_locate, .free = go_free}, program, names};
+    *self = (struct go_back_end){{.locate = go_locate, .free = go_free, .is_fast = true}, program, names};
     return &self->base;
 }

@@ -56,6 +56,6 @@ struct back_end *libdw_back_end_new(struct binary *binary)
     if (!binary_dwarf_store(binary))
         return NULL;
     struct libdw_back_end *self = g_new(struct libdw_back_end, 1);
-    *self = (struct libdw_back_end){{.locate = libdw_locate, .free = libdw_free}, binary};
+    *self = (struct libdw_back_end){{.locate = libdw_locate, .free = libdw_free, .is_fast = true}, binary};
     return &self->base;
 }

@@ -61,6 +61,13 @@ static uint32_t intern_location(struct location_cache *cache, struct source_loca
     return cache->locations->len - 1;
 }
 
+struct source_location location_cache_intern(struct location_cache *cache, struct source_location location)
+{
+    HOLD_LOCK(&cache->lock);
+    const uint32_t number = intern_location(cache, location);
+    return g_array_index(cache->locations, struct source_location, number);
+}
+
 struct source_location location_cache_add(struct location_cache *cache, uint64_t address,
                                           struct source_location location)
 {

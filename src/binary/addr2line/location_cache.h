@@ -21,6 +21,7 @@ void location_cache_deinit(struct location_cache *cache);
 
 bool location_cache_find(struct location_cache *cache, uint64_t address, struct source_location *location);
 
-/* Returns the cache's own copy. */
+/* These return the cache's own copy. The first does not note an address for it. */
+struct source_location location_cache_intern(struct location_cache *cache, struct source_location location);
 struct source_location location_cache_add(struct location_cache *cache, uint64_t address,
                                           struct source_location location);

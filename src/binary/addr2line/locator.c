@@ -165,11 +165,14 @@ struct source_location binary_locate(struct binary *binary, uint64_t address)
         return jit_file_locate(binary_files(binary)->jit, address);
     struct locator *locator = ready_locator(binary);
     struct source_location location = {0};
-    if (!locator->count || location_cache_find(&locator->cache, address, &location))
+    const bool is_fast = locator->count == 1 && locator->records->back_end->is_fast;
+    if (!locator->count || (!is_fast && location_cache_find(&locator->cache, address, &location)))
         return location;
     struct level_list list;
     ask_in_turn(binary, address, &list);
-    return location_cache_add(&locator->cache, address, finish_location(binary, address, &list));
+    location = finish_location(binary, address, &list);
+    return is_fast ? location_cache_intern(&locator->cache, location)
+                   : location_cache_add(&locator->cache, address, location);
 }
 
 void locator_try_named_program(struct binary *binary, uint64_t address)

@@ -1,5 +1,6 @@
 /* Which calls of a function can have led to the next frame of a stack. A call need not go there itself: what
  * it enters leaves no frame either if that ends in a jump, or if it keeps no frame pointer. */
+#include "base/threads/lock.h"
 #include "binary/calls.h"
 #include "binary/calls/destination.h"
 #include "binary/calls/exits.h"
@@ -18,6 +19,7 @@ enum reach {
 };
 
 struct call_finder {
+    pthread_mutex_t lock;
     struct exit_table table;
 };
 
@@ -33,6 +35,7 @@ struct search {
 struct call_finder *call_finder_new(void)
 {
     struct call_finder *finder = g_new(struct call_finder, 1);
+    pthread_mutex_init(&finder->lock, NULL);
     exit_table_init(&finder->table);
     return finder;
 }
@@ -45,7 +48,7 @@ void call_finder_free(struct call_finder *finder)
 
 static bool are_one_function(const struct function_exits *left, const struct function_exits *right)
 {
-    return left && right && left->binary == right->binary &&
+    return left && right && left->binary == right->binary && left->name_hash == right->name_hash &&
            symbols_are_one_function(&left->symbol, &right->symbol);
 }
 
@@ -75,9 +78,9 @@ static enum reach follow_function(struct search *search, struct function_exits *
     search->followed[search->followed_count++] = function;
     enum reach reach = REACH_NEVER;
     for (uint32_t i = 0; i < function->count && reach != REACH_PROVEN; i++) {
-        if (function->exits[i].is_call && !function->hides_its_caller)
+        if (function->exits[i].branch.is_call && !function->hides_its_caller)
             continue;
-        const enum reach onward = judge_exit(search, &function->exits[i]);
+        const enum reach onward = judge_exit(search, exit_table_follow(search->table, function, i));
         reach = MAX(reach, onward);
     }
     return reach;
@@ -131,7 +134,8 @@ static bool add_part(struct search *search, struct candidates *candidates, struc
 static bool judge_part(struct search *search, struct candidates *candidates,
                        const struct function_exits *part)
 {
-    for (const struct exit *exit = part->exits; exit && exit < part->exits + part->count; exit++) {
+    for (uint32_t i = 0; i < part->count; i++) {
+        const struct exit *exit = exit_table_follow(search->table, part, i);
         if (are_one_function(exit->target, part)) {
             if (!add_part(search, candidates, exit->target))
                 return false;
@@ -139,12 +143,12 @@ static bool judge_part(struct search *search, struct candidates *candidates,
         }
         /* Only a function with a frame pointer can be hidden by what it calls, and still show its own caller.
          */
-        if (exit->is_call && candidates->parts[0]->hides_its_caller)
+        if (exit->branch.is_call && candidates->parts[0]->hides_its_caller)
             continue;
         search->followed_count = 0;
         const enum reach reach = judge_exit(search, exit);
         if (candidates->counts[reach]++ < MOST_LEADING_CALLS)
-            candidates->calls[reach][candidates->counts[reach] - 1] = exit->last_byte;
+            candidates->calls[reach][candidates->counts[reach] - 1] = exit->branch.last_byte;
     }
     return true;
 }
@@ -166,6 +170,7 @@ static unsigned choose_calls(const struct candidates *candidates, uint64_t calls
 unsigned call_finder_find(struct call_finder *finder, struct code_address caller, struct code_address callee,
                           uint64_t calls[MOST_LEADING_CALLS])
 {
+    HOLD_LOCK(&finder->lock);
     struct search search = {&finder->table, caller.binary, .callee_binary = callee.binary};
     search.callee = callee.binary ? exit_table_find(search.table, callee.binary, callee.address) : NULL;
     struct candidates candidates = {0};

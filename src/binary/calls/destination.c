@@ -1,5 +1,6 @@
 #include "binary/calls/destination.h"
 
+#include "base/hash.h"
 #include "binary/calls/linkage.h"
 #include "binary/state/private_fields.h"
 #include "binary/symbols/clone_suffix.h"
@@ -39,6 +40,11 @@ static size_t function_name_length(const struct symbol *symbol)
     if (!symbol->literal_name && !g_str_has_suffix(name, "@plt"))
         return name_stem_length(name);
     return strlen(name) - (g_str_has_suffix(name, GO_WRAPPER) ? strlen(GO_WRAPPER) : 0);
+}
+
+uint64_t symbol_function_hash(const struct symbol *symbol)
+{
+    return symbol->linkage_name ? hash_bytes(symbol->linkage_name, function_name_length(symbol)) : 0;
 }
 
 bool symbols_are_one_function(const struct symbol *left, const struct symbol *right)

@@ -14,3 +14,5 @@ struct destination branch_destination(struct binary *binary, const struct branch
 
 /* Counting clones, cold parts and Go's wrappers between its two calling conventions. */
 bool symbols_are_one_function(const struct symbol *left, const struct symbol *right);
+/* Equal for two symbols of which that is true. */
+uint64_t symbol_function_hash(const struct symbol *symbol);

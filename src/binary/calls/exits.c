@@ -30,7 +30,8 @@ static struct function_exits *intern_function(struct exit_table *table, struct b
     struct function_exits *function = code ? g_hash_table_lookup(table->functions, code) : NULL;
     if (code && !function) {
         function = ARENA_NEW(&table->storage, struct function_exits, 1);
-        *function = (struct function_exits){.binary = binary, .symbol = *symbol};
+        *function = (struct function_exits){
+            .binary = binary, .symbol = *symbol, .name_hash = symbol_function_hash(symbol)};
         g_hash_table_insert(table->functions, (void *)code, function);
     }
     return function;
@@ -82,9 +83,7 @@ static void read_exits(struct exit_table *table, struct function_exits *function
     for (branch_walk_init(&walk, binary, range); branch_walk_next(&walk, &branch);) {
         if (branch.operand == OPERAND_ADDRESS || stays_inside(binary, &walk, range, &branch))
             continue;
-        const struct destination to = branch_destination(binary, &branch);
-        const struct exit exit = {branch.last_byte, intern_function(table, binary, &to.function), to.import,
-                                  branch.is_call};
+        const struct exit exit = {.branch = branch};
         g_array_append_vals(exits, &exit, 1);
         has_calls |= branch.is_call;
         function->has_jumps |= !branch.is_call;
@@ -101,4 +100,17 @@ bool exit_table_read(struct exit_table *table, struct function_exits *function)
     if (function->state == EXITS_UNREAD)
         read_exits(table, function);
     return function->state == EXITS_READ;
+}
+
+const struct exit *exit_table_follow(struct exit_table *table, const struct function_exits *function,
+                                     uint32_t index)
+{
+    struct exit *exit = &function->exits[index];
+    if (!exit->is_followed) {
+        const struct destination to = branch_destination(function->binary, &exit->branch);
+        exit->target = intern_function(table, function->binary, &to.function);
+        exit->import = to.import;
+        exit->is_followed = true;
+    }
+    return exit;
 }

@@ -1,21 +1,22 @@
-/* The calls of functions, and the jumps by which they leave. A table reads each function once, and belongs to
- * one thread. */
+/* The calls of functions, and the jumps by which they leave. A table reads each function once, and serves
+ * one thread at a time. */
 #pragma once
 
 #include "base/containers/arena.h"
-#include "binary/binary.h"
+#include "binary/calls/branch_walk.h"
 
 /* With neither a target nor an import, it could lead anywhere. */
 struct exit {
-    uint64_t last_byte;
+    struct branch branch;
+    bool is_followed;              /* the rest is filled in */
     struct function_exits *target; /* the function or stub that it leads into, not yet read; or NULL */
     const char *import;            /* see struct destination */
-    bool is_call;
 };
 
 struct function_exits {
     struct binary *binary;
     struct symbol symbol;
+    uint64_t name_hash; /* equal for all the symbols of one function */
     enum { EXITS_UNREAD, EXITS_READ, EXITS_UNREADABLE } state;
     bool hides_its_caller; /* it makes calls and keeps no frame pointer */
     bool has_jumps;
@@ -36,3 +37,6 @@ void exit_table_deinit(struct exit_table *table);
 struct function_exits *exit_table_find(struct exit_table *table, struct binary *binary, uint64_t address);
 /* False if the function cannot be decoded to its end. */
 bool exit_table_read(struct exit_table *table, struct function_exits *function);
+/* One exit of a function that has been read, with where it leads. Most are never asked for. */
+const struct exit *exit_table_follow(struct exit_table *table, const struct function_exits *function,
+                                     uint32_t index);

@@ -60,6 +60,12 @@ struct prefixes {
 
 static unsigned read_prefixes(const uint8_t *code, struct prefixes *prefixes)
 {
+    /* Most instructions have only REX or nothing, and which it is cannot be predicted. */
+    const bool has_rex = FIRST_MAP[*code] == 'r';
+    if (__builtin_expect(FIRST_MAP[code[has_rex]] != 'p' && FIRST_MAP[code[has_rex]] != 'r', 1)) {
+        prefixes->has_wide_operand = has_rex & ((*code & REX_W) != 0);
+        return has_rex;
+    }
     unsigned size = 0;
     for (; size < X86_LONGEST_INSTRUCTION; size++) {
         const char form = FIRST_MAP[code[size]];
@@ -99,51 +105,49 @@ static char read_opcode(const uint8_t **at)
     return form == '8' ? 'm' : 'B';
 }
 
-/* With the SIB byte and the displacement. */
-static unsigned modrm_size(const uint8_t *at)
+/* With the SIB byte and the displacement. This and the next look up what they can, because branches on the
+ * bytes of code are mostly mispredicted. */
+static inline unsigned modrm_size(const uint8_t *at)
 {
+    static const uint8_t DISPLACEMENTS[] = {0, 1, 4, 0};
     const unsigned mod = at[0] >> 6;
-    if (mod == 3)
-        return 1;
-    const bool has_sib = (at[0] & 7) == 4;
-    const bool lacks_base = mod == 0 && (at[has_sib] & 7) == 5;
-    return 1 + has_sib + (mod == 1 ? 1 : mod == 2 || lacks_base ? 4 : 0);
+    const unsigned has_sib = (mod != 3) & ((at[0] & 7) == 4);
+    const unsigned lacks_base = (mod == 0) & ((at[has_sib] & 7) == 5);
+    return 1 + has_sib + DISPLACEMENTS[mod] + 4 * lacks_base;
 }
 
 static unsigned operands_size(char form, const uint8_t *at, struct prefixes prefixes)
 {
+    static const struct {
+        uint8_t has_modrm, bytes, has_immediate, is_rare;
+    } FORMS[128] = {
+        ['b'] = {.bytes = 1},
+        ['w'] = {.bytes = 2},
+        ['e'] = {.bytes = 3},
+        ['d'] = {.bytes = 4},
+        ['z'] = {.has_immediate = true},
+        ['m'] = {.has_modrm = true},
+        ['B'] = {.has_modrm = true, .bytes = 1},
+        ['Z'] = {.has_modrm = true, .has_immediate = true},
+        ['v'] = {.is_rare = true},
+        ['o'] = {.is_rare = true},
+        ['t'] = {.is_rare = true},
+        ['T'] = {.is_rare = true},
+        ['x'] = {.bytes = LOOKAHEAD},
+        ['p'] = {.bytes = LOOKAHEAD},
+        ['r'] = {.bytes = LOOKAHEAD},
+    };
     const unsigned immediate = prefixes.has_short_operand && !prefixes.has_wide_operand ? 2 : 4;
-    const bool is_test = !(*at & 0x30);
-    switch (form) {
-    case '.':
-        return 0;
-    case 'b':
-        return 1;
-    case 'w':
-        return 2;
-    case 'e':
-        return 3;
-    case 'd':
-        return 4;
-    case 'z':
-        return immediate;
-    case 'v':
+    const uint8_t index = (uint8_t)form;
+    if (!FORMS[index].is_rare)
+        return FORMS[index].has_modrm * modrm_size(at) + FORMS[index].bytes +
+               FORMS[index].has_immediate * immediate;
+    if (form == 'v')
         return prefixes.has_wide_operand ? 8 : immediate;
-    case 'o':
+    if (form == 'o')
         return prefixes.has_short_address ? 4 : 8;
-    case 'm':
-        return modrm_size(at);
-    case 'B':
-        return modrm_size(at) + 1;
-    case 'Z':
-        return modrm_size(at) + immediate;
-    case 't':
-        return modrm_size(at) + is_test;
-    case 'T':
-        return modrm_size(at) + (is_test ? immediate : 0);
-    default:
-        return LOOKAHEAD;
-    }
+    const bool is_test = !(*at & 0x30);
+    return modrm_size(at) + (!is_test ? 0 : form == 't' ? 1 : immediate);
 }
 
 struct x86_instruction x86_measure(const uint8_t *code, size_t available)

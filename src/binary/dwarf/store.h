@@ -32,6 +32,8 @@ struct dwarf_reader {
         *copies; /* from the address of a declaration to its range_entry; and the units that are in it */
     GHashTable *children;    /* from the address of an entry to a GArray of its children */
     GHashTable *split_files; /* from a skeleton unit to the one that leads to its .dwo file, or NULL */
+    const struct dwarf_unit *last_unit; /* whose whole root was last asked for; or NULL */
+    Dwarf_Die last_root;
 };
 
 /* Inflates nothing. NULL when the binary has no DWARF that libdw reads. */

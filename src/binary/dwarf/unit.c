@@ -135,7 +135,7 @@ static uint8_t unit_type(Dwarf_CU *unit)
     return type;
 }
 
-enum unit_root dwarf_unit_root(struct dwarf_reader *reader, const struct dwarf_unit *unit, Dwarf_Die *root)
+static enum unit_root read_root(struct dwarf_reader *reader, const struct dwarf_unit *unit, Dwarf_Die *root)
 {
     if (!dwarf_offdie(reader->handle.dwarf, unit->offset, root))
         return ROOT_UNREADABLE;
@@ -146,6 +146,21 @@ enum unit_root dwarf_unit_root(struct dwarf_reader *reader, const struct dwarf_u
         return ROOT_SKELETON_ONLY;
     *root = split;
     return ROOT_COMPLETE;
+}
+
+/* Addresses come in order, and libdw takes a lock and searches a tree for each offset. */
+enum unit_root dwarf_unit_root(struct dwarf_reader *reader, const struct dwarf_unit *unit, Dwarf_Die *root)
+{
+    if (reader->last_unit == unit) {
+        *root = reader->last_root;
+        return ROOT_COMPLETE;
+    }
+    const enum unit_root kind = read_root(reader, unit, root);
+    if (kind == ROOT_COMPLETE) {
+        reader->last_unit = unit;
+        reader->last_root = *root;
+    }
+    return kind;
 }
 
 static bool find_line_source(struct dwarf_reader *reader, Dwarf_Die *unit, struct line_source *source)

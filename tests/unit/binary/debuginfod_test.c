@@ -154,6 +154,7 @@ static void naming_init(struct naming *naming)
 static void naming_deinit(struct naming *naming)
 {
     worker_pool_free(naming->workers);
+    line_resolver_deinit(&naming->lines);
     symbolizer_deinit(&naming->symbolizer);
     frame_symbols_deinit(&naming->symbols);
     binary_set_free(naming->binaries);
