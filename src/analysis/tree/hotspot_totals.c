@@ -1,8 +1,12 @@
 #include "analysis/tree/hotspot_totals.h"
 
+#include "analysis/tree/position_slots.h"
+#include "base/containers/bulk.h"
+
 struct parallel_totals {
     const struct tree *tree;
     struct stack_view stack_view;
+    uint32_t *slots; /* NULL where a position's hotspot depends on its stack */
     struct hotspot_totals parts[MOST_THREADS];
 };
 
@@ -113,90 +117,71 @@ static void count_by_positions(struct hotspot_totals *totals, struct span span)
     }
 }
 
-/* In most queries, a frame (with inline frames, a site) counts for the same hotspot in whichever stack it is.
- * Its slot then holds all that the loop needs: the hotspot's number, above these bits. */
-enum { SLOT_IS_KNOWN = 1, SLOT_IS_SHOWN = 2, SLOT_IS_INFERRED = 4, SLOT_FLAG_BITS = 3 };
-
-static uint32_t fill_slot(struct hotspot_totals *totals, struct stack_cursor cursor)
+static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, uint32_t index,
+                                               const uint32_t *slots, size_t count)
 {
     const struct stack_view *view = &totals->stack_view;
-    const struct weighted_stack *stack = &totals->tree->selection->stacks[cursor.stack];
-    if (view->hidden && view->hidden->data[stack_view_function(view, stack, cursor.position).index])
-        return SLOT_IS_KNOWN;
-    const uint32_t number = find_or_add(totals, stack, cursor.position);
-    spot_at(totals, number)->is_compiled |= cursor.position.level == 0;
-    const bool is_inferred = frame_symbols_is_inferred(view->symbols, stack->frames[cursor.position.frame]);
-    return number << SLOT_FLAG_BITS | SLOT_IS_KNOWN | SLOT_IS_SHOWN | (is_inferred ? SLOT_IS_INFERRED : 0);
-}
-
-/* The slots of a frame's levels follow one another. */
-static ALWAYS_INLINE struct span slots_of_frame(const struct frame_symbols *symbols, bool inline_frames,
-                                                frame_id frame)
-{
-    const struct frame_sites *sites = &symbols->sites_of_frame[frame.index];
-    return inline_frames ? (struct span){sites->first.index, sites->first.index + sites->count}
-                         : (struct span){frame.index, frame.index + 1};
-}
-
-static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, bool inline_frames,
-                                               uint32_t index)
-{
-    const struct frame_symbols *symbols = totals->stack_view.symbols;
-    const struct weighted_stack stack = totals->tree->selection->stacks[index];
+    const struct weighted_stack *stack = &totals->tree->selection->stacks[index];
+    const struct tally tally = stack_tally(stack);
     const size_t stride = cost_length(totals->tree->scale.series_count);
-    uint32_t *slots = totals->slots;
+    const uint32_t *code_plus_one_of_key = totals->code_plus_one_of_key;
     struct hotspot *spots = spot_at(totals, 0);
-    struct tally *sums = &hotspot_totals_cost(totals, 0).total[stack.series];
-    bool is_leaf = true;
-    for (uint32_t frame = 0; frame < stack.depth; frame++) {
-        const struct span levels = slots_of_frame(symbols, inline_frames, stack.frames[frame]);
-        for (uint32_t at = levels.end; at-- > levels.start;) {
-            const struct stack_position position = {(uint16_t)frame, (uint16_t)(at - levels.start)};
-            uint32_t slot = slots[at];
-            if (G_UNLIKELY(!slot)) {
-                slot = slots[at] = fill_slot(totals, (struct stack_cursor){index, position});
-                spots = spot_at(totals, 0);
-                sums = &hotspot_totals_cost(totals, 0).total[stack.series];
-            }
-            if (!(slot & SLOT_IS_SHOWN))
-                continue;
-            const uint32_t number = slot >> SLOT_FLAG_BITS;
-            count_once(&spots[number], &sums[number * stride], stack_tally(&stack), index + 1,
-                       slot & SLOT_IS_INFERRED);
-            if (G_UNLIKELY(stack.weight > spots[number].heaviest)) {
-                spots[number].heaviest = stack.weight;
-                spots[number].site = frame_symbols_site_of(symbols, stack.frames[frame], position.level);
-            }
-            if (G_UNLIKELY(is_leaf))
-                count_self(totals, number, (struct stack_cursor){index, position});
-            is_leaf = false;
+    struct tally *sums = &hotspot_totals_cost(totals, 0).total[stack->series];
+    struct slot_finder finder = {0};
+    size_t leaf = 0;
+    while (leaf < count && !(slots[leaf] & SLOT_IS_SHOWN))
+        leaf++;
+    for (size_t at = leaf; at < count; at++) {
+        const uint32_t slot = slots[at];
+        if (!(slot & SLOT_IS_SHOWN))
+            continue;
+        uint32_t number = code_plus_one_of_key[slot >> SLOT_FLAG_BITS] - 1;
+        if (G_UNLIKELY(number == NO_INDEX)) {
+            number = find_or_add(totals, stack, stack_slots_position(&finder, view, stack, at));
+            spots = spot_at(totals, 0);
+            sums = &hotspot_totals_cost(totals, 0).total[stack->series];
+        }
+        struct hotspot *spot = &spots[number];
+        spot->is_compiled |= (slot & SLOT_IS_COMPILED) != 0;
+        count_once(spot, &sums[number * stride], tally, index + 1, slot & SLOT_IS_INFERRED);
+        if (G_UNLIKELY(tally.weight > spot->heaviest)) {
+            spot->heaviest = tally.weight;
+            spot->site = stack_view_site(view, stack, stack_slots_position(&finder, view, stack, at));
         }
     }
+    if (leaf < count)
+        count_self(
+            totals, code_plus_one_of_key[slots[leaf] >> SLOT_FLAG_BITS] - 1,
+            (struct stack_cursor){index, stack_slots_position(&(struct slot_finder){0}, view, stack, leaf)});
 }
 
 /* Callers are shared by many stacks and stay in the cache, so only leaves are worth fetching ahead. */
-static ALWAYS_INLINE void prefetch_leaves(const struct hotspot_totals *totals, bool inline_frames,
-                                          const struct weighted_stack *stack, uint32_t left)
+static inline void prefetch_leaves(const struct stack_view *view, const uint32_t *slots,
+                                   const struct weighted_stack *stack, uint32_t left)
 {
     enum { DISTANCE = 4, FAR = 2 * DISTANCE, FARTHEST = 3 * DISTANCE };
     if (left <= FARTHEST)
         return;
-    const struct frame_symbols *symbols = totals->stack_view.symbols;
+    const struct frame_sites *sites = view->symbols->sites_of_frame;
+    const frame_id leaf = *stack[DISTANCE].frames;
     prefetch(stack[FARTHEST].frames);
-    if (inline_frames)
-        prefetch(&symbols->sites_of_frame[stack[FAR].frames->index]);
-    prefetch(&totals->slots[slots_of_frame(symbols, inline_frames, *stack[DISTANCE].frames).start]);
+    prefetch(stack[FARTHEST].frames + stack[FARTHEST].depth - 1);
+    if (view->inline_frames)
+        prefetch(&sites[stack[FAR].frames->index]);
+    prefetch(&slots[view->inline_frames ? sites[leaf.index].first.index : leaf.index]);
 }
 
-static ALWAYS_INLINE void count_by_slots(struct hotspot_totals *totals, bool inline_frames, struct span span)
+static void count_by_slots(struct hotspot_totals *totals, const uint32_t *slots, struct span span)
 {
-    const struct frame_symbols *symbols = totals->stack_view.symbols;
-    totals->slots = g_new0(uint32_t, inline_frames ? symbols->site_count : symbols->frame_count);
+    const struct stack_view view = totals->stack_view;
+    struct stack_slots room = {0};
     for (uint32_t i = span.start; i < span.end && !is_cancelled_at(totals->tree->cancel, i); i++) {
-        prefetch_leaves(totals, inline_frames, &totals->tree->selection->stacks[i], span.end - i);
-        count_stack_by_slots(totals, inline_frames, i);
+        const struct weighted_stack *stack = &totals->tree->selection->stacks[i];
+        prefetch_leaves(&view, slots, stack, span.end - i);
+        const size_t count = stack_slots_gather(&room, &view, slots, stack);
+        count_stack_by_slots(totals, i, room.slots, count);
     }
-    g_clear_pointer(&totals->slots, g_free);
+    g_free(room.slots);
 }
 
 static void count_span(void *data, unsigned part, struct span span)
@@ -218,12 +203,10 @@ static void count_span(void *data, unsigned part, struct span span)
         .routed = {span.start, span.start},
     };
     key_value_table_init(&totals.codes, &totals.code_keys);
-    if (stack_view.fold_recursion || totals.is_grouped || !totals.code_keys.count)
-        count_by_positions(&totals, span);
-    else if (stack_view.inline_frames)
-        count_by_slots(&totals, true, span);
+    if (counting->slots)
+        count_by_slots(&totals, counting->slots, span);
     else
-        count_by_slots(&totals, false, span);
+        count_by_positions(&totals, span);
     counting->parts[part] = totals;
 }
 
@@ -255,8 +238,13 @@ static void merge_parts(struct hotspot_totals *first, const struct hotspot_total
 void hotspot_totals_init(struct hotspot_totals *totals, const struct tree *tree, struct stack_view view)
 {
     struct parallel_totals counting = {tree, .stack_view = view};
+    const struct selection *selection = tree->selection;
+    if (!view.fold_recursion && tuple_table_count(&selection->groups) <= 1 &&
+        sort_keys_part(&selection->scope.sort, true).count)
+        counting.slots = position_slots_new(&view);
     const unsigned parts =
         parallel_for(tree->selection->parallelism, tree->selection->stack_count, count_span, &counting);
+    bulk_free(counting.slots);
     *totals = counting.parts[0];
     for (unsigned part = 1; part < parts; part++) {
         merge_parts(totals, &counting.parts[part]);

@@ -24,7 +24,6 @@ struct hotspot_totals {
     struct tuple_table codes; /* arrays of struct key_value */
     uint32_t key_count;
     uint32_t *code_plus_one_of_key;
-    uint32_t *slots; /* while counting; see hotspot_totals.c */
     bool is_grouped;
     struct key_map index_of_pair; /* of group and code, when there are several groups */
     GArray *spots;

@@ -11,6 +11,7 @@ struct header_parser {
     GPtrArray *directories;
     GString *path;
     GArray *files;
+    const uint64_t *only_file; /* the number of the one whose path is wanted; NULL for all */
 };
 
 /* A directory or a file. */
@@ -51,7 +52,8 @@ static void append_path(GString *path, const char *part)
 static void add_file(struct header_parser *parser, const struct path_entry *entry)
 {
     struct line_file file = {.md5 = entry->md5};
-    if (entry->name && *entry->name && entry->directory < parser->directories->len) {
+    const bool is_wanted = !parser->only_file || *parser->only_file == parser->files->len;
+    if (is_wanted && entry->name && *entry->name && entry->directory < parser->directories->len) {
         g_string_truncate(parser->path, 0);
         append_path(parser->path, parser->directories->pdata[0]);
         if (entry->directory)
@@ -175,12 +177,16 @@ static void read_opcode_layout(struct cursor *fields, struct line_header *header
     header->operand_counts = cursor_take(fields, header->opcode_base - 1ULL);
 }
 
-bool line_header_init(struct line_header *header, const struct line_source *source, GArray *files)
+static bool read_header(struct line_header *header, const struct line_source *source, GArray *files,
+                        const uint64_t *only_file)
 {
     *header = (struct line_header){.directories = g_ptr_array_new()};
     g_autoptr(GString) path = g_string_new(NULL);
-    struct header_parser parser = {
-        .source = source, .directories = header->directories, .path = path, .files = files};
+    struct header_parser parser = {.source = source,
+                                   .directories = header->directories,
+                                   .path = path,
+                                   .files = files,
+                                   .only_file = only_file};
     struct cursor section = source->program;
     const uint32_t short_length = cursor_u32(&section);
     parser.is_64_bit = short_length == UINT32_MAX;
@@ -199,6 +205,20 @@ bool line_header_init(struct line_header *header, const struct line_source *sour
         read_old_tables(&parser);
     }
     return !parser.fields.failed && header->line_range;
+}
+
+bool line_header_init(struct line_header *header, const struct line_source *source, GArray *files)
+{
+    return read_header(header, source, files, NULL);
+}
+
+const char *line_header_find_path(const struct line_source *source, uint64_t number)
+{
+    g_autoptr(GArray) files = g_array_new(false, false, sizeof(struct line_file));
+    struct line_header header;
+    const bool is_listed = read_header(&header, source, files, &number) && number < files->len;
+    line_header_deinit(&header);
+    return is_listed ? g_array_index(files, struct line_file, number).path : NULL;
 }
 
 void line_header_deinit(struct line_header *header)

@@ -36,6 +36,8 @@ struct line_header {
  * fails. */
 bool line_header_init(struct line_header *header, const struct line_source *source, GArray *files);
 void line_header_deinit(struct line_header *header);
+/* The path of one file, without putting together those of the others; or NULL. */
+const char *line_header_find_path(const struct line_source *source, uint64_t number);
 
 /* Appends the file that a DW_LNE_define_file adds, which is how `perf inject --jit` names all of them. */
 void line_header_define_file(const struct line_header *header, const struct line_source *source,

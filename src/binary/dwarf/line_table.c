@@ -161,13 +161,8 @@ const struct line_row *line_table_find(const struct line_table *table, uint64_t 
     const struct line_sequence sequence =
         g_array_index(table->sequences, struct line_sequence, UINT32_MAX - range->value);
     uint32_t low = sequence.first_row;
-    for (uint32_t high = sequence.last_row; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (table->rows[middle].address <= address)
-            low = middle;
-        else
-            high = middle;
-    }
+    for (uint32_t count = sequence.last_row - low; count > 1; count -= count / 2)
+        low += (table->rows[low + count / 2].address <= address) * (count / 2);
     return &table->rows[low];
 }
 

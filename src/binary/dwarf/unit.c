@@ -197,19 +197,6 @@ const struct line_table *dwarf_unit_lines(struct dwarf_reader *reader, struct dw
     return &unit->lines;
 }
 
-/* For a unit whose lines are not needed. */
-static const char *read_file_path(struct dwarf_reader *reader, Dwarf_Die *unit, uint64_t number)
-{
-    struct line_source source;
-    if (!find_line_source(reader, unit, &source))
-        return NULL;
-    g_autoptr(GArray) files = g_array_new(false, false, sizeof(struct line_file));
-    struct line_header header;
-    const bool is_listed = line_header_init(&header, &source, files) && number < files->len;
-    line_header_deinit(&header);
-    return is_listed ? g_array_index(files, struct line_file, number).path : NULL;
-}
-
 const char *dwarf_unit_file_path(struct dwarf_reader *reader, struct dwarf_unit *unit, Dwarf_Attribute *file)
 {
     Dwarf_Word number;
@@ -221,7 +208,8 @@ const char *dwarf_unit_file_path(struct dwarf_reader *reader, struct dwarf_unit 
     if (unit_type(file->cu) == DW_UT_split_compile ||
         (is_in_main_file && dwarf_dieoffset(&owner) == unit->offset))
         return line_table_path(dwarf_unit_lines(reader, unit), number);
-    return read_file_path(reader, &owner, number);
+    struct line_source source;
+    return find_line_source(reader, &owner, &source) ? line_header_find_path(&source, number) : NULL;
 }
 
 struct outline_line dwarf_declaration_line(struct dwarf_reader *reader, struct dwarf_unit *unit,

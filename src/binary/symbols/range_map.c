@@ -136,13 +136,9 @@ size_t range_map_seek(const struct range_map *map, uint64_t address)
         low = map->first_of_stretch[stretch];
         high = map->first_of_stretch[stretch + 1];
     }
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-        if (map->entries[middle].end <= address)
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    /* Without a branch on the comparison, which cannot be predicted. */
+    for (size_t count = high - low; count; count /= 2)
+        low += (map->entries[low + count / 2].end <= address) * (count - count / 2);
     return low;
 }
 
