@@ -10,7 +10,7 @@
 
 /* Taking a snapshot means waiting until the queued stacks are interned, which slows loading. So checkpoints
  * are frequent at first, to show rows soon, and then grow rarer. */
-enum { FEWEST_PER_CHECKPOINT = 4096, MOST_PER_CHECKPOINT = 65536 };
+enum { FEWEST_PER_CHECKPOINT = 512, MOST_PER_CHECKPOINT = 65536 };
 
 /* Events that share a name and a unit. An input may have several, which pair up in order with another's. */
 struct namesakes {
@@ -368,7 +368,7 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
     sequence_queue_add(builder->new_stacks, &store->stacks,
                        sample->depth ? &sample->frames->index : &nowhere.index,
                        MAX(sample->depth << is_history, 1), &stored->stack.index);
-    const uint32_t interval = CLAMP(store->samples.count / 4, FEWEST_PER_CHECKPOINT, MOST_PER_CHECKPOINT);
+    const uint32_t interval = CLAMP(store->samples.count / 2, FEWEST_PER_CHECKPOINT, MOST_PER_CHECKPOINT);
     return ++builder->samples_since_checkpoint < interval || builder_checkpoint(builder, error);
 }
 

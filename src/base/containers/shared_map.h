@@ -30,14 +30,18 @@ void shared_map_add(struct shared_map *map, uint32_t count, uint64_t key, uint32
 
 static inline uint32_t shared_map_first_position(const struct shared_map_table *table, uint64_t key)
 {
-    return (uint32_t)(((key ^ (key >> 32)) * 0x9e3779b97f4a7c15ULL) >> 32) & table->mask;
+    return (uint32_t)((((key ^ (key >> 32)) * 0x9e3779b97f4a7c15ULL) >> 32) * (table->mask + 1ULL) >> 32);
 }
 
 static inline void shared_map_prefetch(const struct shared_map *map, uint64_t key)
 {
     const struct shared_map_table *table = atomic_load_explicit(&map->table, memory_order_acquire);
-    if (table)
-        prefetch(&table->slots[shared_map_first_position(table, key)]);
+    if (!table)
+        return;
+    /* A search often goes on into the next cache line. */
+    const char *first = (const char *)&table->slots[shared_map_first_position(table, key)];
+    prefetch(first);
+    prefetch(first + CACHE_LINE_SIZE - 1);
 }
 
 /* 0 for a key that it does not have. */

@@ -8,12 +8,10 @@ enum { BRANCH_ENTRY_SIZE = 24 };
 
 struct raw_sample {
     uint64_t ip;
-    /* Fields that are copied together are not neighbours. A compiler would read two at once, right after they
-     * were written one by one, and that stalls the processor. */
-    uint64_t time;
-    int32_t pid; /* this, the tid and the CPU may be UNKNOWN_NUMBER */
-    int32_t cpu;
+    int32_t pid; /* these three may be UNKNOWN_NUMBER */
     int32_t tid;
+    int32_t cpu;
+    uint64_t time;
     uint64_t period;
     uint64_t data_address;
     uint64_t cgroup;        /* set only if the event has it */
