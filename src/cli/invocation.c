@@ -43,6 +43,7 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     mallopt(M_TRIM_THRESHOLD, MOST_UNTRIMMED);
     struct session_settings settings = *options_session(&invocation->options, first);
+    settings.skips_inferring = !invocation->options.query.scope.infers_frames;
     settings.show_progress = isatty(STDERR_FILENO) && g_getenv("DEBUGINFOD_URLS") ? show_download : NULL;
     invocation->workspace = workspace_new(&settings);
     return workspace_load(invocation->workspace, with_details, error);

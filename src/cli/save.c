@@ -10,6 +10,7 @@ bool invocation_save(struct invocation *invocation, const char *path, GError **e
 {
     output_file_watch_signals();
     invocation->options.session.wants_history = true;
+    invocation->options.query.scope.infers_frames = true;
     if (!invocation_load(invocation, 0, true, error))
         return false;
     struct workspace *workspace = invocation->workspace;

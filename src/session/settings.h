@@ -9,6 +9,7 @@ struct session_settings {
     bool is_live;                  /* the one path is only a name for `live_descriptor` */
     int live_descriptor;
     bool wants_history;
+    bool skips_inferring; /* no query will ask for inferred frames */
     bool full_source_paths;
     bool short_paths; /* "iter/mod.rs", where the base name alone says nothing */
     struct binary_settings binaries;

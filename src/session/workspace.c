@@ -142,7 +142,8 @@ void workspace_update(struct workspace *workspace)
     if (!workspace->is_paused)
         take_snapshot(workspace);
     symbolizer_refresh(&workspace->symbolizer);
-    frame_inferrer_update(workspace->inferrer, workspace->snapshot);
+    if (!workspace->settings.skips_inferring)
+        frame_inferrer_update(workspace->inferrer, workspace->snapshot);
     if (workspace->is_loaded)
         frame_inferrer_trim(workspace->inferrer);
     if (workspace->is_loaded && !workspace->error)

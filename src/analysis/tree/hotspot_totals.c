@@ -117,8 +117,8 @@ static void count_by_positions(struct hotspot_totals *totals, struct span span)
     }
 }
 
-static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, uint32_t index,
-                                               const uint32_t *slots, size_t count)
+static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, bool inline_frames,
+                                               uint32_t index, const uint32_t *slots, size_t count)
 {
     const struct stack_view *view = &totals->stack_view;
     const struct weighted_stack *stack = &totals->tree->selection->stacks[index];
@@ -142,7 +142,8 @@ static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, ui
             sums = &hotspot_totals_cost(totals, 0).total[stack->series];
         }
         struct hotspot *spot = &spots[number];
-        spot->is_compiled |= (slot & SLOT_IS_COMPILED) != 0;
+        if (inline_frames)
+            spot->is_compiled |= (slot & SLOT_IS_COMPILED) != 0;
         count_once(spot, &sums[number * stride], tally, index + 1, slot & SLOT_IS_INFERRED);
         if (G_UNLIKELY(tally.weight > spot->heaviest)) {
             spot->heaviest = tally.weight;
@@ -179,7 +180,10 @@ static void count_by_slots(struct hotspot_totals *totals, const uint32_t *slots,
         const struct weighted_stack *stack = &totals->tree->selection->stacks[i];
         prefetch_leaves(&view, slots, stack, span.end - i);
         const size_t count = stack_slots_gather(&room, &view, slots, stack);
-        count_stack_by_slots(totals, i, room.slots, count);
+        if (view.inline_frames)
+            count_stack_by_slots(totals, true, i, room.slots, count);
+        else
+            count_stack_by_slots(totals, false, i, room.slots, count);
     }
     g_free(room.slots);
 }
