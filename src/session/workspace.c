@@ -144,8 +144,6 @@ void workspace_update(struct workspace *workspace)
     symbolizer_refresh(&workspace->symbolizer);
     if (!workspace->settings.skips_inferring)
         frame_inferrer_update(workspace->inferrer, workspace->snapshot);
-    if (workspace->is_loaded)
-        frame_inferrer_trim(workspace->inferrer);
     if (workspace->is_loaded && !workspace->error)
         matcher_update(&workspace->matcher, workspace->snapshot, workspace_is_resolving(workspace));
     if (workspace->matcher_notes_version != workspace->matcher.notes_version)

@@ -17,12 +17,10 @@ struct call_job {
 
 void frame_calls_init(struct frame_calls *calls, struct symbolizer *symbolizer)
 {
-    *calls = (struct frame_calls){symbolizer,
-                                  .tags = g_array_new(FALSE, FALSE, sizeof(struct frame_tags)),
+    *calls = (struct frame_calls){symbolizer, .tags = g_array_new(FALSE, FALSE, sizeof(struct frame_tags)),
                                   .callees = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
                                   .unnamed = g_array_new(FALSE, FALSE, sizeof(frame_id)),
-                                  .wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call)),
-                                  .binaries = g_hash_table_new(NULL, NULL)};
+                                  .wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call))};
 }
 
 void frame_calls_deinit(struct frame_calls *calls)
@@ -31,7 +29,6 @@ void frame_calls_deinit(struct frame_calls *calls)
     g_array_unref(calls->callees);
     g_array_unref(calls->unnamed);
     g_array_unref(calls->wanted);
-    g_hash_table_unref(calls->binaries);
 }
 
 /* Tags of one module differ. Where those of two modules are equal by chance, a frame is not inferred. */
@@ -43,10 +40,17 @@ static uint32_t tag_of(module_id module, uint64_t start)
 static void read_calls(struct job *job)
 {
     const GArray *calls = ((struct call_job *)job)->wanted;
+    g_autoptr(GHashTable) binaries = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < calls->len; i++) {
         struct wanted_call *call = &g_array_index(calls, struct wanted_call, i);
         call->address = call->binary ? binary_find_callee(call->binary, call->address) : 0;
+        if (call->binary && (!i || call->binary != call[-1].binary))
+            g_hash_table_add(binaries, call->binary);
     }
+    GHashTableIter iterator;
+    void *binary;
+    for (g_hash_table_iter_init(&iterator, binaries); g_hash_table_iter_next(&iterator, &binary, NULL);)
+        binary_release_code(binary);
 }
 
 static void record_calls(struct job *job, bool has_run)
@@ -113,8 +117,6 @@ static void want_call(struct frame_calls *calls, frame_id id)
     const struct wanted_call call = {symbolizer_binary(calls->symbolizer, module),
                                      symbols->address_of_frame[id.index].address, id, module};
     g_array_append_val(calls->wanted, call);
-    if (call.binary)
-        g_hash_table_add(calls->binaries, call.binary);
     frame_calls_tags(calls, id)->callee = CALLEE_UNKNOWN;
 }
 
@@ -133,14 +135,4 @@ void frame_calls_dispatch(struct frame_calls *calls)
     calls->wanted = g_array_new(FALSE, FALSE, sizeof(struct wanted_call));
     calls->jobs_awaited++;
     worker_pool_submit(calls->symbolizer->workers, g_memdup2(&job, sizeof job), AT_ONCE);
-}
-
-void frame_calls_release_code(struct frame_calls *calls)
-{
-    GHashTableIter iterator;
-    void *binary;
-    for (g_hash_table_iter_init(&iterator, calls->binaries);
-         g_hash_table_iter_next(&iterator, &binary, NULL);)
-        binary_release_code(binary);
-    g_hash_table_remove_all(calls->binaries);
 }

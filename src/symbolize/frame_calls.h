@@ -23,7 +23,6 @@ struct frame_calls {
     GArray *unnamed;         /* frame_id: those whose own tag is unknown */
     uint64_t naming_version; /* of the frame symbols, when those were last looked at */
     GArray *wanted;          /* the calls that have been asked for, and not yet sent to a worker */
-    GHashTable *binaries;    /* the set of those whose code has been read since it was last released */
     uint32_t jobs_awaited;
     uint64_t version; /* changes when unknown tags have become known */
 };
@@ -37,8 +36,6 @@ void frame_calls_update(struct frame_calls *calls);
 void frame_calls_want(struct frame_calls *calls, const frame_id *frames, uint32_t count);
 /* Sends what has been asked for to the workers. */
 void frame_calls_dispatch(struct frame_calls *calls);
-/* Gives the pages of code that have been read back to the system. */
-void frame_calls_release_code(struct frame_calls *calls);
 
 static inline struct frame_tags *frame_calls_tags(const struct frame_calls *calls, frame_id frame)
 {

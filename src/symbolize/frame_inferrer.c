@@ -268,12 +268,6 @@ void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapsho
     frame_calls_dispatch(&inferrer->calls);
 }
 
-void frame_inferrer_trim(struct frame_inferrer *inferrer)
-{
-    if (!inferrer->calls.jobs_awaited)
-        frame_calls_release_code(&inferrer->calls);
-}
-
 bool frame_inferrer_is_busy(const struct frame_inferrer *inferrer)
 {
     return inferrer->waiting->len || (is_outdated(inferrer) && inferrer->calls.jobs_awaited);

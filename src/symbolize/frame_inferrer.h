@@ -16,7 +16,5 @@ void frame_inferrer_free(struct frame_inferrer *inferrer);
 /* Takes in a snapshot's new stacks, and those that waited for a worker. The symbolizer must have seen its
  * frames. Takes NULL too. */
 void frame_inferrer_update(struct frame_inferrer *inferrer, const struct snapshot *snapshot);
-/* For when no more stacks will come: gives back the pages of code, once all calls have been read. */
-void frame_inferrer_trim(struct frame_inferrer *inferrer);
 /* Whether some stacks may still gain frames. */
 bool frame_inferrer_is_busy(const struct frame_inferrer *inferrer);
