@@ -269,7 +269,7 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
     uint32_t depth = 0;
     enum read_status status = READ_OK;
     const struct known_code *last = NULL;
-    bool has_tried_fast = false;
+    bool may_try_fast = process->stamp != 0;
     for (frame_id frame; status == READ_OK && find_current_frame(&walk, &frame);) {
         stack_dump_prefetch(&walk.state.dump, walk.state.sp, &walk.prefetched);
         struct known_code *code = find_code(&walk, frame);
@@ -280,9 +280,9 @@ struct unwind_result unwinder_walk(struct unwinder *unwinder, const struct unwin
         last = code;
         status = step_to_caller(&walk, code, &frame);
         frames[depth++] = frame;
-        if (has_tried_fast || status != READ_OK || !is_at_plain_call(&walk))
+        if (!may_try_fast || status != READ_OK || !is_at_plain_call(&walk))
             continue;
-        has_tried_fast = true;
+        may_try_fast = false;
         const uint32_t added = finish_fast(&walk, frames + depth, capacity - depth);
         if (added) {
             depth += added;

@@ -17,7 +17,7 @@ struct unwind_process {
     bool (*find_frame)(void *data, uint64_t address, frame_id *frame);
     /* The frame's binary, or NULL, and its place there. Called about once for each distinct frame. */
     struct binary *(*find_binary)(void *data, frame_id frame, uint64_t *place);
-    /* Not 0. Where it is the same, so is the frame of each address. */
+    /* Where it is the same, so is the frame of each address. 0 promises nothing, which is slower. */
     uint32_t stamp;
 };
 

@@ -133,3 +133,27 @@ aligned:
         leave
         ret
 end aligns_later
+
+# Its CFA goes by the frame pointer, and it saves another register below that.
+function based_on_rbp
+        .cfi_startproc
+        .cfi_def_cfa rbp, 16
+        .cfi_offset rbp, -16
+        .cfi_offset rbx, -24
+        call *%rax
+rbp_return:
+        ud2
+        .cfi_endproc
+end based_on_rbp
+
+# It uses the frame pointer as any other register.
+function saves_rbp
+        .cfi_startproc
+        push %rbp
+        .cfi_def_cfa_offset 16
+        .cfi_offset rbp, -16
+        call *%rax
+saves_return:
+        ud2
+        .cfi_endproc
+end saves_rbp

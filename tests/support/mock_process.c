@@ -23,6 +23,7 @@ struct mock_process {
     struct key_map frame_ids;
     frame_id *stack;
     GString *text;
+    bool lacks_stamp;
 };
 
 struct mock_process *mock_process_new(void)
@@ -51,6 +52,11 @@ void mock_process_map(struct mock_process *process, struct address_range range, 
 {
     const struct mapping mapping = {range, file_offset, binary};
     g_array_append_val(process->mappings, mapping);
+}
+
+void mock_process_set_stamped(struct mock_process *process, bool is_stamped)
+{
+    process->lacks_stamp = !is_stamped;
 }
 
 static bool find_frame(void *data, uint64_t address, frame_id *frame)
@@ -96,7 +102,8 @@ static const char *name_frame(const struct mock_frame *frame)
 const char *mock_process_unwind(struct mock_process *process, const struct unwind_sample *sample,
                                 uint32_t capacity)
 {
-    const struct unwind_process view = {process, find_frame, find_binary, process->mappings->len + 1};
+    const struct unwind_process view = {process, find_frame, find_binary,
+                                        process->lacks_stamp ? 0 : process->mappings->len};
     process->stack = g_renew(frame_id, process->stack, capacity);
     const struct unwind_result result =
         unwinder_walk(process->unwinder, &view, sample, process->stack, capacity);

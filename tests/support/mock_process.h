@@ -12,6 +12,9 @@ void mock_process_free(struct mock_process *process);
 void mock_process_map(struct mock_process *process, struct address_range range, uint64_t file_offset,
                       struct binary *binary);
 
+/* It is at first. Without a stamp the unwinder cannot use its fast walk. */
+void mock_process_set_stamped(struct mock_process *process, bool is_stamped);
+
 /* "leaf main _start", with "?" for a frame without a name. A stack that is truncated ends in "..." if the
  * dump was too small, and else in its cause, such as "<no cfi>". The text is valid until the next call. */
 const char *mock_process_unwind(struct mock_process *process, const struct unwind_sample *sample,

@@ -1,6 +1,7 @@
 #include "base/containers/key_map.h"
 #include "base/containers/string_pool.h"
 #include "base/containers/tuple_table.h"
+#include "base/radix_sort.h"
 #include "base/threads/sequence_queue.h"
 #include "tests/support/unit.h"
 
@@ -112,6 +113,40 @@ UNIT_TEST(a_tuple_is_known_by_its_key_alone)
     tuple_table_deinit(&table);
 }
 
+UNIT_TEST(a_column_knows_which_elements_are_neighbours)
+{
+    struct column column;
+    column_init(&column, sizeof(uint32_t));
+    assert_int_equal(*(uint32_t *)column_reach(&column, MANY), 0);
+    assert_int_equal(column.count, MANY + 1);
+    for (uint32_t i = 0; i < MANY; i++) {
+        const uint32_t last = (uint32_t)MIN(i + column_contiguous(i) - 1, MANY);
+        assert_ptr_equal((uint32_t *)column_at(&column, i) + (last - i), column_at(&column, last));
+    }
+    column_deinit(&column);
+}
+
+UNIT_TEST(a_radix_sort_is_stable_whichever_bits_differ)
+{
+    enum { COUNT = 2000 };
+    static const uint64_t MASKS[] = {0, 1, 0x1f0, 0xc000000000000003, UINT64_MAX};
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (size_t mask = 0; mask < G_N_ELEMENTS(MASKS); mask++) {
+        uint64_t keys[COUNT];
+        struct keyed_value items[COUNT];
+        for (uint32_t i = 0; i < COUNT; i++) {
+            keys[i] = ((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) | ~MASKS[mask];
+            items[i] = (struct keyed_value){keys[i], i};
+        }
+        radix_sort(items, COUNT);
+        for (uint32_t i = 0; i < COUNT; i++) {
+            assert_int_equal(items[i].key, keys[items[i].value]);
+            assert_true(!i || items[i - 1].key < items[i].key ||
+                        (items[i - 1].key == items[i].key && items[i - 1].value < items[i].value));
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +157,8 @@ int main(void)
         cmocka_unit_test(a_sequence_differs_from_its_prefix),
         cmocka_unit_test(a_queue_numbers_sequences_as_a_table_would),
         cmocka_unit_test(a_tuple_is_known_by_its_key_alone),
+        cmocka_unit_test(a_column_knows_which_elements_are_neighbours),
+        cmocka_unit_test(a_radix_sort_is_stable_whichever_bits_differ),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -61,11 +61,29 @@ UNIT_TEST(labels_are_a_set_and_outlast_decay)
     builder_deinit(&builder);
 }
 
+UNIT_TEST(a_place_is_one_frame_whoever_adds_it)
+{
+    enum { FIRST_ADDER = 2, SECOND_ADDER };
+    struct profile profile;
+    profile_init(&profile);
+    const module_id shared = profile_add_module(&profile, &(struct code_source){.name = "shared"}, 0);
+    const module_id other = profile_add_module(&profile, &(struct code_source){.name = "other"}, 0);
+    const frame_id first = profile_add_distinct_frame(&profile, shared, 16, FIRST_ADDER);
+    const frame_id second = profile_add_distinct_frame(&profile, shared, 32, SECOND_ADDER);
+    const frame_id apart = profile_add_distinct_frame(&profile, other, 16, SECOND_ADDER);
+    assert_int_equal(profile_add_distinct_frame(&profile, shared, 16, SECOND_ADDER).index, first.index);
+    assert_int_equal(profile_add_distinct_frame(&profile, shared, 32, FIRST_ADDER).index, second.index);
+    assert_int_equal(profile_add_frame(&profile, other, 16).index, apart.index);
+    assert_int_equal(profile_frame_count(&profile), FIXED_FRAME_COUNT + 3);
+    profile_deinit(&profile);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_store_knows_how_far_each_sample_has_decayed),
         cmocka_unit_test(labels_are_a_set_and_outlast_decay),
+        cmocka_unit_test(a_place_is_one_frame_whoever_adds_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

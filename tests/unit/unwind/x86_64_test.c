@@ -210,6 +210,38 @@ UNIT_TEST(an_aligned_stack_needs_the_frame_pointer)
     assert_string_equal(built_stack_unwind(stack), "aligns_later _start");
 }
 
+/* Even words look like frame pointers and odd ones like return addresses, so that many stacks are deep. */
+static void fill_at_random(struct built_stack *stack, GRand *random)
+{
+    static const char *const RETURNS[] = {"plain_return", "plain_return", "saves_return", "rbp_return",
+                                          "rbp_return",   "rbp_return",   "rbx_return",   "start_return"};
+    for (int i = 0; i < BUILT_STACK_WORDS; i++) {
+        const uint64_t pointer = WORD_AT(i + 2 * g_rand_int_range(random, 0, 6));
+        const uint64_t code = LABEL(RETURNS[g_rand_int_range(random, 0, G_N_ELEMENTS(RETURNS))]);
+        stack->words[i] = g_rand_int_range(random, 0, 40) == 0 ? 0 : i % 2 ? code : pointer;
+    }
+    stack->registers[RBP] = WORD_AT(2 * g_rand_int_range(random, 0, 12));
+    stack->registers[RBX] = WORD_AT(2 * g_rand_int_range(random, 0, 12));
+    stack->sample.stack_size = (size_t)g_rand_int_range(random, 0, sizeof stack->words / 2);
+}
+
+UNIT_TEST(the_fast_walk_agrees_with_taking_every_step)
+{
+    enum { ROUNDS = 3000, CAPACITY = 12 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    unsigned through_frame_pointers = 0;
+    for (int round = 0; round < ROUNDS; round++) {
+        struct built_stack *stack = stop_at(state, "plain_middle");
+        fill_at_random(stack, random);
+        mock_process_set_stamped(stack->process, false);
+        g_autofree char *expected = g_strdup(mock_process_unwind(stack->process, &stack->sample, CAPACITY));
+        mock_process_set_stamped(stack->process, true);
+        assert_string_equal(mock_process_unwind(stack->process, &stack->sample, CAPACITY), expected);
+        through_frame_pointers += strstr(expected, "saves_rbp based_on_rbp") != NULL;
+    }
+    assert_true(through_frame_pointers > ROUNDS / 50);
+}
+
 static int free_stack(void **state)
 {
     built_stack_free(*state);
@@ -235,6 +267,7 @@ int main(void)
         cmocka_unit_test(signal_frames_cannot_loop),
         cmocka_unit_test(code_without_cfi_is_followed_to_its_return),
         cmocka_unit_test(an_aligned_stack_needs_the_frame_pointer),
+        cmocka_unit_test(the_fast_walk_agrees_with_taking_every_step),
     };
     return cmocka_run_group_tests(tests, build_program, free_stack);
 }
