@@ -76,6 +76,7 @@ static void take_frame(struct frame_calls *calls, frame_id id)
     const struct code_source *module = profile_module(symbols->profile, frame->module);
     const bool may_call =
         !frame->input_levels && !frame->is_inferred && module->kind == CODE_FILE && !module->saved;
+    calls->has_code |= may_call;
     struct frame_tags *tags = frame_calls_tags(calls, id);
     *tags = (struct frame_tags){OWN_UNKNOWN, may_call ? CALLEE_UNKNOWN : CALLEE_NONE};
     if (!symbolizer_has_named(calls->symbolizer, id)) {

@@ -23,6 +23,7 @@ struct frame_calls {
     GArray *unnamed;         /* frame_id: those whose own tag is unknown */
     uint64_t naming_version; /* of the frame symbols, when those were last looked at */
     GArray *wanted;          /* the calls that have been asked for, and not yet sent to a worker */
+    bool has_code;           /* some frame may be at a call, which none is in a profile that names its own */
     uint32_t jobs_awaited;
     uint64_t version; /* changes when unknown tags have become known */
 };

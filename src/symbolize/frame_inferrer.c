@@ -208,12 +208,13 @@ static void take_new_stacks(struct frame_inferrer *inferrer, struct inferred_sta
 {
     g_autofree bool *is_chain = find_call_chains(inferrer, snapshot);
     for (stack_id id = {inferrer->stack_count}; id.index < snapshot->stack_count; id.index++) {
-        if (id.index + PREFETCH_DISTANCE < snapshot->stack_count)
+        if (inferrer->calls.has_code && id.index + PREFETCH_DISTANCE < snapshot->stack_count)
             prefetch_tags(inferrer, store_stack(inferred->store, (stack_id){id.index + PREFETCH_DISTANCE}));
         const struct sequence *whole = snapshot_whole_stack(snapshot, id);
         if (whole && whole != store_stack(inferred->store, id))
             inferred_stacks_adopt(inferred, id, whole);
-        else if (!whole && (!is_chain || is_chain[id.index - inferrer->stack_count]) &&
+        else if (!whole && inferrer->calls.has_code &&
+                 (!is_chain || is_chain[id.index - inferrer->stack_count]) &&
                  !infer_frames(inferrer, inferred, id))
             g_array_append_val(inferrer->waiting, id);
     }

@@ -49,6 +49,14 @@ class Pprof(ReaderTest):
         self.assertEqual([(line["line"], line["text"].strip(), line["self_weight"]) for line in lines
                           if line["self_weight"]], [(2, "mix()", 5), (3, "rest()", 1)])
 
+    def test_ids_of_locations_may_start_in_order_and_then_skip(self):
+        profile = Profile()
+        for number, name in ((1, "main"), (2, "cook"), (4, "stir"), (3, "chop")):
+            profile.fields.append((4, message((1, number), (4, profile.line(name)))))
+        profile.sample([4, 2, 1], 5).sample([3, 1], 2)
+        self.assert_reads_as(profile.encode(), {"main;cook;stir": 5, "main;chop": 2})
+        self.assert_refused(profile.sample([0], 1).encode(), "sample 3: ", "location 0")
+
     def test_locations_without_names(self):
         profile = Profile()
         library = profile.mapping("/absent/lib.so", 0x7000, offset=0x100, has_functions=False)

@@ -105,8 +105,12 @@ void pprof_frames_init(struct pprof_frames *frames, struct pprof_message *messag
     for (uint32_t i = 0; i < profile->n_functions; i++)
         key_map_set(&tables.functions, profile->functions[i]->id, i);
     for (uint32_t i = 0; i < profile->n_locations; i++) {
-        key_map_set(&frames->locations, profile->locations[i]->id, i);
-        frames->of_location[i] = add_location(&tables, profile->locations[i]);
+        const uint64_t id = profile->locations[i]->id;
+        frames->dense_count += i == frames->dense_count && id == i + 1ULL;
+        const bool is_dense = id - 1 < frames->dense_count;
+        if (!is_dense)
+            key_map_set(&frames->locations, id, i);
+        frames->of_location[is_dense ? id - 1 : i] = add_location(&tables, profile->locations[i]);
     }
     key_map_deinit(&tables.mappings);
     key_map_deinit(&tables.functions);
@@ -128,10 +132,11 @@ bool pprof_frames_read_stack(struct pprof_frames *frames, const Pprof__Sample *r
     bool has_kept_frame = false;
     size_t leaf = 0;
     for (size_t i = record->n_location_ids; i-- > leaf;) {
-        const uint32_t index = key_map_get(&frames->locations, record->location_ids[i]);
+        const uint64_t id = record->location_ids[i];
+        const uint32_t index =
+            id - 1 < frames->dense_count ? (uint32_t)id - 1 : key_map_get(&frames->locations, id);
         if (index == KEY_MAP_ABSENT)
-            return error_set(error, "it refers to location %" PRIu64 ", which is missing",
-                             record->location_ids[i]);
+            return error_set(error, "it refers to location %" PRIu64 ", which is missing", id);
         const struct pprof_frame frame = frames->of_location[index];
         frames->stack[i] = frame.id;
         if (frame.pruning == KEEPS_ALL)

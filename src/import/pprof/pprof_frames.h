@@ -5,6 +5,8 @@
 #include "import/pprof/pprof_message.h"
 
 struct pprof_frames {
+    /* Most writers number locations from 1 in order. This many are, and the map has the ids of the rest. */
+    uint32_t dense_count;
     struct key_map locations; /* id to index */
     struct pprof_frame *of_location;
     frame_id *stack;

@@ -15,7 +15,8 @@ static const char *const thread_name_keys[] = {"thread_name", "thread name", "th
 void pprof_labels_init(struct pprof_labels *labels, struct pprof_message *message)
 {
     *labels = (struct pprof_labels){message, .contexts = g_array_new(FALSE, FALSE, sizeof(struct context)),
-                                    .numbers = g_array_new(FALSE, FALSE, sizeof(int64_t))};
+                                    .numbers = g_array_new(FALSE, FALSE, sizeof(int64_t)),
+                                    .list_plus_one = g_new0(uint32_t, message->profile->n_samples)};
     string_pool_init(&labels->known);
 }
 
@@ -24,6 +25,7 @@ void pprof_labels_deinit(struct pprof_labels *labels)
     string_pool_deinit(&labels->known);
     g_array_unref(labels->contexts);
     g_array_unref(labels->numbers);
+    g_free(labels->list_plus_one);
 }
 
 static struct label read_label(struct pprof_message *message, const Pprof__Label *label)
@@ -82,10 +84,8 @@ static struct context read_context(struct pprof_message *message, const Pprof__S
     return context;
 }
 
-struct context pprof_labels_context(struct pprof_labels *labels, const Pprof__Sample *record)
+static uint32_t find_list(struct pprof_labels *labels, const Pprof__Sample *record)
 {
-    if (!record->n_labels)
-        return ANONYMOUS_CONTEXT;
     g_array_set_size(labels->numbers, 0);
     for (size_t i = 0; i < record->n_labels; i++) {
         const Pprof__Label *label = record->labels[i];
@@ -98,5 +98,15 @@ struct context pprof_labels_context(struct pprof_labels *labels, const Pprof__Sa
         const struct context context = read_context(labels->message, record);
         g_array_append_val(labels->contexts, context);
     }
-    return g_array_index(labels->contexts, struct context, index);
+    return index;
+}
+
+struct context pprof_labels_context(struct pprof_labels *labels, size_t sample)
+{
+    const Pprof__Sample *record = labels->message->profile->samples[sample];
+    if (!record->n_labels)
+        return ANONYMOUS_CONTEXT;
+    if (!labels->list_plus_one[sample])
+        labels->list_plus_one[sample] = find_list(labels, record) + 1;
+    return g_array_index(labels->contexts, struct context, labels->list_plus_one[sample] - 1);
 }

@@ -9,10 +9,11 @@ struct pprof_labels {
     struct string_pool known; /* lists of labels as the file has them */
     GArray *contexts;         /* for each of those */
     GArray *numbers;          /* of the list at hand */
+    uint32_t *list_plus_one;  /* by sample, once it has been asked about */
 };
 
 void pprof_labels_init(struct pprof_labels *labels, struct pprof_message *message);
 void pprof_labels_deinit(struct pprof_labels *labels);
 
 /* Its event and count are still to be set. */
-struct context pprof_labels_context(struct pprof_labels *labels, const Pprof__Sample *record);
+struct context pprof_labels_context(struct pprof_labels *labels, size_t sample);

@@ -91,7 +91,7 @@ static bool check_values(struct pprof_reader *reader, GError **error)
         if (record->n_values != profile->n_measures)
             return error_set(error, "sample %zu: it has %zu values for %zu sample types", i + 1,
                              record->n_values, profile->n_measures);
-        const bool is_base = pprof_labels_context(&reader->labels, record).flags & CONTEXT_BASE;
+        const bool is_base = pprof_labels_context(&reader->labels, i).flags & CONTEXT_BASE;
         reader->has_base |= is_base;
         for (size_t column = 0; column < record->n_values; column++) {
             const __int128 value = is_base ? -(__int128)record->values[column] : record->values[column];
@@ -160,11 +160,12 @@ static bool choose_types(const struct pprof_reader *reader, GError **error)
     return true;
 }
 
-static bool add_record(struct pprof_reader *reader, const Pprof__Sample *record,
-                       const struct count_source *counts, GError **error)
+static bool add_record(struct pprof_reader *reader, size_t index, const struct count_source *counts,
+                       GError **error)
 {
     struct builder *builder = reader->message->builder;
-    struct new_sample sample = {.context = pprof_labels_context(&reader->labels, record)};
+    const Pprof__Sample *record = reader->message->profile->samples[index];
+    struct new_sample sample = {.context = pprof_labels_context(&reader->labels, index)};
     if (!pprof_frames_read_stack(&reader->frames, record, &sample, error))
         return false;
     for (size_t i = 0; i < record->n_values; i++) {
@@ -193,7 +194,7 @@ static bool read_records(struct pprof_reader *reader, GError **error)
                          "is a damaged pprof profile: it refers to a string or a function that is missing");
     for (size_t i = 0; i < profile->n_samples; i++) {
         reader->message->builder->summary.progress = (double)i / (double)profile->n_samples;
-        if (!add_record(reader, profile->samples[i], counts, error)) {
+        if (!add_record(reader, i, counts, error)) {
             g_prefix_error(error, "sample %zu: ", i + 1);
             return false;
         }
