@@ -10,7 +10,7 @@
 
 /* Taking a snapshot means waiting until the queued stacks are interned, which slows loading. So checkpoints
  * are frequent at first, to show rows soon, and then grow rarer. */
-enum { FEWEST_PER_CHECKPOINT = 512, MOST_PER_CHECKPOINT = 65536 };
+enum { FEWEST_IN_LONG_INPUT = 512, FEWEST_PER_CHECKPOINT = 4096, MOST_PER_CHECKPOINT = 65536 };
 
 /* Events that share a name and a unit. An input may have several, which pair up in order with another's. */
 struct namesakes {
@@ -354,6 +354,15 @@ static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const s
     return stored;
 }
 
+/* A short input is shown whole. In a long one, the first checkpoint also starts the reading of symbols. */
+static inline bool is_checkpoint_due(const struct builder *builder)
+{
+    const double progress = builder->summary.progress;
+    const uint32_t fewest = progress > 0 && progress < 0.05 ? FEWEST_IN_LONG_INPUT : FEWEST_PER_CHECKPOINT;
+    return builder->samples_since_checkpoint >=
+           CLAMP(builder->store->samples.count / 2, fewest, MOST_PER_CHECKPOINT);
+}
+
 bool builder_add_sample(struct builder *builder, const struct new_sample *sample, GError **error)
 {
     if (G_UNLIKELY(sample->depth > MAX_STACK_FRAMES))
@@ -368,8 +377,8 @@ bool builder_add_sample(struct builder *builder, const struct new_sample *sample
     sequence_queue_add(builder->new_stacks, &store->stacks,
                        sample->depth ? &sample->frames->index : &nowhere.index,
                        MAX(sample->depth << is_history, 1), &stored->stack.index);
-    const uint32_t interval = CLAMP(store->samples.count / 2, FEWEST_PER_CHECKPOINT, MOST_PER_CHECKPOINT);
-    return ++builder->samples_since_checkpoint < interval || builder_checkpoint(builder, error);
+    builder->samples_since_checkpoint++;
+    return !is_checkpoint_due(builder) || builder_checkpoint(builder, error);
 }
 
 stack_id builder_intern_stack(struct builder *builder, const frame_id *frames, uint32_t depth)

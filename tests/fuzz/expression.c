@@ -39,7 +39,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     /* Copies of the exact size, so that ASan sees a read one byte too far. */
     g_autofree uint8_t *dump = g_memdup2(stack.at, cursor_left(&stack));
     g_autofree Dwarf_Op *operations = g_memdup2(parsed->data, parsed->len * sizeof *operations);
-    state.dump = (struct stack_dump){dump, cursor_left(&stack), start, flags & FLAG_SWAP};
+    state.dump = (struct stack_dump){dump, cursor_left(&stack), start, .swap = flags & FLAG_SWAP};
     struct expression_result result;
     expression_evaluate((struct expression){operations, parsed->len}, &state,
                         flags & FLAG_HAS_CFA ? &start : NULL, &result);

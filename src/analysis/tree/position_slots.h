@@ -44,7 +44,7 @@ static inline struct stack_position stack_slots_position(struct slot_finder *fin
 
 static inline void stack_slots_reserve(struct stack_slots *room, size_t count)
 {
-    if (G_UNLIKELY(count + SLOTS_COPIED_AT_ONCE > room->capacity))
+    if (G_UNLIKELY(!room->slots || count + SLOTS_COPIED_AT_ONCE > room->capacity))
         room->slots = g_renew(uint32_t, room->slots, room->capacity = 2 * count + SLOTS_COPIED_AT_ONCE);
 }
 

@@ -12,7 +12,7 @@ static const uint64_t stack_words[] = {0x1122334455667788, STACK_START + 16, 99}
 static struct unwind_state make_state(void)
 {
     struct unwind_state made = {
-        .dump = {(const uint8_t *)stack_words, sizeof stack_words, STACK_START, false}};
+        .dump = {(const uint8_t *)stack_words, sizeof stack_words, STACK_START, .swap = false}};
     register_set_value(&made.registers, RSP, STACK_START);
     register_set_saved(&made.registers, RBX, STACK_START + 16);
     return made;

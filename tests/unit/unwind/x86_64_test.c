@@ -216,12 +216,12 @@ static void fill_at_random(struct built_stack *stack, GRand *random)
     static const char *const RETURNS[] = {"plain_return", "plain_return", "saves_return", "rbp_return",
                                           "rbp_return",   "rbp_return",   "rbx_return",   "start_return"};
     for (int i = 0; i < BUILT_STACK_WORDS; i++) {
-        const uint64_t pointer = WORD_AT(i + 2 * g_rand_int_range(random, 0, 6));
+        const uint64_t pointer = WORD_AT(i + 2LL * g_rand_int_range(random, 0, 6));
         const uint64_t code = LABEL(RETURNS[g_rand_int_range(random, 0, G_N_ELEMENTS(RETURNS))]);
         stack->words[i] = g_rand_int_range(random, 0, 40) == 0 ? 0 : i % 2 ? code : pointer;
     }
-    stack->registers[RBP] = WORD_AT(2 * g_rand_int_range(random, 0, 12));
-    stack->registers[RBX] = WORD_AT(2 * g_rand_int_range(random, 0, 12));
+    stack->registers[RBP] = WORD_AT(2LL * g_rand_int_range(random, 0, 12));
+    stack->registers[RBX] = WORD_AT(2LL * g_rand_int_range(random, 0, 12));
     stack->sample.stack_size = (size_t)g_rand_int_range(random, 0, sizeof stack->words / 2);
 }
 
