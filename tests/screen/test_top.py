@@ -3,6 +3,7 @@ import os
 import select
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 from tests.support.harness import HANG_SECONDS, can_record
@@ -114,6 +115,21 @@ class Top(ScreenTest):
             finally:
                 watched.kill()
         self.assertEqual(os.listdir(self.folder / ".cache/callgrove/kept"), [])
+
+    def test_it_starts_although_perf_fills_its_pipe_before_it_answers(self):
+        script = ("import mmap, sys\n"
+                  "with open(sys.executable, 'rb') as file:\n"
+                  "    held = [mmap.mmap(file.fileno(), 4096, prot=mmap.PROT_READ | mmap.PROT_EXEC) for _ in range(900)]\n"
+                  "print(flush=True)\n"
+                  "while True: pass\n")
+        with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as watched:
+            try:
+                watched.stdout.readline()
+                self.start("top", "-e", "cpu-clock:u", "-p", watched.pid)
+                self.see(r"\d\.\d%")
+                self.quit()
+            finally:
+                watched.kill()
 
     def test_wall_shows_a_wait_that_has_not_ended(self):
         os.mkfifo(self.folder / "never")

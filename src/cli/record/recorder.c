@@ -136,12 +136,22 @@ static bool forget_ended_children(struct perf_job *job)
     return job->pids->len < before;
 }
 
+/* perf may fill a live stream before it answers, and nobody reads that yet. But it writes nothing until it
+ * has attached, so the stream's first bytes are as good as an answer. */
+static void await_attaching(struct recorder *recorder)
+{
+    struct pollfd news[] = {{recorder->channels.lifeline, POLLIN, 0}, {recorder->channels.stream, POLLIN, 0}};
+    poll(news, G_N_ELEMENTS(news), -1);
+    if (!(news[1].revents & POLLIN))
+        recorder_listen(recorder, -1);
+}
+
 /* perf gives up if any process on its list has ended before it looks, so it is then started without that. */
 bool recorder_start(struct recorder *recorder, const sigset_t *signal_mask, GError **error)
 {
     while (fork_supervisor(recorder, signal_mask, error)) {
         if (perf_job_attaches(&recorder->job))
-            recorder_listen(recorder, -1);
+            await_attaching(recorder);
         const struct perf_state *state = &recorder->state;
         const bool gave_up = state->has_ended && !state->was_stopped && state->wait_status != 0;
         if (!gave_up || !forget_ended_children(&recorder->job))
