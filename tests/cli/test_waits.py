@@ -6,7 +6,7 @@ from tests.support.harness import CALLGROVE
 from tests.support.perf_writer import PID
 from tests.support.reader_case import ReaderTest
 from tests.support.recorded_case import QUICK, RecordedTest
-from tests.support.schedule_writer import EPOCH, MS, Schedule, kallsyms
+from tests.support.schedule_writer import EPOCH, MS, SWITCH, Schedule, kallsyms
 
 
 def lock_story(**how):
@@ -60,10 +60,11 @@ class WallTime(WaitTest):
     def test_a_wait_says_why(self):
         story = Schedule().begins()
         functions = {"io_schedule": "disk", "sk_wait_data": "network", "do_wait": "child", "ep_poll": "poll",
-                     "odd_driver": "unknown", "ep_poll;do_nanosleep;__schedule": "sleep"}
+                     "odd_driver": "unknown", "ep_poll;do_nanosleep;__schedule": "sleep",
+                     "timerfd_read_iter;do_wait_intr_irq": "sleep"}
         for index, function in enumerate(functions):
             story.leaves(index, PID, f"main;{function}").enters(index + 1, PID)
-        story.leaves(6, PID, "main;futex_wait", preempted=True).enters(7, PID)
+        story.leaves(7, PID, "main;futex_wait", preempted=True).enters(8, PID)
         self.assertEqual(self.times(story, "wait-time"), {"main;futex_wait;[waiting: cpu]": 1, **{
             f"main;{function};[waiting: {why}]": 1 for function, why in functions.items()}})
 
@@ -87,6 +88,13 @@ class WallTime(WaitTest):
         story = Schedule().thread_map(PID, 101).comm("app", PID, 101, time=0)
         story.runs(-10, 50, PID, "main;work").wakes(30, PID, 101).enters(34, 101).ends(34, 101)
         self.assertEqual(self.times(story, "wait-time"), {"[waiting: unknown]": 30, "[waiting: cpu]": 4})
+
+    def test_a_thread_that_is_woken_while_it_leaves_waits_only_for_a_core(self):
+        story = Schedule().begins().starts(0, 101).enters(0, 101).hit(10, PID, SWITCH, "main;lock;futex_wait")
+        story.wakes(10.002, 101, PID).leaves(10.004, PID).enters(60.004, PID)
+        story.wakes(61, 101, PID).leaves(61.004, PID, "main;nap;do_nanosleep").enters(81.004, PID)
+        self.assertEqual(self.times(story, "wait-time"),
+                         {"main;lock;futex_wait;[waiting: cpu]": 50, "main;nap;do_nanosleep;[waiting: sleep]": 20})
 
     def test_a_child_that_is_not_recorded_does_not_wait(self):
         story = Schedule(inherit=False).thread_map(PID).begins().starts(0, 101).runs(0, 50, PID, "main;work")
@@ -160,9 +168,31 @@ class CriticalPath(WaitTest):
             self.assertEqual(self.times(story, "critical-path"), path)
 
     def test_an_exit_wakes_the_parent_though_no_record_says_so(self):
-        story = Schedule().begins().starts(0, 200).enters(0, 200).leaves(0, PID, "main;ep_poll").runs(0, 100, 200, "work")
-        story.ends(100, 200, parent=PID).enters(102, PID).ends(102, PID)
-        self.assertEqual(self.times(story, "critical-path"), {"work": 100, "main;ep_poll;[waiting: child]": 2})
+        for parent in (PID, 200):  # old kernels name the child itself
+            story = Schedule().begins().starts(0, 200).enters(0, 200).leaves(0, PID, "main;ep_poll").runs(0, 100, 200, "work")
+            story.ends(100, 200, parent=parent).enters(102, PID).ends(102, PID)
+            self.assertEqual(self.times(story, "critical-path"), {"work": 100, "main;ep_poll;[waiting: child]": 2})
+
+    @staticmethod
+    def in_namespace(**how):
+        """101 wakes a thread of the host whose id there is 100, and later the thread whose id is 100 here."""
+        story = Schedule(**how)
+        story.namespace = 7000
+        story.begins().starts(0, 101).enters(0, 101).leaves(0, PID, "main;lock;futex_wait").runs(0, 100, 101, "hold")
+        return story.wakes(30, 101, PID - story.namespace).wakes(100, 101, PID).enters(105, PID).ends(105, PID)
+
+    def test_wake_ups_find_their_threads_in_a_pid_namespace(self):
+        self.assertEqual(self.times(self.in_namespace(traced_switches=True), "critical-path"),
+                         {"hold": 100, "main;lock;futex_wait;[waiting: cpu]": 5})
+        self.assertNotIn("incomplete-waits", self.notes("input"))
+
+    def test_a_namespace_without_traced_switches_gets_a_note_and_no_wrong_waker(self):
+        self.assertEqual(self.times(self.in_namespace(), "critical-path"), {"main;lock;futex_wait;[waiting: lock]": 105})
+        self.assertIn("pid namespace", self.notes("input")["incomplete-waits"])
+
+    def test_the_late_wake_up_tracepoint_alone_gets_a_note(self):
+        self.assertEqual(self.times(lock_story(waking="sched:sched_wakeup"), "critical-path")["hold"], 90)
+        self.assertIn("Record sched:sched_waking", self.notes("input")["incomplete-waits"])
 
     def test_a_thread_that_is_killed_at_the_end_is_not_what_the_run_waited_for(self):
         story = Schedule().begins().starts(0, 101).enters(0, 101).runs(0, 110, 101, "idle").runs(0, 100, PID, "main;work")

@@ -6,10 +6,11 @@ MS = 1_000_000
 EPOCH = 5000 * MS
 KERNEL_TEXT = 0xFFFFFFFF81000000
 KERNEL_FUNCTIONS = ("_text", "__schedule", "do_nanosleep", "futex_wait", "io_schedule", "sk_wait_data", "do_wait", "ep_poll",
-                    "odd_driver", "_etext")
+                    "odd_driver", "timerfd_read_iter", "do_wait_intr_irq", "_etext")
 USER_FUNCTIONS = ("main", "work", "nap", "lock", "hold", "idle", "serve")
 CLOCK, SWITCH, WAKE = range(3)
 WAKING = ("sched:sched_waking", 41, ("char comm[16]", 16, 0), ("pid_t pid", 4, 1))
+SWITCHING = ("sched:sched_switch", 42)
 
 
 def kallsyms():
@@ -19,15 +20,18 @@ def kallsyms():
 class Schedule(Recording):
     """Threads below 200 belong to the process 100, and each of the others is a process. The clock's period is 10 ms."""
     code = 0x1000  # where the user functions start
+    namespace = 0  # what the kernel's own thread ids are higher by
 
-    def __init__(self, wake_ups=True, machine_wide=False, user_only=False, with_cpu=True, inherit=True, **form):
+    def __init__(self, wake_ups=True, machine_wide=False, user_only=False, with_cpu=True, inherit=True, traced_switches=False,
+                 waking=WAKING[0], **form):
         fields = perf.USUAL | perf.IDENTIFIER | (perf.CPU if with_cpu else 0)
         events = [Event("cpu-clock", fields, (1,), type=1, switches=True, user_only=user_only, inherit=inherit),
-                  Event("context-switches", fields, (2,), type=1, config=3),
-                  Event(WAKING[0], fields | perf.RAW, (3,), type=2, config=WAKING[1])]
+                  Event(SWITCHING[0], fields | perf.RAW, (2,), type=2, config=SWITCHING[1]) if traced_switches
+                  else Event("context-switches", fields, (2,), type=1, config=3),
+                  Event(waking, fields | perf.RAW, (3,), type=2, config=WAKING[1])]
         super().__init__(*events[:2 + wake_ups], **form)
         self.machine_wide = machine_wide
-        self.features[perf.TRACING_DATA] = self.tracepoint_formats(WAKING)
+        self.features[perf.TRACING_DATA] = self.tracepoint_formats((waking, *WAKING[1:]), SWITCHING)
         symbols = [(0x10 * index, 0x10, name) for index, name in enumerate(USER_FUNCTIONS)]
         self.features[perf.SIMPLEPERF_FILES] = self.simpleperf_file("/absent/app", 0, 0, *symbols)
         self.mmap("[kernel.kallsyms]_text", KERNEL_TEXT, 0x10000, KERNEL_TEXT, pid=-1, mode=KERNEL, time=0)
@@ -55,14 +59,15 @@ class Schedule(Recording):
 
     def leaves(self, time, tid, stack=None, preempted=False, cpu=0):
         if stack:
-            self.hit(time, tid, SWITCH, stack, cpu=cpu)
+            self.hit(time, tid, SWITCH, stack, cpu=cpu, raw=self.pack("HBBii", 42, 0, 0, tid + self.namespace, 0))
         return self.switch(True, preempted, self.machine_wide, **self.at(time, tid, cpu))
 
     def enters(self, time, tid, cpu=0):
         return self.switch(False, False, self.machine_wide, **self.at(time, tid, cpu))
 
     def wakes(self, time, tid, woken, flags=0):
-        return self.hit(time, tid, WAKE, "__schedule", raw=self.pack("HBBi16si", 41, flags, 0, tid, b"app", woken))
+        payload = self.pack("HBBi16si", 41, flags, 0, tid + self.namespace, b"app", woken + self.namespace)
+        return self.hit(time, tid, WAKE, "__schedule", raw=payload)
 
     def starts(self, time, tid, parent=PID):
         return self.fork(*self.ids(tid), parent, **self.at(time, parent))

@@ -1,14 +1,16 @@
 #include "import/perf/waits/reasons.h"
 
-/* Each word is the start of a function's name, without its leading underscores. The kernel's functions say
- * the most. The C library's are for when the kernel's symbols are hidden. */
+#include "binary/symbols/clone_suffix.h"
+
+/* Each word is the start of a function's name, without its leading underscores, or with `$` the whole name.
+ * The kernel's functions say the most. The C library's are for when the kernel's symbols are hidden. */
 static const struct {
     enum thread_state state;
     const char *in_kernel;
     const char *in_library;
 } known_functions[] = {
     {STATE_WAITING_CPU, "preempt_schedule cond_resched do_sched_yield ", "sched_yield "},
-    {STATE_WAITING_SLEEP, "do_nanosleep hrtimer_nanosleep msleep usleep_range ",
+    {STATE_WAITING_SLEEP, "do_nanosleep hrtimer_nanosleep msleep usleep_range timerfd_read ",
      "clock_nanosleep nanosleep runtime.usleep "},
     {STATE_WAITING_LOCK,
      "futex_ do_futex mutex_lock rt_mutex_ rwsem_down percpu_rwsem_wait down_common flock_ do_sys_flock "
@@ -27,7 +29,7 @@ static const struct {
     {STATE_WAITING_NETWORK,
      "sk_wait sk_stream_wait skb_wait_for sock_ inet_ tcp_ udp_ udpv6_ unix_ netlink_ ",
      "accept connect recv send "},
-    {STATE_WAITING_CHILD, "do_wait kernel_wait wait_for_vfork kernel_clone do_fork ",
+    {STATE_WAITING_CHILD, "do_wait$ kernel_wait wait_for_vfork kernel_clone do_fork ",
      "wait4 waitpid waitid vfork "},
     {STATE_WAITING_PIPE, "pipe_ anon_pipe_ fifo_open eventfd_read do_msgrcv do_mq_timed ", ""},
     {STATE_WAITING_POLL, "ep_poll do_epoll_ do_select core_sys_select do_poll do_sys_poll io_cqring_wait ",
@@ -46,9 +48,12 @@ void wait_reasons_deinit(struct wait_reasons *reasons)
 
 static bool starts_with_any(const char *name, const char *words)
 {
-    for (const char *end; (end = strchr(words, ' ')); words = end + 1)
-        if (strncmp(name, words, (size_t)(end - words)) == 0)
+    for (const char *end; (end = strchr(words, ' ')); words = end + 1) {
+        const bool is_whole = end[-1] == '$';
+        const size_t length = (size_t)(end - words) - is_whole;
+        if (strncmp(name, words, length) == 0 && (!is_whole || name_stem_length(name) == length))
             return true;
+    }
     return false;
 }
 

@@ -17,6 +17,8 @@ struct scheduled_thread {
     double latency_since; /* the latency clock at `since` */
     int16_t cpu;
     bool waits_from_start;
+    bool is_woken_early; /* between the sample of a switch and its record */
+    int32_t forker_pid;
     struct held_stack stack; /* of its latest switch */
     label_set_id maker;      /* until it first runs */
 };
@@ -199,7 +201,7 @@ static void change_phase(struct schedule *schedule, struct scheduled_thread *thr
         thread->stack = (struct held_stack){0};
     }
     enter_phase(schedule, thread, phase, time);
-    thread->waits_from_start = false;
+    thread->waits_from_start = thread->is_woken_early = false;
 }
 
 /* The record does not fit the thread's phase, so some record before it is missing. */
@@ -248,6 +250,7 @@ void schedule_fork(struct schedule *schedule, const struct moment *parent, int32
         remove_thread(schedule, namesake, namesake->since);
     const struct moment child = {parent->time, parent->comm, pid, tid, parent->cpu};
     struct scheduled_thread *thread = add_thread(schedule, &child, PHASE_RUNNABLE, parent->time);
+    thread->forker_pid = parent->pid;
     if (schedule->has_wake_ups)
         thread->maker = wakers_label(&schedule->wakers, parent->tid, parent->comm);
 }
@@ -291,7 +294,11 @@ void schedule_rename(struct schedule *schedule, const struct moment *at, bool is
 
 void schedule_exit(struct schedule *schedule, const struct moment *at, int32_t parent_pid)
 {
-    remove_thread(schedule, find_running(schedule, at), at->time);
+    struct scheduled_thread *thread = find_running(schedule, at);
+    /* Before Linux 5.7, an exit's record names the process itself as the parent. */
+    if (parent_pid == at->pid)
+        parent_pid = thread->forker_pid == at->pid ? 0 : thread->forker_pid;
+    remove_thread(schedule, thread, at->time);
     wakers_add_exit(&schedule->wakers,
                     &(struct thread_exit){at->time, at->comm, at->pid, at->tid, parent_pid});
 }
@@ -310,8 +317,8 @@ void schedule_switch_in(struct schedule *schedule, const struct moment *at)
 void schedule_switch_out(struct schedule *schedule, const struct moment *at, bool is_preempted)
 {
     struct scheduled_thread *thread = find_running(schedule, at);
-    change_phase(schedule, thread, is_preempted ? PHASE_RUNNABLE : PHASE_BLOCKED, at->time,
-                 (struct wake_up){0});
+    change_phase(schedule, thread, is_preempted || thread->is_woken_early ? PHASE_RUNNABLE : PHASE_BLOCKED,
+                 at->time, (struct wake_up){0});
 }
 
 void schedule_clock_sample(struct schedule *schedule, const struct moment *at, struct held_stack stack)
@@ -334,6 +341,10 @@ void schedule_switch_sample(struct schedule *schedule, const struct moment *at, 
 void schedule_wake(struct schedule *schedule, const struct moment *at, int32_t woken_tid, bool in_interrupt)
 {
     struct scheduled_thread *thread = known_thread(schedule, woken_tid);
+    /* Another CPU can wake a thread that is still leaving its own. A wake-up before the switch's sample
+     * proves nothing, since it may have kept the thread from an earlier sleep. */
+    if (thread && thread->phase == PHASE_RUNNING)
+        thread->is_woken_early = thread->stack.is_known;
     if (!thread || thread->phase != PHASE_BLOCKED)
         return;
     const bool has_waker = !in_interrupt && at->tid > 0 && at->tid != woken_tid;

@@ -20,7 +20,34 @@ static void note_missing_stacks(struct builder *builder, const struct schedule *
             100 * from_start);
 }
 
-void wait_notes_add(const struct recording *recording, const struct schedule *schedule)
+static bool has_payloads_of(const struct recording *recording, const char *name)
+{
+    for (uint32_t i = 0; i < recording->attributes.attributes->len; i++) {
+        const struct attribute *attribute = attribute_at(&recording->attributes, i);
+        if (attribute->role != ROLE_NONE && attribute->tracepoint && attribute->sample_fields & SAMPLE_RAW &&
+            g_str_equal(attribute->tracepoint->name, name))
+            return true;
+    }
+    return false;
+}
+
+static void note_missing_wake_ups(const struct recording *recording, const struct wake_ups *wake_ups)
+{
+    if (wake_ups->is_in_namespace && !has_payloads_of(recording, "sched:sched_switch"))
+        builder_set_fault(
+            recording->builder, "incomplete-waits",
+            "perf ran in a pid namespace, where only sched:sched_switch tells which thread a wake-up is "
+            "for. So waits lack their wakers, and the critical path may go astray. Record that event "
+            "too, as `callgrove record --wall` does.");
+    else if (!has_payloads_of(recording, "sched:sched_waking"))
+        builder_set_fault(
+            recording->builder, "incomplete-waits",
+            "sched:sched_wakeup often happens on the woken thread's CPU, where it names no waker, so the "
+            "critical path may go astray. Record sched:sched_waking, as `callgrove record --wall` does.");
+}
+
+void wait_notes_add(const struct recording *recording, const struct schedule *schedule,
+                    const struct wake_ups *wake_ups)
 {
     double total = 1;
     for (enum thread_state state = 0; state < STATE_COUNT; state++)
@@ -38,7 +65,8 @@ void wait_notes_add(const struct recording *recording, const struct schedule *sc
             "records were lost, so it is not known what threads did from then until their next record. That "
             "time is under [lost records] (%.1f%% of wall-time), or left out if no record followed, and the "
             "critical path may go astray there. Record with frame pointers (-g), smaller stack dumps or "
-            "larger "
-            "buffers (perf's -m).",
+            "larger buffers (perf's -m).",
             100 * lost);
+    else if (schedule->has_wake_ups)
+        note_missing_wake_ups(recording, wake_ups);
 }

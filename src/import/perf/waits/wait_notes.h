@@ -3,5 +3,7 @@
 
 #include "import/perf/recording.h"
 #include "import/perf/waits/schedule.h"
+#include "import/perf/waits/wake_ups.h"
 
-void wait_notes_add(const struct recording *recording, const struct schedule *schedule);
+void wait_notes_add(const struct recording *recording, const struct schedule *schedule,
+                    const struct wake_ups *wake_ups);

@@ -1,6 +1,5 @@
 #include "import/perf/waits/waits.h"
 
-#include "import/perf/labels/tracepoints.h"
 #include "import/perf/waits/critical_path.h"
 #include "import/perf/waits/schedule.h"
 #include "import/perf/waits/wait_notes.h"
@@ -12,9 +11,6 @@ enum {
     SAMPLES_PER_CHECKPOINT = 1 << 17,
 };
 
-/* In the common_flags of a tracepoint: it was hit in a hardware or software interrupt, or in an NMI. */
-enum { INTERRUPT_FLAGS = 0x08 | 0x10 | 0x40 };
-
 struct waits {
     struct schedule schedule;
     struct critical_path path;
@@ -22,9 +18,7 @@ struct waits {
     uint64_t next_live_step;
     uint64_t live_steps;
     bool follows_children; /* not under `perf record --no-inherit` */
-    const struct attribute *wake_attribute;
-    const struct tracepoint_field *woken_tid;
-    const struct tracepoint_field *flags;
+    struct wake_ups wake_ups;
 };
 
 void waits_begin(struct recording *recording)
@@ -50,6 +44,7 @@ void waits_begin(struct recording *recording)
 void waits_free(struct waits *waits)
 {
     schedule_deinit(&waits->schedule);
+    wake_ups_deinit(&waits->wake_ups);
     g_free(waits);
 }
 
@@ -124,18 +119,12 @@ static void take_wake_up(struct recording *recording, const struct attribute *at
                          const struct moment *at, struct cursor payload)
 {
     struct waits *waits = recording->waits;
-    if (attribute != waits->wake_attribute) {
-        waits->wake_attribute = attribute;
-        waits->woken_tid = tracepoint_find_field(attribute->tracepoint, "pid");
-        waits->flags = tracepoint_find_field(attribute->tracepoint, "common_flags");
-    }
-    int64_t tid, flags;
-    if (!tracepoint_read_number(waits->woken_tid, payload, &tid) ||
-        !tracepoint_read_number(waits->flags, payload, &flags))
+    struct woken_thread woken;
+    if (!wake_ups_read(&waits->wake_ups, attribute->tracepoint, payload, &woken))
         return;
     /* A thread that has waited since before the recording has no record yet. */
-    add_if_silent(recording, g_hash_table_lookup(recording->tasks.threads, GINT_TO_POINTER((int32_t)tid)));
-    schedule_wake(&waits->schedule, at, (int32_t)tid, flags & INTERRUPT_FLAGS);
+    add_if_silent(recording, g_hash_table_lookup(recording->tasks.threads, GINT_TO_POINTER(woken.tid)));
+    schedule_wake(&waits->schedule, at, woken.tid, woken.by_interrupt);
 }
 
 /* An event that was recorded without call chains still has the kernel's function that switches. */
@@ -155,6 +144,8 @@ void waits_take_sample(struct recording *recording, const struct attribute *attr
     struct moment at = {reach_time(recording, time), NULL, raw->pid, raw->tid, raw->cpu};
     const bool is_alive = locate(recording, &at);
     const struct held_stack held = {stack, true, truncation};
+    if (attribute->tracepoint && attribute->role != ROLE_NONE)
+        wake_ups_learn_thread(&recording->waits->wake_ups, attribute->tracepoint, raw);
     if (attribute->role == ROLE_WAKE_UP) {
         take_wake_up(recording, attribute, &at, raw->payload);
     } else if (attribute->role == ROLE_SWITCH && is_alive && shows_caller(recording, attribute, stack)) {
@@ -242,7 +233,7 @@ static void take_live_step(struct recording *recording)
     waits->next_live_step = reach_time(recording, waits->time) + LIVE_STEP_NANOSECONDS;
     flush(recording);
     if (++waits->live_steps % LIVE_STEPS_PER_NOTE == 0)
-        wait_notes_add(recording, &waits->schedule);
+        wait_notes_add(recording, &waits->schedule, &waits->wake_ups);
 }
 
 bool waits_settle(struct recording *recording, GError **error)
@@ -275,6 +266,6 @@ bool waits_finish(struct recording *recording, GError **error)
         return true;
     reach_time(recording, end);
     flush(recording);
-    wait_notes_add(recording, &waits->schedule);
+    wait_notes_add(recording, &waits->schedule, &waits->wake_ups);
     return report_failure(waits, error);
 }
