@@ -100,7 +100,9 @@ static bool find_path(struct text_range *text, uint32_t *line)
 
 char *path_of_script_url(const char *url)
 {
-    return (g_str_has_prefix(url, "file:///") ? g_uri_unescape_string(url + strlen("file://"), NULL) : NULL)
+    return (g_str_has_prefix(url, "file:///")
+                ? g_uri_unescape_segment(url + strlen("file://"), url + strcspn(url, "?#"), NULL)
+                : NULL)
                ?: g_strdup(url);
 }
 

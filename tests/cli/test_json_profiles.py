@@ -25,7 +25,7 @@ class AnyJson(JsonTest):
         profile = cpuprofile(CALLS, SAMPLES)
         pretty = json.dumps(profile, indent=2, sort_keys=True)
         for form in (profile, pretty, "\ufeff\r\n" + pretty.replace("\n", "\r\n") + "\r\n", {"profile": profile},
-                     gzip.compress(pretty.encode())):
+                     {"id": 3, "result": {"profile": profile}}, gzip.compress(pretty.encode())):
             self.assert_reads_as(form, STACKS)
         self.assertEqual(self.stacks("-", input=pretty.encode()), STACKS)
 
@@ -75,6 +75,27 @@ class V8(JsonTest):
         self.assertEqual(set(self.self_weights("dso,symbol", "input")), {
             ("a/index.js", "run"), ("b/index.js", "run"), ("w.js", "go w.js:2"), ("w.js", "go w.js:9"),
             ("w.js", "(anonymous) w.js:3:5"), ("w.js", "(anonymous) w.js:3:31"), ("node:fs", "(anonymous) node:fs:6")})
+
+    def test_scripts_without_a_url_are_told_apart_by_their_ids(self):
+        profile = cpuprofile([("", "", 0, []), ("", "", 0, []), ("(program)", "", -1, [])], [(2, 1), (3, 1), (4, 1)])
+        for node, script in zip(profile["nodes"], ("0", "83", "84", "0")):
+            node["callFrame"]["scriptId"] = script
+        self.assertEqual(set(self.stacks(self.put(profile))),
+                         {"(anonymous) <script 83>:1", "(anonymous) <script 84>:1", "(program)"})
+
+    def test_a_query_is_no_part_of_a_path(self):
+        calls = [("a", "file:///d/q%23.mjs?t=1/2", 0, []), ("b", "file:///d/q%23.mjs#top", 3, []),
+                 ("c", "https://example.org/x.js?to=y/z", 0, [])]
+        self.put(cpuprofile(calls, [(2, 1), (3, 1), (4, 1)]))
+        self.assertEqual(set(self.self_weights("dso,symbol", "input")), {("q#.mjs", "a"), ("q#.mjs", "b"), ("x.js?to=y/z", "c")})
+        rows = self.ask("report", "--sort", "srcline", "--full-source-path", "input")["rows"]
+        self.assertEqual({row["srcline"] for row in rows if row["srcline"]}, {"/d/q#.mjs:1", "/d/q#.mjs:4"})
+
+    def test_lines_that_look_inlined_from_another_script_get_a_note(self):
+        for url, start, line, is_doubtful in (("/lib.js", 60, 62, True), (URL, 60, 62, False), ("/lib.js", 60, 55, False),
+                                              ("/lib.js", 45, 55, False), (URL, 3, 5, False), (URL, 60, 5, True)):
+            self.put(cpuprofile([("outer", URL, 50, [("mix", url, start, [])], {52: 1, line: 3})], [(2, 1)] * 4))
+            self.assertEqual("75.0%" in self.notes("input").get("ambiguous-lines", ""), is_doubtful, (url, start, line))
 
     def test_nodes_in_any_order_with_parents(self):
         profile = cpuprofile(CALLS, SAMPLES)

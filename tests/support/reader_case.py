@@ -3,7 +3,7 @@ from tests.support.harness import ProgramTest
 from tests.support.perf_writer import Recording
 
 READING_FAULTS = ("truncated-file", "unreadable-lines", "unreadable-records", "lost-samples", "rounded-weights",
-                  "negative-values", "unusable-drop-frames")
+                  "negative-values", "unusable-drop-frames", "ambiguous-lines")
 
 
 def app(*events, **form):

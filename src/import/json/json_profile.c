@@ -45,7 +45,7 @@ static bool import_document(struct builder *builder, const struct json_node *roo
 {
     /* V8's inspector wraps the profile when it answers Profiler.stop. */
     if (!find_format(root))
-        root = json_node_member(root, "profile");
+        root = json_node_member(json_node_member(root, "result") ?: root, "profile");
     const struct json_format *format = find_format(root);
     if (!format)
         return error_set(error, "is JSON, but not a profile from V8, speedscope or the Firefox Profiler");

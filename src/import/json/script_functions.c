@@ -21,9 +21,9 @@ struct script {
 
 void script_functions_init(struct script_functions *functions, struct profile *profile)
 {
-    *functions =
-        (struct script_functions){profile, .scripts = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                                  .ending_counts = g_hash_table_new(g_str_hash, g_str_equal)};
+    *functions = (struct script_functions){
+        profile, .scripts = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .paths = g_hash_table_new(NULL, NULL), .ending_counts = g_hash_table_new(g_str_hash, g_str_equal)};
     tuple_table_init(&functions->places, sizeof(struct script_function), sizeof(struct place));
 }
 
@@ -31,6 +31,7 @@ void script_functions_deinit(struct script_functions *functions)
 {
     tuple_table_deinit(&functions->places);
     g_hash_table_unref(functions->scripts);
+    g_hash_table_unref(functions->paths);
     g_hash_table_unref(functions->ending_counts);
 }
 
@@ -39,6 +40,12 @@ static const char *longer_ending(const char *path, const char *ending)
 {
     const char *slash = ending > path + 1 ? memrchr(path, '/', (size_t)(ending - 1 - path)) : NULL;
     return slash ? slash + 1 : path;
+}
+
+/* A URL's query may hold slashes, which separate nothing. */
+static const char *end_of_parts(const struct script *script)
+{
+    return script->path + strcspn(script->path, script->is_file ? "" : "?#");
 }
 
 static unsigned count_ending(const struct script_functions *functions, const char *ending)
@@ -53,7 +60,9 @@ static void declare_script(struct script_functions *functions, const char *url)
     const struct script script = {string_pool_add(&functions->profile->strings, path),
                                   .is_file = !g_uri_peek_scheme(path) && !strchr("<([", path[0])};
     g_hash_table_insert(functions->scripts, (void *)url, g_memdup2(&script, sizeof script));
-    const char *ending = script.path + strlen(script.path);
+    if (!g_hash_table_add(functions->paths, (void *)script.path))
+        return;
+    const char *ending = end_of_parts(&script);
     for (int parts = 0; parts < MOST_PATH_PARTS && ending > script.path; parts++) {
         ending = longer_ending(script.path, ending);
         g_hash_table_insert(functions->ending_counts, (void *)ending,
@@ -63,7 +72,7 @@ static void declare_script(struct script_functions *functions, const char *url)
 
 static const char *name_script(const struct script_functions *functions, const struct script *script)
 {
-    const char *ending = script->path + strlen(script->path);
+    const char *ending = end_of_parts(script);
     const bool is_shortened = script->is_file || strstr(script->path, "://");
     for (int parts = 0; is_shortened && parts < MOST_PATH_PARTS; parts++) {
         ending = longer_ending(script->path, ending);

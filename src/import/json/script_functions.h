@@ -7,7 +7,7 @@
 #include "profile/profile.h"
 
 BEGIN_INTERNED_KEY
-/* Strings are compared by address, so they must come from one document. */
+/* Strings are compared by address, so they must come from one document or pool. */
 struct script_function {
     const char *name; /* NULL or empty if it is anonymous */
     const char *url;  /* or a path; NULL or empty if there is none */
@@ -20,6 +20,7 @@ struct script_functions {
     struct profile *profile;
     struct tuple_table places; /* functions, with and without their columns and lines */
     GHashTable *scripts;       /* url to struct script */
+    GHashTable *paths;         /* of the scripts; several URLs can have one */
     GHashTable *ending_counts; /* the last parts of a path to how many scripts end so */
 };
 

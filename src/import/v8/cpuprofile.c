@@ -3,6 +3,7 @@
 #include "base/compare.h"
 #include "import/json/script_functions.h"
 #include "import/json/stack_tree.h"
+#include "import/v8/callee_starts.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,6 +14,7 @@ enum { NANOSECONDS_PER_TICK = 1000 };
 
 struct call_node {
     const struct json_node *json;
+    struct script_function function;
     uint32_t parent; /* an index, or NO_ELEMENT */
     bool is_idle;
     bool is_placed;  /* in the tree of stacks */
@@ -40,6 +42,9 @@ struct v8_reader {
     struct script_functions functions;
     struct stack_tree tree;
     struct context context;
+    struct callee_starts callees;
+    uint64_t ticks;
+    uint64_t doubtful_ticks; /* those of them whose line looks like another script's */
 };
 
 /* V8 counts lines and columns from 0 here, and writes -1 for none. */
@@ -49,12 +54,18 @@ static uint32_t position_of(const struct json_node *frame, const char *key)
     return position == NO_ELEMENT ? 0 : position + 1;
 }
 
-static struct script_function function_of(const struct call_node *node)
+static struct script_function read_function(struct profile *profile, const struct json_node *frame)
 {
-    const struct json_node *frame = json_node_member(node->json, "callFrame");
-    return (struct script_function){json_node_string(json_node_member(frame, "functionName")),
-                                    json_node_string(json_node_member(frame, "url")),
-                                    position_of(frame, "lineNumber"), position_of(frame, "columnNumber")};
+    struct script_function function = {json_node_string(json_node_member(frame, "functionName")),
+                                       json_node_string(json_node_member(frame, "url")),
+                                       position_of(frame, "lineNumber"), position_of(frame, "columnNumber")};
+    /* Scripts from eval and new Function have no URL, so only their ids tell them apart. */
+    const char *id = json_node_string(json_node_member(frame, "scriptId"));
+    if (function.line && (!function.url || !function.url[0]) && id && !g_str_equal(id, "0")) {
+        g_autofree char *name = g_strdup_printf("<script %s>", id);
+        function.url = string_pool_add(&profile->strings, name);
+    }
+    return function;
 }
 
 static uint32_t find_node(const struct v8_reader *reader, const struct json_node *id)
@@ -70,15 +81,16 @@ static bool list_nodes(struct v8_reader *reader, GError **error)
         if (id == NO_ELEMENT || key_map_number(&reader->index_of_id, id) != reader->node_count)
             return error_set(error, DAMAGED "node %u has no id of its own", reader->node_count + 1);
         struct call_node *node = &reader->nodes[reader->node_count++];
-        *node = (struct call_node){json, .parent = NO_ELEMENT};
+        *node = (struct call_node){
+            json, read_function(reader->functions.profile, json_node_member(json, "callFrame")),
+            .parent = NO_ELEMENT};
         const struct json_node *lines = json_node_member(json, "positionTicks");
         if (json_node_length(lines)) {
             node->next_line = lines + 1;
             node->end_of_lines = json_node_next(lines);
         }
-        const struct script_function function = function_of(node);
-        node->is_idle = g_strcmp0(function.name, "(idle)") == 0;
-        script_functions_declare(&reader->functions, &function);
+        node->is_idle = g_strcmp0(node->function.name, "(idle)") == 0;
+        script_functions_declare(&reader->functions, &node->function);
     }
     return true;
 }
@@ -103,12 +115,11 @@ static bool link_nodes(struct v8_reader *reader, GError **error)
 
 static prefix_id stack_at(struct v8_reader *reader, const struct call_node *node, uint32_t line)
 {
-    const struct script_function function = function_of(node);
-    if (node->parent == NO_ELEMENT && g_strcmp0(function.name, "(root)") == 0)
+    if (node->parent == NO_ELEMENT && g_strcmp0(node->function.name, "(root)") == 0)
         return EMPTY_PREFIX;
     return stack_tree_extend(&reader->tree,
                              node->parent == NO_ELEMENT ? EMPTY_PREFIX : reader->nodes[node->parent].stack,
-                             script_functions_frame(&reader->functions, &function, line));
+                             script_functions_frame(&reader->functions, &node->function, line));
 }
 
 /* A parent may come after its child, so each node first climbs to one that is placed. */
@@ -127,6 +138,9 @@ static bool place_nodes(struct v8_reader *reader, GError **error)
             struct call_node *node = &reader->nodes[path[--length]];
             node->stack = stack_at(reader, node, 0);
             node->is_placed = true;
+            if (node->parent != NO_ELEMENT)
+                callee_starts_add(&reader->callees, node->parent, &reader->nodes[node->parent].function,
+                                  &node->function);
         }
     }
     return true;
@@ -142,6 +156,10 @@ static prefix_id take_ticks(struct v8_reader *reader, struct call_node *node, ui
         if (line != NO_ELEMENT && ticks != NO_ELEMENT) {
             node->stack_at_line = stack_at(reader, node, line);
             node->ticks_left = ticks;
+            reader->ticks += ticks;
+            if (callee_starts_explain(&reader->callees, (uint32_t)(node - reader->nodes), &node->function,
+                                      line))
+                reader->doubtful_ticks += ticks;
         }
     }
     if (!node->ticks_left)
@@ -240,6 +258,17 @@ static bool add_hits(struct v8_reader *reader, GError **error)
     return true;
 }
 
+static void note_doubtful_lines(const struct v8_reader *reader, struct builder *builder)
+{
+    if (100 * reader->doubtful_ticks > reader->ticks)
+        builder_set_fault(builder, "ambiguous-lines",
+                          "%.1f%% of the samples with lines may be shown in the wrong file, since V8 counts "
+                          "a function that it "
+                          "inlined from another script under that script's line numbers. To be sure, record "
+                          "with `node --no-turbo-inlining --no-maglev-inlining`.",
+                          100.0 * (double)reader->doubtful_ticks / (double)reader->ticks);
+}
+
 bool cpuprofile_import(struct builder *builder, const struct json_node *root, GError **error)
 {
     g_autofree struct call_node *nodes =
@@ -252,6 +281,8 @@ bool cpuprofile_import(struct builder *builder, const struct json_node *root, GE
     const bool imported = list_nodes(&reader, error) && link_nodes(&reader, error) &&
                           place_nodes(&reader, error) &&
                           (count ? add_samples(&reader, count, error) : add_hits(&reader, error));
+    note_doubtful_lines(&reader, builder);
+    callee_starts_deinit(&reader.callees);
     stack_tree_deinit(&reader.tree);
     script_functions_deinit(&reader.functions);
     key_map_deinit(&reader.index_of_id);
