@@ -126,8 +126,11 @@ struct number_text format_change(const struct scale *scale, enum value_style sty
     }
     if (change == 0)
         return (struct number_text){"="};
-    return number_printf("%s%c%s", scale_is_noise(scale, series) ? "~" : "", change > 0 ? '+' : '-',
-                         size.text);
+    const bool is_noise = scale_is_noise(scale, series);
+    /* The sign of a trace of noise says nothing. */
+    if (is_noise && size.text[0] == '<')
+        return number_printf("~%s", size.text);
+    return number_printf("%s%c%s", is_noise ? "~" : "", change > 0 ? '+' : '-', size.text);
 }
 
 struct number_text format_own_change(const struct scale *scale, const struct tally *series)

@@ -104,13 +104,19 @@ static bool is_more_likely_main(const struct lane *lane, const struct lane *othe
 
 struct thread_key lanes_find_main(const GArray *lanes)
 {
+    enum { IDLE_RATIO = 100 };
     const uint64_t process = find_busiest_process(lanes);
     const struct lane *all = (const struct lane *)lanes->data;
-    const struct lane *best = NULL;
-    for (uint32_t i = 0; i < lanes->len; i++)
-        if (process_key(&all[i]) == process && (!best || is_more_likely_main(&all[i], best)))
-            best = &all[i];
-    return best ? best->thread : (struct thread_key){0};
+    const struct lane *first = NULL, *busiest = NULL;
+    for (uint32_t i = 0; i < lanes->len; i++) {
+        if (process_key(&all[i]) != process)
+            continue;
+        first = !first || is_more_likely_main(&all[i], first) ? &all[i] : first;
+        busiest = !busiest || all[i].running > busiest->running ? &all[i] : busiest;
+    }
+    if (!first)
+        return (struct thread_key){0};
+    return (first->running * IDLE_RATIO < busiest->running ? busiest : first)->thread;
 }
 
 /* Goes through the columns that a track has slices in. */

@@ -31,7 +31,8 @@ GArray *lanes_list(const struct tracks *chosen, const struct tracks *activity);
 /* A copy in which the threads that lived in the axis's time come first. Most of a build's threads are brief,
  * and a zoom would else show only empty lanes. */
 GArray *lanes_order_for_window(const GArray *lanes, const struct time_axis *axis);
-/* The main thread of the busiest process, if there are any lanes. */
+/* The main thread of the busiest process, if there are any lanes. Where that hardly ran, as in a server, the
+ * process's busiest thread stands in. */
 struct thread_key lanes_find_main(const GArray *lanes);
 
 /* Fills a cell for each column. `track` may be NULL. */

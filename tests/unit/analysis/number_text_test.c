@@ -31,6 +31,8 @@ UNIT_TEST(a_change_within_two_deviations_is_noise)
     assert_string_equal(format_change(&scale, VALUE_PERCENT, (struct tally[]){{0, 0}, {100, 1000}}).text,
                         "-10.0%");
     assert_string_equal(format_change(&scale, VALUE_PERIOD, (struct tally[]){{5, 50}, {5, 50}}).text, "=");
+    assert_string_equal(format_change(&scale, VALUE_PERCENT, (struct tally[]){{5, 50}, {6, 52}}).text,
+                        "~<0.1%");
 }
 
 int main(void)

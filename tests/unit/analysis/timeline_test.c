@@ -132,6 +132,16 @@ UNIT_TEST(filters_weigh_the_lanes_and_remove_none)
     filter_free(late);
 }
 
+UNIT_TEST(a_main_thread_that_hardly_ran_gives_way_to_the_busiest)
+{
+    run(1, 0, 1, "main");
+    spend(1, 1, 500, STATE_WAITING_LOCK, "main;join");
+    run(2, 1, 60, "serve");
+    run(3, 1, 200, "serve");
+    make_tracks();
+    assert_int_equal(source->main_thread.tid, 3);
+}
+
 UNIT_TEST(the_chart_has_calls_in_the_order_of_time_and_marks_those_too_short_to_draw)
 {
     run(1, 0, 100, "main;load");
@@ -216,6 +226,7 @@ int main(void)
         TEST(a_light_load_is_a_small_part_of_a_core_and_threads_add_up),
         TEST(a_steady_load_stays_level_while_its_weights_decay),
         TEST(filters_weigh_the_lanes_and_remove_none),
+        TEST(a_main_thread_that_hardly_ran_gives_way_to_the_busiest),
         TEST(the_chart_has_calls_in_the_order_of_time_and_marks_those_too_short_to_draw),
         TEST(zoomed_in_each_sample_is_a_box),
         TEST(a_box_is_measured_by_its_samples_and_not_by_its_columns),
