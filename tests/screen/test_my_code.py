@@ -81,6 +81,16 @@ class MyCode(ScreenTest):
         self.press("Enter")
         self.see(r"ledger\.cpp:10 +balances\[names")
 
+    def test_a_saved_profile_does_not_ask_for_a_folder_that_it_would_not_read(self):
+        self.write("lost.folded", "main (/gone/app.py:3) 1\n")
+        self.output("save", "lost.folded", "-o", "lost.grove")
+        self.start("lost.grove")
+        self.see(r"\d%")
+        self.press("6")
+        self.see(r"app\.py:3")
+        self.press(".")
+        self.see("shows only the source that was saved in it")
+
     def test_a_config_keeps_its_binding_of_a_new_key_and_the_help_still_runs_the_action(self):
         self.write(".config/callgrove/config", "[keys]\ndown = J\nflame = 6\n")
         self.browse()

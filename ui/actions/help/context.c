@@ -73,8 +73,19 @@ bool context_has_labels(const struct model *model)
     return snapshot_of(model) && snapshot_of(model)->summary.label_keys->len;
 }
 
+bool context_is_saved(const struct model *model)
+{
+    const struct snapshot *snapshot = snapshot_of(model);
+    for (uint32_t i = 0; snapshot && i < snapshot->summary.inputs->len; i++)
+        if (g_strcmp0(summary_input(&snapshot->summary, i)->format, "grove") != 0)
+            return false;
+    return snapshot != NULL;
+}
+
 bool context_lacks_source(const struct model *model)
 {
+    if (context_is_saved(model))
+        return false;
     return model_code(model)
                ? model_code(model)->lacks_file
                : model_traits(model)->is_of_my_lines && model->result && model->result->source_problem;

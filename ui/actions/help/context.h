@@ -19,6 +19,8 @@ bool context_is_timeline(const struct model *model);
 bool context_has_notes(const struct model *model);
 bool context_has_events(const struct model *model);
 bool context_has_labels(const struct model *model);
+/* Every input is a saved profile. */
+bool context_is_saved(const struct model *model);
 bool context_lacks_source(const struct model *model);
 bool context_has_modules(const struct model *model);
 bool context_has_times(const struct model *model);

@@ -1,6 +1,7 @@
 #include "ui/actions/source/source_folder.h"
 
 #include "base/text.h"
+#include "ui/actions/help/context.h"
 #include "ui/actions/source/paths.h"
 
 /* The pane's file, or else that of the selected row of the lines view. NULL if it was found. */
@@ -55,7 +56,9 @@ void source_folder_ask(struct model *model)
     static const struct prompt_kind kind = {
         "the source is in: ", "the file's folder, or one above it; Tab completes", .accept = accept_folder,
         .complete = path_complete_folder};
-    if (missing_file(model))
+    if (context_is_saved(model))
+        model_say(model, "a saved profile shows only the source that was saved in it");
+    else if (missing_file(model))
         model_open_prompt(model, &kind);
     else
         model_say(model, "no source file is missing here");
