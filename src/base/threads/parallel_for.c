@@ -1,6 +1,7 @@
 #include "base/threads/parallel_for.h"
 
 #include <glib.h>
+#include <sched.h>
 
 struct share {
     void (*run)(void *data, unsigned part, struct span span);
@@ -23,6 +24,22 @@ static void *run_share(void *data)
     return NULL;
 }
 
+/* In a virtual machine, Linux often queues a new thread behind its maker, although another core is idle. So
+ * the threads are moved off the caller's core, and then left free again. */
+static void move_away(const struct share *shares, unsigned count)
+{
+    cpu_set_t allowed;
+    const int own = sched_getcpu();
+    if (!count || own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(own, &others);
+    for (unsigned i = 0; i < count; i++) {
+        pthread_setaffinity_np(shares[i].thread, sizeof others, &others);
+        pthread_setaffinity_np(shares[i].thread, sizeof allowed, &allowed);
+    }
+}
+
 unsigned parallel_for(struct parallelism parallelism, uint32_t count,
                       void (*run)(void *data, unsigned part, struct span span), void *data)
 {
@@ -33,6 +50,7 @@ unsigned parallel_for(struct parallelism parallelism, uint32_t count,
         shares[part] = (struct share){run, data, part, .span = span};
         shares[part].thread = thread_start(run_share, &shares[part]);
     }
+    move_away(shares + 1, parts - 1);
     run(data, 0, (struct span){0, count / parts});
     for (unsigned part = 1; part < parts; part++)
         pthread_join(shares[part].thread, NULL);
