@@ -102,13 +102,26 @@ bool selection_can_narrow_to(const struct selection *selection, const struct sco
     return scope_equal(&start, wider);
 }
 
+struct stack_copy {
+    struct weighted_stack *to;
+    const struct weighted_stack *from;
+};
+
+static void copy_span(void *data, unsigned part G_GNUC_UNUSED, struct span span)
+{
+    const struct stack_copy *copy = data;
+    memcpy(copy->to + span.start, copy->from + span.start, (span.end - span.start) * sizeof *copy->to);
+}
+
+/* Most of a copy's time goes to faulting its pages in, which all cores can do at once. */
 static void copy_sums(struct selection *selection, const struct selection *wider)
 {
     for (uint32_t i = 0; i < tuple_table_count(&wider->groups); i++)
         tuple_table_intern(&selection->groups, tuple_table_at(&wider->groups, i), NULL);
     selection->stack_count = wider->stack_count;
     selection->stacks = BULK_NEW(struct weighted_stack, (size_t)wider->stack_count + 1);
-    memcpy(selection->stacks, wider->stacks, wider->stack_count * sizeof *wider->stacks);
+    parallel_for(selection->parallelism, wider->stack_count, copy_span,
+                 &(struct stack_copy){selection->stacks, wider->stacks});
 }
 
 static struct selection *start_selection(struct snapshot *snapshot, struct frame_symbols *symbols,
