@@ -112,6 +112,13 @@ void worker_pool_submit(struct worker_pool *workers, struct job *job, enum urgen
     pthread_cond_signal(&workers->has_work);
 }
 
+struct job *worker_pool_withdraw(struct worker_pool *workers)
+{
+    HOLD_LOCK(&workers->lock);
+    GPtrArray *waiting = workers->waiting[IN_TURN];
+    return waiting->len ? g_ptr_array_steal_index(waiting, waiting->len - 1) : NULL;
+}
+
 void worker_pool_collect(struct worker_pool *workers)
 {
     pthread_mutex_lock(&workers->lock);

@@ -28,3 +28,7 @@ void worker_pool_collect(struct worker_pool *workers);
 
 /* For a job that is running: the number of its thread, from 0 to below the pool's size. */
 unsigned worker_pool_thread_number(void);
+
+/* Takes back the latest IN_TURN job that has not begun, or returns NULL. Neither of its functions is called.
+ */
+struct job *worker_pool_withdraw(struct worker_pool *workers);

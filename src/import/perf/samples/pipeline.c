@@ -7,7 +7,7 @@
 #include "import/perf/samples/samples.h"
 
 /* Large enough to be worth waking a thread for. The records in flight stay in memory. */
-enum { BATCH_BYTES = 1 << 19, BATCHES_PER_JOB = 2 };
+enum { BATCH_BYTES = 1 << 19, BATCHES_PER_JOB = 2, SPARE_BATCHES = 4 };
 
 struct batch_job {
     struct job job;
@@ -72,7 +72,8 @@ struct pipeline *pipeline_new(struct recording *recording, finish_record *finish
     struct pipeline *pipeline = g_new(struct pipeline, 1);
     *pipeline = (struct pipeline){recording, finish_other, .most_in_flight = 1, .jobs = thread_jobs()};
     wakeup_init(&pipeline->wakeup);
-    pipeline->workers = worker_pool_new_named(&pipeline->wakeup, "stacks", pipeline->jobs);
+    /* The loader thread is the last job. */
+    pipeline->workers = worker_pool_new_named(&pipeline->wakeup, "stacks", pipeline->jobs - 1);
     pipeline->filling = take_empty_batch(pipeline);
     return pipeline;
 }
@@ -109,6 +110,18 @@ static void finish_batch(struct pipeline *pipeline, struct batch *batch)
     batch_clear(batch);
 }
 
+/* Drafting a batch that no thread has begun costs less than to sleep and be woken. */
+static void help_or_wait(struct pipeline *pipeline)
+{
+    struct batch_job *job = (struct batch_job *)worker_pool_withdraw(pipeline->workers);
+    if (!job) {
+        wakeup_wait(&pipeline->wakeup, NO_DEADLINE);
+        return;
+    }
+    batch_draft(&job->batch, pipeline->recording, pipeline->recording->stack_tools);
+    job->is_drafted = true;
+}
+
 /* Finishes the batches that are ready, and waits for as many more as leave `most` in flight. */
 static void take_back(struct pipeline *pipeline, unsigned most)
 {
@@ -119,9 +132,10 @@ static void take_back(struct pipeline *pipeline, unsigned most)
             g_queue_push_head(&pipeline->spare, g_queue_pop_head(&pipeline->in_flight));
             pipeline->backlog -= oldest->batch.count;
             finish_batch(pipeline, &oldest->batch);
-            pipeline->most_in_flight = MIN(pipeline->most_in_flight + 1, BATCHES_PER_JOB * pipeline->jobs);
+            pipeline->most_in_flight =
+                MIN(pipeline->most_in_flight + 1, BATCHES_PER_JOB * pipeline->jobs + SPARE_BATCHES);
         } else if (pipeline->in_flight.length > most) {
-            wakeup_wait(&pipeline->wakeup, NO_DEADLINE);
+            help_or_wait(pipeline);
         } else {
             return;
         }

@@ -3,6 +3,7 @@
  * 1. The loader thread takes them in time order. It applies those that change the machine, and notes for each
  *    sample which address space and thread name it had.
  * 2. Other threads parse and unwind the samples, a batch each. They only read the machine, and add drafts.
+ *    The loader thread joins in when it is ahead of them.
  * 3. The loader thread takes the batches back in order, and finishes each record: it adds to the profile.
  *
  * How far the first stage is ahead of the last depends on the threads, and must never show in the profile. So
