@@ -26,17 +26,17 @@ static void *run_share(void *data)
 
 /* In a virtual machine, Linux often queues a new thread behind its maker, although another core is idle. So
  * the threads are moved off the caller's core, and then left free again. */
-static void move_away(const struct share *shares, unsigned count)
+static void move_away(const struct share *shares, unsigned parts)
 {
     cpu_set_t allowed;
     const int own = sched_getcpu();
-    if (!count || own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+    if (parts < 2 || own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
         return;
     cpu_set_t others = allowed;
     CPU_CLR(own, &others);
-    for (unsigned i = 0; i < count; i++) {
-        pthread_setaffinity_np(shares[i].thread, sizeof others, &others);
-        pthread_setaffinity_np(shares[i].thread, sizeof allowed, &allowed);
+    for (unsigned part = 1; part < parts; part++) {
+        pthread_setaffinity_np(shares[part].thread, sizeof others, &others);
+        pthread_setaffinity_np(shares[part].thread, sizeof allowed, &allowed);
     }
 }
 
@@ -50,7 +50,7 @@ unsigned parallel_for(struct parallelism parallelism, uint32_t count,
         shares[part] = (struct share){run, data, part, .span = span};
         shares[part].thread = thread_start(run_share, &shares[part]);
     }
-    move_away(shares + 1, parts - 1);
+    move_away(shares, parts);
     run(data, 0, (struct span){0, count / parts});
     for (unsigned part = 1; part < parts; part++)
         pthread_join(shares[part].thread, NULL);
