@@ -93,8 +93,9 @@ class V8(JsonTest):
 
     def test_lines_that_look_inlined_from_another_script_get_a_note(self):
         for url, start, line, is_doubtful in (("/lib.js", 60, 62, True), (URL, 60, 62, False), ("/lib.js", 60, 55, False),
-                                              ("/lib.js", 45, 55, False), (URL, 3, 5, False), (URL, 60, 5, True)):
-            self.put(cpuprofile([("outer", URL, 50, [("mix", url, start, [])], {52: 1, line: 3})], [(2, 1)] * 4))
+                                              ("/lib.js", 45, 55, False), (URL, 3, 5, False), (URL, 60, 5, True), (URL, 60, 22, False)):
+            self.put(cpuprofile([("outer", URL, 50, [("mix", url, start, [])], {52: 1, line: 3}), ("near", URL, 20, []),
+                                 ("far", "/lib.js", 90, [])], [(2, 1)] * 4))
             self.assertEqual("75.0%" in self.notes("input").get("ambiguous-lines", ""), is_doubtful, (url, start, line))
 
     def test_nodes_in_any_order_with_parents(self):

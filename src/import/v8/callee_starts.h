@@ -8,6 +8,8 @@
 /* Zero-initialize it. */
 struct callee_starts {
     struct key_map is_in_other_script; /* by the caller's node and the callee's first line */
+    struct key_map number_of_script;   /* by the address of its URL */
+    struct key_map all;                /* a set, by that number and any function's first line */
 };
 
 void callee_starts_deinit(struct callee_starts *starts);
