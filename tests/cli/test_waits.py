@@ -190,6 +190,12 @@ class CriticalPath(WaitTest):
         self.assertEqual(self.times(self.in_namespace(), "critical-path"), {"main;lock;futex_wait;[waiting: lock]": 105})
         self.assertIn("pid namespace", self.notes("input")["incomplete-waits"])
 
+    def test_a_wake_up_before_a_threads_id_is_known_gets_a_note(self):
+        story = Schedule(traced_switches=True).thread_map(PID, 101).comm("app", PID, 101, time=0)
+        story.namespace = 7000
+        story.runs(-10, 50, PID, "main;work").wakes(50, PID, 101).enters(54, 101).leaves(60, 101, "idle;futex_wait")
+        self.assertIn("began before the recording loses its waker", self.notes(self.put(story.file()))["incomplete-waits"])
+
     def test_the_late_wake_up_tracepoint_alone_gets_a_note(self):
         self.assertEqual(self.times(lock_story(waking="sched:sched_wakeup"), "critical-path")["hold"], 90)
         self.assertIn("Record sched:sched_waking", self.notes("input")["incomplete-waits"])
@@ -226,6 +232,46 @@ class CriticalPath(WaitTest):
             totals = {name: weight for name, _, weight in self.events(self.put(story.file()))}
             self.assertEqual((totals["wall-time"], totals["critical-path"]), (299 * MS * len(tids), 299 * MS), seed)
             self.assertLessEqual(totals["latency"], 299 * MS)
+
+
+class Exits(WaitTest):
+    """No record says whom an exit woke."""
+
+    def judge(self, story):
+        """The function that the path spends most time in, and whether a note doubts it."""
+        path = self.times(story, "critical-path")
+        return max(path, key=path.get).split(";")[0], "guessed-wakers" in self.notes("input", "--kallsyms", "kallsyms")
+
+    def test_the_kind_of_wait_and_the_delay_decide(self):
+        thread, child, stranger = (101, PID), (200, PID), (200, 1)
+        for (tid, parent), wait, delay, expected in (
+                (thread, "pthread_join;futex_wait", 80, ("work", False)), (thread, "sem_timedwait;futex_wait", 1, ("main", False)),
+                (thread, "futex_wait", 1, ("work", False)), (thread, "futex_wait", 30, ("work", True)),
+                (thread, "futex_wait", 80, ("main", False)), (thread, "ep_poll", 1, ("main", False)),
+                (child, "do_wait", 80, ("work", False)), (child, "ep_poll", 30, ("work", True)),
+                (child, "pipe_read", 1, ("work", False)), (child, "pipe_read", 80, ("work", True)),
+                (child, "do_nanosleep", 1, ("main", False)), (stranger, "pipe_read", 80, ("main", True)),
+                (stranger, "sk_wait_data", 1, ("main", True)), (stranger, "do_wait", 1, ("main", False))):
+            story = Schedule().begins().starts(0, tid).enters(0, tid).leaves(0, PID, f"main;{wait}").runs(0, 100, tid, "work")
+            story.ends(100, tid, parent=parent if tid == 200 else 1).enters(100 + delay, PID).ends(100 + delay, PID)
+            self.assertEqual(self.judge(story), expected, (tid, parent, wait, delay))
+
+    def test_a_join_is_for_a_thread_that_the_waiter_made(self):
+        story = Schedule().begins().starts(0, 101).enters(0, 101).starts(0, 102).enters(0, 102)
+        story.fork(PID, 103, PID, parent_tid=102, **story.at(0, 102)).enters(0, 103).leaves(0, PID, "main;pthread_join;futex_wait")
+        story.runs(0, 100, 101, "work").runs(0, 100, 103, "idle").ends(100, 101).ends(100.5, 103).enters(101, PID).ends(101, PID)
+        self.assertEqual(self.judge(story), ("work", False))
+
+    def test_only_the_last_thread_of_a_child_wakes_its_parent(self):
+        story = Schedule().begins().starts(0, 200).enters(0, 200).leaves(0, PID, "main;ep_poll")
+        story.fork(200, 201, 200, **story.at(0, 200)).exit(200, 201, PID, **{**story.at(100, 200), "thread": (200, 201)})
+        self.assertEqual(self.judge(story.enters(101, PID).ends(101, PID)), ("main", False))
+
+    def test_two_programs_that_end_together_are_doubted(self):
+        story = Schedule().begins().starts(0, 200).enters(0, 200).starts(0, 201).enters(0, 201).leaves(0, PID, "main;do_wait")
+        story.comm("other", 201, 201, **story.at(0, 201)).runs(0, 100, 200, "work").runs(0, 100, 201, "work")
+        story.ends(100, 200, parent=PID).ends(101, 201, parent=PID).enters(102, PID).ends(102, PID)
+        self.assertEqual(self.judge(story), ("work", True))
 
 
 class Wakers(WaitTest):

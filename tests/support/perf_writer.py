@@ -136,8 +136,8 @@ class Recording:
     def comm(self, name, pid=PID, tid=None, is_exec=False, **when):
         return self.add_with_trailer(3, self.pack("ii", pid, tid or pid) + padded(name), is_exec << 13, **when)
 
-    def fork(self, pid, tid=None, parent=PID, **when):
-        return self.add_with_trailer(7, self.pack("4iQ", pid, parent, tid or pid, parent, 0), **when)
+    def fork(self, pid, tid=None, parent=PID, parent_tid=None, **when):
+        return self.add_with_trailer(7, self.pack("4iQ", pid, parent, tid or pid, parent_tid or parent, 0), **when)
 
     def exit(self, pid, tid=None, parent=1, **when):
         return self.add_with_trailer(4, self.pack("4iQ", pid, parent, tid or pid, parent, 0), **when)

@@ -6,8 +6,8 @@ MS = 1_000_000
 EPOCH = 5000 * MS
 KERNEL_TEXT = 0xFFFFFFFF81000000
 KERNEL_FUNCTIONS = ("_text", "__schedule", "do_nanosleep", "futex_wait", "io_schedule", "sk_wait_data", "do_wait", "ep_poll",
-                    "odd_driver", "timerfd_read_iter", "do_wait_intr_irq", "_etext")
-USER_FUNCTIONS = ("main", "work", "nap", "lock", "hold", "idle", "serve")
+                    "odd_driver", "timerfd_read_iter", "do_wait_intr_irq", "pipe_read", "_etext")
+USER_FUNCTIONS = ("main", "work", "nap", "lock", "hold", "idle", "serve", "pthread_join", "sem_timedwait")
 CLOCK, SWITCH, WAKE = range(3)
 WAKING = ("sched:sched_waking", 41, ("char comm[16]", 16, 0), ("pid_t pid", 4, 1))
 SWITCHING = ("sched:sched_switch", 42)

@@ -67,8 +67,8 @@ static const char *without_decoration(const char *name)
     return name + strspn(name, "_");
 }
 
-static enum thread_state classify_frame(const struct importer *importer, const struct frame *frame,
-                                        bool in_kernel)
+/* Empty if it has none. */
+static const char *plain_name_of(const struct importer *importer, const struct frame *frame)
 {
     const struct profile *profile = &importer->builder->profile;
     const char *name = frame->input_levels ? profile_input_level(profile, frame, 0)->name : NULL;
@@ -76,9 +76,15 @@ static enum thread_state classify_frame(const struct importer *importer, const s
     struct symbol symbol;
     if (binary && binary_find_symbol(binary, binary_address_of_place(binary, frame->place), &symbol))
         name = symbol.linkage_name;
-    for (size_t i = 0; name && i < G_N_ELEMENTS(known_functions); i++)
-        if (starts_with_any(without_decoration(name),
-                            in_kernel ? known_functions[i].in_kernel : known_functions[i].in_library))
+    return name ? without_decoration(name) : "";
+}
+
+static enum thread_state classify_frame(const struct importer *importer, const struct frame *frame,
+                                        bool in_kernel)
+{
+    const char *name = plain_name_of(importer, frame);
+    for (size_t i = 0; i < G_N_ELEMENTS(known_functions); i++)
+        if (starts_with_any(name, in_kernel ? known_functions[i].in_kernel : known_functions[i].in_library))
             return known_functions[i].state;
     return STATE_NONE;
 }
@@ -112,4 +118,23 @@ enum thread_state wait_reasons_find(struct wait_reasons *reasons, const struct i
             return *slot - 1;
     }
     return STATE_WAITING_UNKNOWN;
+}
+
+enum lock_use wait_reasons_find_lock_use(const struct importer *importer, const struct sequence *stack)
+{
+    enum { MOST_LIBRARY_FRAMES = 5 };
+    const struct profile *profile = &importer->builder->profile;
+    for (uint32_t i = 0, seen = 0; i < stack->length && seen < MOST_LIBRARY_FRAMES; i++) {
+        const struct frame *frame = profile_frame(profile, (frame_id){stack->values[i]});
+        if (module_is_kernel(profile_module(profile, frame->module)))
+            continue;
+        seen++;
+        const char *name = plain_name_of(importer, frame);
+        if (starts_with_any(name, "pthread_join pthread_clockjoin pthread_timedjoin "))
+            return LOCK_USE_JOIN;
+        if (starts_with_any(name, "pthread_mutex_ pthread_cond_ pthread_rwlock_ pthread_barrier_ sem_wait "
+                                  "sem_timedwait sem_clockwait new_sem_wait runtime.futex "))
+            return LOCK_USE_OTHER;
+    }
+    return LOCK_USE_UNKNOWN;
 }

@@ -18,7 +18,8 @@ struct scheduled_thread {
     int16_t cpu;
     bool waits_from_start;
     bool is_woken_early; /* between the sample of a switch and its record */
-    int32_t forker_pid;
+    int32_t parent_pid;  /* of its process; 0 like the next if it began before the recording */
+    int32_t maker_tid;
     struct held_stack stack; /* of its latest switch */
     label_set_id maker;      /* until it first runs */
 };
@@ -42,6 +43,7 @@ void schedule_deinit(struct schedule *schedule)
     g_hash_table_unref(schedule->threads);
     losses_deinit(&schedule->losses);
     wakers_deinit(&schedule->wakers);
+    key_map_deinit(&schedule->thread_counts);
     key_map_deinit(&schedule->reason_of_stack);
     wait_reasons_deinit(&schedule->reasons);
     wall_samples_deinit(&schedule->samples);
@@ -84,6 +86,15 @@ static void enter_phase(struct schedule *schedule, struct scheduled_thread *thre
     thread->since = time;
 }
 
+/* Returns how many threads the process has after the change. */
+static uint32_t count_threads(struct schedule *schedule, int32_t pid, int32_t change)
+{
+    const uint32_t known = key_map_get(&schedule->thread_counts, (uint32_t)pid);
+    const uint32_t count = (known == KEY_MAP_ABSENT ? 0 : known) + (uint32_t)change;
+    key_map_set(&schedule->thread_counts, (uint32_t)pid, count);
+    return count;
+}
+
 static struct scheduled_thread *add_thread(struct schedule *schedule, const struct moment *at,
                                            enum phase phase, uint64_t since)
 {
@@ -93,6 +104,7 @@ static struct scheduled_thread *add_thread(struct schedule *schedule, const stru
     enter_phase(schedule, thread, phase, at->time);
     thread->since = since;
     thread->latency_since = since < at->time ? 0 : thread->latency_since;
+    count_threads(schedule, at->pid, 1);
     g_hash_table_insert(schedule->threads, GINT_TO_POINTER(at->tid), thread);
     return thread;
 }
@@ -147,21 +159,34 @@ struct wake_up {
     bool may_be_exit;
 };
 
+static void guess_waker(struct schedule *schedule, const struct scheduled_thread *thread,
+                        struct interval *wait)
+{
+    const struct unexplained_wait unexplained = {
+        {wait->start, wait->start + wait->length},
+        thread->queue.thread.pid,
+        thread->queue.thread.tid,
+        wait->state,
+        wait->state == STATE_WAITING_LOCK
+            ? wait_reasons_find_lock_use(schedule->importer,
+                                         store_stack(schedule->samples.store, thread->stack.id))
+            : LOCK_USE_UNKNOWN};
+    const struct exit_guess guess = wakers_guess_exit(&schedule->wakers, &unexplained);
+    schedule->doubtful_waits += guess.is_doubtful ? wait->length : 0;
+    if (!guess.exit)
+        return;
+    wait->labels = wakers_label(&schedule->wakers, guess.exit->tid, guess.exit->comm);
+    if (!guess.is_doubtful && guess.exit->parent_pid == unexplained.pid && wait->state != STATE_WAITING_PIPE)
+        wait->state = STATE_WAITING_CHILD;
+}
+
 static void describe_wait(struct schedule *schedule, const struct scheduled_thread *thread,
                           struct wake_up wake_up, struct interval *wait)
 {
     wait->state = reason_of(schedule, thread->stack);
     wait->labels = wake_up.waker;
-    const struct thread_exit *exit =
-        wake_up.may_be_exit ? wakers_find_exit(&schedule->wakers, thread->queue.thread.pid, wait->state,
-                                               (struct time_range){wait->start, wait->start + wait->length})
-                            : NULL;
-    if (exit) {
-        wait->labels = wakers_label(&schedule->wakers, exit->tid, exit->comm);
-        wait->state = exit->parent_pid == thread->queue.thread.pid && wait->state != STATE_WAITING_PIPE
-                          ? STATE_WAITING_CHILD
-                          : wait->state;
-    }
+    if (wake_up.may_be_exit && wakers_have_exit_since(&schedule->wakers, wait->start))
+        guess_waker(schedule, thread, wait);
     /* There, the label would say who made the thread. */
     if (wait->state == STATE_WAITING_CPU)
         wait->labels = NO_LABELS;
@@ -239,6 +264,7 @@ static void remove_thread(struct schedule *schedule, struct scheduled_thread *th
 {
     flush_thread(schedule, thread, time);
     enter_phase(schedule, thread, PHASE_UNKNOWN, time);
+    count_threads(schedule, thread->queue.thread.pid, -1);
     *recent_slot(schedule, thread->queue.thread.tid) = NULL;
     g_hash_table_remove(schedule->threads, GINT_TO_POINTER(thread->queue.thread.tid));
 }
@@ -250,7 +276,9 @@ void schedule_fork(struct schedule *schedule, const struct moment *parent, int32
         remove_thread(schedule, namesake, namesake->since);
     const struct moment child = {parent->time, parent->comm, pid, tid, parent->cpu};
     struct scheduled_thread *thread = add_thread(schedule, &child, PHASE_RUNNABLE, parent->time);
-    thread->forker_pid = parent->pid;
+    const struct scheduled_thread *maker = known_thread(schedule, parent->tid);
+    thread->parent_pid = parent->pid != pid ? parent->pid : maker ? maker->parent_pid : 0;
+    thread->maker_tid = parent->tid;
     if (schedule->has_wake_ups)
         thread->maker = wakers_label(&schedule->wakers, parent->tid, parent->comm);
 }
@@ -296,11 +324,12 @@ void schedule_exit(struct schedule *schedule, const struct moment *at, int32_t p
 {
     struct scheduled_thread *thread = find_running(schedule, at);
     /* Before Linux 5.7, an exit's record names the process itself as the parent. */
-    if (parent_pid == at->pid)
-        parent_pid = thread->forker_pid == at->pid ? 0 : thread->forker_pid;
-    remove_thread(schedule, thread, at->time);
     wakers_add_exit(&schedule->wakers,
-                    &(struct thread_exit){at->time, at->comm, at->pid, at->tid, parent_pid});
+                    &(struct thread_exit){at->time, at->comm, at->pid, at->tid,
+                                          parent_pid == at->pid ? thread->parent_pid : parent_pid,
+                                          thread->maker_tid,
+                                          .ends_process = count_threads(schedule, at->pid, 0) == 1});
+    remove_thread(schedule, thread, at->time);
 }
 
 void schedule_switch_in(struct schedule *schedule, const struct moment *at)

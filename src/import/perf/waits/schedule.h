@@ -29,7 +29,8 @@ struct schedule {
 
     GHashTable *threads; /* struct scheduled_thread by tid, until it exits */
     struct scheduled_thread *recent[64];
-    uint64_t start; /* of the recording */
+    struct key_map thread_counts; /* by pid */
+    uint64_t start;               /* of the recording */
 
     /* Latency is the time that passes, divided by the number of threads that run. */
     uint32_t running_count;
@@ -38,6 +39,7 @@ struct schedule {
 
     uint64_t waits_without_stack; /* nanoseconds */
     uint64_t waits_from_start;    /* those of them that began before the recording */
+    uint64_t doubtful_waits;      /* nanoseconds in waits that an exit may or may not have ended */
 };
 
 void schedule_init(struct schedule *schedule, const struct importer *importer);

@@ -39,11 +39,30 @@ static void note_missing_wake_ups(const struct recording *recording, const struc
             "perf ran in a pid namespace, where only sched:sched_switch tells which thread a wake-up is "
             "for. So waits lack their wakers, and the critical path may go astray. Record that event "
             "too, as `callgrove record --wall` does.");
+    else if (wake_ups->has_missed)
+        builder_set_fault(
+            recording->builder, "incomplete-waits",
+            "perf ran in a pid namespace, where a wait that began before the recording loses its waker, so "
+            "the critical path may go astray. Record from the host, or from the program's start.");
     else if (!has_payloads_of(recording, "sched:sched_waking"))
         builder_set_fault(
             recording->builder, "incomplete-waits",
             "sched:sched_wakeup often happens on the woken thread's CPU, where it names no waker, so the "
             "critical path may go astray. Record sched:sched_waking, as `callgrove record --wall` does.");
+}
+
+/* Idle threads would dilute a share of wall-time, though one such wait can decide the whole path. */
+static void note_guessed_wakers(struct builder *builder, const struct schedule *schedule)
+{
+    const double least_share_of_run = 0.05;
+    const double doubtful = (double)schedule->doubtful_waits;
+    if (doubtful > least_share_of_run * (double)(schedule->latency_time - schedule->start))
+        builder_set_fault(
+            builder, "guessed-wakers",
+            "waits of %.0f ms in all ended after another thread's exit, which may or may not have woken "
+            "them. "
+            "Their wakers are guessed, so the critical path may go astray. Record with -a to be sure.",
+            doubtful / 1e6);
 }
 
 void wait_notes_add(const struct recording *recording, const struct schedule *schedule,
@@ -53,6 +72,7 @@ void wait_notes_add(const struct recording *recording, const struct schedule *sc
     for (enum thread_state state = 0; state < STATE_COUNT; state++)
         total += (double)schedule->samples.totals[state];
     note_missing_stacks(recording->builder, schedule, total);
+    note_guessed_wakers(recording->builder, schedule);
     const double lost = (double)schedule->samples.totals[STATE_LOST] / total;
     if (recording_lacks_cpus(recording))
         builder_set_fault(

@@ -24,6 +24,7 @@ void wake_ups_learn_thread(struct wake_ups *wake_ups, const struct tracepoint *t
         return;
     wake_ups->is_in_namespace |= global != sample->tid;
     if (wake_ups->is_in_namespace && sample->tid) {
+        wake_ups->has_missed |= key_map_get(&wake_ups->local_of_global, (uint64_t)global) == 0;
         key_map_set(&wake_ups->local_of_global, (uint64_t)global, (uint32_t)sample->tid);
         key_map_set(&wake_ups->global_of_local, (uint32_t)sample->tid, (uint32_t)global);
     }
@@ -45,6 +46,8 @@ bool wake_ups_read(struct wake_ups *wake_ups, const struct tracepoint *tracepoin
         return true;
     /* Ids are reused, so the local one may have gone to another thread since. */
     const uint32_t local = key_map_get(&wake_ups->local_of_global, (uint64_t)global);
+    if (local == KEY_MAP_ABSENT)
+        key_map_set(&wake_ups->local_of_global, (uint64_t)global, 0);
     woken->tid = (int32_t)local;
     return local != KEY_MAP_ABSENT && key_map_get(&wake_ups->global_of_local, local) == global;
 }

@@ -14,7 +14,8 @@ struct wake_ups {
     const struct tracepoint_field *woken_tid; /* of that one */
 
     bool is_in_namespace;
-    struct key_map local_of_global;
+    bool has_missed;                /* a thread of the namespace was woken before its id there was known */
+    struct key_map local_of_global; /* 0 for a woken thread that has none yet */
     struct key_map global_of_local;
 };
 

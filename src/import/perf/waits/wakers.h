@@ -2,6 +2,7 @@
  * it wakes those who wait for it, so these wake-ups are inferred from the exit. Loader thread. */
 #pragma once
 
+#include "import/perf/waits/reasons.h"
 #include "profile/builder.h"
 #include "profile/thread_history.h"
 
@@ -13,6 +14,8 @@ struct thread_exit {
     int32_t pid;
     int32_t tid;
     int32_t parent_pid;
+    int32_t maker_tid; /* 0 if it began before the recording */
+    bool ends_process;
 };
 
 struct wakers {
@@ -29,6 +32,20 @@ void wakers_deinit(struct wakers *wakers);
 label_set_id wakers_label(struct wakers *wakers, int32_t tid, const char *comm);
 
 void wakers_add_exit(struct wakers *wakers, const struct thread_exit *exit);
-/* The exit that ended a wait in the process `pid` for which no waker was recorded, or NULL. */
-const struct thread_exit *wakers_find_exit(const struct wakers *wakers, int32_t pid, enum thread_state reason,
-                                           struct time_range wait);
+bool wakers_have_exit_since(const struct wakers *wakers, uint64_t time);
+
+/* A wait for which no waker was recorded. */
+struct unexplained_wait {
+    struct time_range time;
+    int32_t pid;
+    int32_t tid;
+    enum thread_state reason;
+    enum lock_use lock;
+};
+
+struct exit_guess {
+    const struct thread_exit *exit; /* that ended the wait, or NULL */
+    bool is_doubtful;               /* either way */
+};
+
+struct exit_guess wakers_guess_exit(const struct wakers *wakers, const struct unexplained_wait *wait);
