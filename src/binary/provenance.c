@@ -34,7 +34,8 @@ bool binary_source_checksum(struct binary *binary, uint64_t address, const char 
 time_t binary_modification_time(struct binary *binary)
 {
     const struct elf_file *file = binary_files(binary)->elf;
-    return file ? file->mapping.status.st_mtime : 0;
+    struct jit_file *jit = binary_files(binary)->jit;
+    return file ? file->mapping.status.st_mtime : jit ? jit_file_modification_time(jit) : 0;
 }
 
 char *binary_source_in_process(struct binary *binary, const char *path)

@@ -27,7 +27,9 @@ char *kept_path_of_inode(const char *recording_id, uint64_t inode, const char *p
 
 char *kept_path_of_source(const struct code_source *module, const char *path)
 {
-    if (module->kind != CODE_FILE || (!module->build_id.size && !module->recording.id))
+    const bool has_source =
+        module->kind == CODE_FILE || module->kind == CODE_JIT || module->kind == CODE_JIT_DUMP;
+    if (!has_source || (!module->build_id.size && !module->recording.id))
         return NULL;
     g_autofree char *build = module->build_id.size
                                  ? kept_path_of_build(&module->build_id, "")

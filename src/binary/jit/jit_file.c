@@ -137,6 +137,12 @@ struct binary_status jit_file_status(struct jit_file *file)
     return status;
 }
 
+time_t jit_file_modification_time(struct jit_file *file)
+{
+    HOLD_LOCK(&file->lock);
+    return file->status.st_mtime;
+}
+
 bool jit_file_find(struct jit_file *file, uint64_t address, struct symbol *symbol)
 {
     return file->map ? jit_map_find(file->map, address, symbol) : jit_dump_find(file->dump, address, symbol);

@@ -34,6 +34,8 @@ void jit_file_free(struct jit_file *file);
 bool jit_file_refresh(struct jit_file *file);
 
 struct binary_status jit_file_status(struct jit_file *file);
+/* 0 if there is no file. */
+time_t jit_file_modification_time(struct jit_file *file);
 bool jit_file_find(struct jit_file *file, uint64_t address, struct symbol *symbol);
 /* From the dump's lines, or else from the file and line in the function's name. */
 struct source_location jit_file_locate(struct jit_file *file, uint64_t address);

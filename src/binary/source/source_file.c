@@ -119,7 +119,7 @@ static char *describe_doubt(const struct search *search, struct binary *binary)
                                search->best.path);
     const time_t built = binary && search->fit == FIT_UNCHECKED ? binary_modification_time(binary) : 0;
     if (built && search->best.status.st_mtime > built)
-        return g_strdup_printf("%s is newer than the binary; lines may be off", search->best.path);
+        return g_strdup_printf("%s is newer than the code that ran; lines may be off", search->best.path);
     return NULL;
 }
 

@@ -62,7 +62,7 @@ static GArray *list_frames(const struct profile *profile)
     for (frame_id id = {0}; id.index < tuple_table_count(&profile->frames); id.index++) {
         const struct frame *frame = profile_frame(profile, id);
         const struct code_source *module = profile_module(profile, frame->module);
-        if (module->kind == CODE_FILE && module_origin(module) != MODULE_OF_SYSTEM &&
+        if (module->kind != CODE_NONE && module_origin(module) != MODULE_OF_SYSTEM &&
             module_origin(module) != MODULE_INSTALLED)
             g_array_append_vals(frames, frame, 1);
     }

@@ -132,7 +132,7 @@ UNIT_TEST(a_newer_file_is_doubted)
     struct specimen *specimen =
         specimen_new("cp $PROGRAMS/branches.c . && gcc -gdwarf-4 -nostdlib branches.c -o program");
     check_doubt(specimen, "true", NULL);
-    check_doubt(specimen, "touch -d tomorrow branches.c", "newer than the binary");
+    check_doubt(specimen, "touch -d tomorrow branches.c", "newer than the code that ran");
     specimen_free(specimen);
 }
 
