@@ -21,8 +21,8 @@ static const struct source_file *read_text(struct source_cache *sources,
     return file->path && !file->problem ? file : NULL;
 }
 
-/* The line that declares the function, or 0. `end` gets its last line with code. */
-static uint32_t find_start(struct source_cache *sources, const struct function_place *place, uint32_t *end)
+uint32_t function_place_find_start(struct source_cache *sources, const struct function_place *place,
+                                   uint32_t *end)
 {
     const struct annotated_site site = site_at(&place->position);
     struct binary *binary = source_cache_binary(sources, &site);
@@ -30,14 +30,18 @@ static uint32_t find_start(struct source_cache *sources, const struct function_p
         return 0;
     struct outline outline;
     binary_outline(binary, site.address, place->level, &outline);
-    const uint32_t start =
+    uint32_t start =
         g_strcmp0(outline.declaration.file, place->position.file) == 0 ? outline.declaration.line : 0;
+    /* Go 1.19 names no such line, but has code on it. */
+    const bool starts_at_first_code = !outline.declaration.line && !place->level;
     /* An inlined copy may lack lines that the function has. */
     *end = place->level ? UINT32_MAX : place->position.line;
     for (guint i = 0; i < outline.lines->len; i++) {
         const struct outline_line *line = &g_array_index(outline.lines, struct outline_line, i);
-        if (g_strcmp0(line->file, place->position.file) == 0)
-            *end = MAX(*end, line->line);
+        if (g_strcmp0(line->file, place->position.file) != 0)
+            continue;
+        *end = MAX(*end, line->line);
+        start = starts_at_first_code && (!start || line->line < start) ? line->line : start;
     }
     outline_deinit(&outline);
     return start;
@@ -48,8 +52,8 @@ static bool find_move(struct source_cache *sources, const struct shared_function
                       struct function_move *move)
 {
     uint32_t base_end;
-    move->base_start = find_start(sources, &function->base, &base_end);
-    move->new_start = find_start(sources, &function->now, &move->new_end);
+    move->base_start = function_place_find_start(sources, &function->base, &base_end);
+    move->new_start = function_place_find_start(sources, &function->now, &move->new_end);
     if (move->base_start && move->new_start)
         return true;
     *move = (struct function_move){.new_end = UINT32_MAX};

@@ -1,7 +1,6 @@
 #include "comparison/file_pairs.h"
 
 #include "base/text.h"
-#include "comparison/module_sides.h"
 
 BEGIN_INTERNED_KEY
 struct place_key {
@@ -40,7 +39,7 @@ static void offer(struct known_place *known, struct function_place place)
         known->place = place;
 }
 
-static void add_site(struct pairing *pairing, site_id id, const uint8_t *sides)
+static void add_site(struct pairing *pairing, site_id id, const struct compared_module *modules)
 {
     const struct site *site = &pairing->symbols->sites[id.index];
     const struct function_place place = {site->function, site->level,
@@ -52,11 +51,12 @@ static void add_site(struct pairing *pairing, site_id id, const uint8_t *sides)
     /* Without a build id, one module of profiles that name their own lines may stand for two builds. */
     const bool may_differ =
         !place.position.has_binary && !profile_module(pairing->symbols->profile, module)->build_id.size;
-    if (sides[module.index] == RAN_IN_BASE || (sides[module.index] & RAN_IN_BASE && may_differ)) {
+    const uint8_t sides = modules[module.index].sides;
+    if (sides == RAN_IN_BASE || (sides & RAN_IN_BASE && may_differ)) {
         offer(find(&pairing->base, file, site->function.index, module.index), place);
         g_hash_table_add(pairing->base_files, (void *)file);
     }
-    if (!(sides[module.index] & RAN_IN_NEW))
+    if (!(sides & RAN_IN_NEW))
         return;
     offer(find(&pairing->now, file, NO_INDEX, NO_INDEX), place);
     offer(find(&pairing->now, file, site->function.index, NO_INDEX), place);
@@ -131,7 +131,7 @@ static void clear_pair(void *pair)
     g_array_unref(((struct file_pair *)pair)->functions);
 }
 
-GArray *file_pairs_new(const struct frame_symbols *symbols, const uint8_t *sides)
+GArray *file_pairs_new(const struct frame_symbols *symbols, const struct compared_module *modules)
 {
     g_autoptr(GHashTable) base_files = g_hash_table_new(NULL, NULL);
     struct pairing pairing = {symbols, .base_files = base_files,
@@ -140,7 +140,7 @@ GArray *file_pairs_new(const struct frame_symbols *symbols, const uint8_t *sides
     tuple_table_init(&pairing.base, sizeof(struct place_key), sizeof(struct known_place));
     tuple_table_init(&pairing.now, sizeof(struct place_key), sizeof(struct known_place));
     for (site_id id = {0}; id.index < symbols->site_count; id.index++)
-        add_site(&pairing, id, sides);
+        add_site(&pairing, id, modules);
     const uint32_t count = tuple_table_count(&pairing.base);
     for (uint32_t i = 0; i < count; i++)
         add_function(&pairing, &((struct known_place *)tuple_table_at(&pairing.base, i))->place);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/symbols/matching.h"
+#include "comparison/module_sides.h"
 
 /* Some code of a function that came from one file. */
 struct function_place {
@@ -23,5 +24,5 @@ struct file_pair {
     GArray *functions; /* struct shared_function */
 };
 
-/* struct file_pair; freeing the array frees their parts. `sides` is from module_sides_new. */
-GArray *file_pairs_new(const struct frame_symbols *symbols, const uint8_t *sides);
+/* struct file_pair; freeing the array frees their parts. */
+GArray *file_pairs_new(const struct frame_symbols *symbols, const struct compared_module *modules);

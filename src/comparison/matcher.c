@@ -1,7 +1,11 @@
 #include "comparison/matcher.h"
 
 #include "comparison/aligner.h"
-#include "comparison/module_sides.h"
+#include "comparison/families.h"
+#include "comparison/function_pairs.h"
+#include "comparison/lineless_sites.h"
+#include "comparison/moved_functions.h"
+#include "comparison/unlike_sides.h"
 
 struct alignment_job {
     struct job job;
@@ -16,32 +20,44 @@ void matcher_init(struct matcher *matcher, struct symbolizer *symbolizer, struct
 {
     *matcher = (struct matcher){symbolizer, sources, .wants_lines = true,
                                 .alignments = g_ptr_array_new_with_free_func((GDestroyNotify)alignment_free),
-                                .renamings = notes_new()};
+                                .module_notes = notes_new()};
 }
 
 void matcher_deinit(struct matcher *matcher)
 {
-    g_free(matcher->sides);
+    g_free(matcher->modules);
     g_ptr_array_unref(matcher->alignments);
-    notes_release(matcher->renamings);
+    notes_release(matcher->module_notes);
     notes_release(matcher->doubts);
+    notes_release(matcher->function_doubts);
+}
+
+static bool has_doubtful_names(const struct frame_symbols *symbols, const struct compared_module *modules)
+{
+    g_autofree struct family_member *members = families_new(symbols, modules);
+    for (uint32_t i = 0; i < tuple_table_count(&symbols->functions); i++)
+        if (members[i].is_in_doubt)
+            return true;
+    return false;
 }
 
 static void match_modules(struct matcher *matcher, const struct snapshot *snapshot)
 {
     struct frame_symbols *symbols = matcher->symbolizer->symbols;
-    matcher->sides = module_sides_new(snapshot);
-    g_autoptr(GArray) all = find_renamed_modules(symbols, matcher->sides, snapshot->module_count);
+    matcher->modules = module_sides_new(snapshot);
+    g_autoptr(GArray) all = find_renamed_modules(symbols, matcher->modules, snapshot->module_count);
     for (guint i = 0; i < all->len; i++) {
         const struct renamed_module *renamed = &g_array_index(all, struct renamed_module, i);
         frame_symbols_merge_module(symbols, renamed->old_name, renamed->successor);
         named_functions_forget(&matcher->symbolizer->functions);
-        notes_add(matcher->renamings, "renamed-module",
+        notes_add(matcher->module_notes, "renamed-module",
                   "The old profile's %s is shown as %s, since they have %u function%s in common.",
                   renamed->old_name, profile_module(symbols->profile, renamed->successor)->name,
                   renamed->shared_count, renamed->shared_count == 1 ? "" : "s");
-        matcher->notes_version++;
     }
+    unlike_sides_note(symbols, snapshot, matcher->modules, matcher->module_notes);
+    matcher->notes_version++;
+    matcher->needs_lines = has_doubtful_names(symbols, matcher->modules);
 }
 
 static void run_alignment(struct job *job)
@@ -64,7 +80,13 @@ static void take_alignment(struct job *job, bool has_run)
         return;
     const bool is_current = symbols->detail_version == aligning->detail_version;
     g_ptr_array_add(matcher->alignments, aligning->alignment);
-    frame_symbols_align(symbols, aligning->alignment);
+    notes_release(matcher->function_doubts);
+    matcher->function_doubts = notes_new();
+    function_pairs_apply(symbols, matcher->modules, aligning->alignment, matcher->sources,
+                         matcher->function_doubts);
+    g_autofree bool *is_moved = moved_functions_find(symbols, matcher->modules, aligning->alignment);
+    frame_symbols_align(symbols, aligning->alignment, is_moved);
+    lineless_sites_share(symbols, matcher->modules);
     matcher->aligned_version = is_current ? symbols->detail_version : 0;
 }
 
@@ -73,7 +95,7 @@ static void start_alignment(struct matcher *matcher)
     const struct frame_symbols *symbols = matcher->symbolizer->symbols;
     const struct alignment_job job = {{run_alignment, take_alignment},
                                       matcher,
-                                      file_pairs_new(symbols, matcher->sides),
+                                      file_pairs_new(symbols, matcher->modules),
                                       symbols->detail_version,
                                       .notes = notes_new()};
     matcher->is_aligning = true;
@@ -86,9 +108,11 @@ void matcher_update(struct matcher *matcher, const struct snapshot *snapshot, bo
     if (!summary_has_samples(&snapshot->summary, SIDE_BASE))
         return;
     symbols->awaits_alignment = matcher->wants_lines && !symbols->alignment;
-    if (!matcher->sides && !matcher->symbolizer->tables_awaited)
+    if (!matcher->modules && !matcher->symbolizer->tables_awaited)
         match_modules(matcher, snapshot);
-    if (!matcher->sides || !matcher->wants_lines || matcher->is_aligning)
+    matcher->notes_version += matcher->shows_doubts != matcher->wants_lines;
+    matcher->shows_doubts = matcher->wants_lines;
+    if (!matcher->modules || !(matcher->wants_lines || matcher->needs_lines) || matcher->is_aligning)
         return;
     frame_symbols_want_all(symbols);
     if (!is_resolving && !symbols->wanted->len &&
@@ -98,7 +122,9 @@ void matcher_update(struct matcher *matcher, const struct snapshot *snapshot, bo
 
 void matcher_add_notes(const struct matcher *matcher, struct notes *notes)
 {
-    if (matcher->doubts)
+    if (matcher->doubts && matcher->shows_doubts)
         notes_add_all(notes, matcher->doubts);
-    notes_add_all(notes, matcher->renamings);
+    if (matcher->function_doubts)
+        notes_add_all(notes, matcher->function_doubts);
+    notes_add_all(notes, matcher->module_notes);
 }

@@ -1,15 +1,35 @@
 #include "comparison/module_sides.h"
 
 #include "base/compare.h"
+#include "base/hash.h"
 
 /* Programs that have nothing else in common have these. */
 static const char *const universal_functions[] = {"_start", "[unknown]", NULL};
 
-uint8_t *module_sides_new(const struct snapshot *snapshot)
+/* Each saved profile has modules of its own, also where two are of one build. */
+static void find_twins(const struct snapshot *snapshot, struct compared_module *modules)
+{
+    struct key_map by_build = {0};
+    for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
+        const struct build_id *build = &profile_module(snapshot->profile, id)->build_id;
+        if (build->size && modules[id.index].sides & RAN_IN_NEW)
+            key_map_set(&by_build, hash_bytes(build->bytes, build->size), id.index);
+    }
+    for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
+        const struct build_id *build = &profile_module(snapshot->profile, id)->build_id;
+        const module_id twin = {key_map_get(&by_build, hash_bytes(build->bytes, build->size))};
+        const bool is_twin = modules[id.index].sides == RAN_IN_BASE && twin.index != KEY_MAP_ABSENT &&
+                             build_id_equal(build, &profile_module(snapshot->profile, twin)->build_id);
+        modules[id.index].twin.index = is_twin ? twin.index : NO_INDEX;
+    }
+    key_map_deinit(&by_build);
+}
+
+struct compared_module *module_sides_new(const struct snapshot *snapshot)
 {
     g_autofree uint8_t *of_stack = g_new0(uint8_t, (size_t)snapshot->stack_count + 1);
     g_autofree uint8_t *of_frame = g_new0(uint8_t, (size_t)snapshot->frame_count + 1);
-    uint8_t *of_module = g_new0(uint8_t, (size_t)snapshot->module_count + 1);
+    struct compared_module *of_module = g_new0(struct compared_module, (size_t)snapshot->module_count + 1);
     for (uint32_t i = 0; i < snapshot->sample_count; i++) {
         const struct sample *sample = store_sample(snapshot->store, i);
         const uint8_t flags = store_context(snapshot->store, sample->context)->flags;
@@ -22,7 +42,8 @@ uint8_t *module_sides_new(const struct snapshot *snapshot)
             of_frame[stack->values[i]] |= of_stack[id.index];
     }
     for (frame_id id = {0}; id.index < snapshot->frame_count; id.index++)
-        of_module[profile_frame(snapshot->profile, id)->module.index] |= of_frame[id.index];
+        of_module[profile_frame(snapshot->profile, id)->module.index].sides |= of_frame[id.index];
+    find_twins(snapshot, of_module);
     return of_module;
 }
 
@@ -52,13 +73,14 @@ static bool can_be_renamed(const struct code_source *module)
     return module->kind == CODE_FILE || (module->kind == CODE_NONE && module->name[0] != '[');
 }
 
-static GPtrArray *collect_names(const struct frame_symbols *symbols, const uint8_t *sides, uint32_t count)
+static GPtrArray *collect_names(const struct frame_symbols *symbols, const struct compared_module *modules,
+                                uint32_t count)
 {
     GPtrArray *names = g_ptr_array_new_with_free_func(free_name);
     g_autoptr(GHashTable) by_text = g_hash_table_new(NULL, NULL);
     for (module_id id = {0}; id.index < count; id.index++) {
         const struct code_source *module = profile_module(symbols->profile, id);
-        if (!sides[id.index] || !can_be_renamed(module))
+        if (!modules[id.index].sides || !can_be_renamed(module))
             continue;
         struct module_name *name = g_hash_table_lookup(by_text, module->name);
         if (!name) {
@@ -67,7 +89,7 @@ static GPtrArray *collect_names(const struct frame_symbols *symbols, const uint8
             g_hash_table_insert(by_text, (void *)module->name, name);
             g_ptr_array_add(names, name);
         }
-        name->sides |= sides[id.index];
+        name->sides |= modules[id.index].sides;
     }
     for (uint32_t i = 0; i < symbols->frame_count; i++) {
         const struct function *function = frame_symbols_function(symbols, symbols->function_of_frame[i]);
@@ -114,9 +136,10 @@ static GArray *list_pairs(const GPtrArray *names)
     return pairs;
 }
 
-GArray *find_renamed_modules(const struct frame_symbols *symbols, const uint8_t *sides, uint32_t module_count)
+GArray *find_renamed_modules(const struct frame_symbols *symbols, const struct compared_module *modules,
+                             uint32_t module_count)
 {
-    g_autoptr(GPtrArray) names = collect_names(symbols, sides, module_count);
+    g_autoptr(GPtrArray) names = collect_names(symbols, modules, module_count);
     g_autoptr(GArray) pairs = list_pairs(names);
     GArray *renamed = g_array_new(FALSE, FALSE, sizeof(struct renamed_module));
     for (guint i = 0; i < pairs->len; i++) {

@@ -98,6 +98,27 @@ static void choose_name(struct frame_symbols *symbols, function_id id, const cha
         function->name = function->identity.signature;
 }
 
+/* The new side of a comparison is loaded last, so its modules have the higher ids. */
+static void prefer_latest_brief(struct frame_symbols *symbols, function_id id, module_id module,
+                                const char *brief)
+{
+    struct function *function = tuple_table_at(&symbols->functions, id.index);
+    const bool is_later = module.index > function->brief_module.index;
+    const bool is_other_build = module.index != function->brief_module.index;
+    function->brief_module = is_later ? module : function->brief_module;
+    if (!is_other_build || g_str_equal(brief, function->brief))
+        return;
+    brief = string_pool_add(&symbols->strings, brief);
+    function->old_brief = is_later ? function->brief : brief;
+    if (!is_later)
+        return;
+    function->name = function->name == function->brief ? brief : function->name;
+    function->brief = brief;
+    if (id.index < symbols->shortened_count)
+        symbols->short_name_of_function[id.index] = NULL;
+    symbols->naming_version++;
+}
+
 line_id frame_symbols_intern_line(struct frame_symbols *symbols, struct code_line line)
 {
     return (line_id){tuple_table_intern(&symbols->lines, &line, NULL)};
@@ -106,6 +127,7 @@ line_id frame_symbols_intern_line(struct frame_symbols *symbols, struct code_lin
 function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id module, const char *brief,
                                        const char *signature, const char *discriminator)
 {
+    const module_id build = module;
     const uint32_t successor =
         key_map_get(&symbols->successors, (uintptr_t)profile_module(symbols->profile, module)->name);
     module.index = successor == KEY_MAP_ABSENT ? module.index : successor;
@@ -119,7 +141,10 @@ function_id frame_symbols_add_function(struct frame_symbols *symbols, module_id 
         function->module = module;
         function->is_kernel = module_is_kernel(source);
         function->pending_line = frame_symbols_intern_line(symbols, (struct code_line){.function = id});
+        function->brief_module = build;
         choose_name(symbols, id, brief);
+    } else if (g_str_has_suffix(signature, RUST_CLOSURE_SUFFIX)) {
+        prefer_latest_brief(symbols, id, build, brief);
     }
     return id;
 }

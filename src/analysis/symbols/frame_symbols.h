@@ -16,11 +16,16 @@ struct function_identity {
 };
 END_INTERNED_KEY
 
+/* The brief name of a Rust closure has its line in place of this. */
+#define RUST_CLOSURE_SUFFIX "{{closure}}"
+
 struct function {
     struct function_identity identity;
     const char *name; /* the brief one, until an overload needs it to be the signature */
     const char *brief;
-    module_id module; /* the first that it was met in */
+    const char *old_brief;  /* of a Rust closure, if an earlier build has it on another line; else NULL */
+    module_id brief_module; /* the build that `brief` is of */
+    module_id module;       /* the first that it was met in */
     bool is_kernel;
     uint8_t category_plus_one; /* 0 until analysis/keys/categories.c has looked it up */
     line_id pending_line;      /* of its frames whose lines are still to come */

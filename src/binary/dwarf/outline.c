@@ -2,6 +2,7 @@
 
 #include "base/compare.h"
 #include "binary/dwarf/die.h"
+#include "binary/dwarf/die_name.h"
 #include "binary/dwarf/place.h"
 #include "binary/state/private_fields.h"
 
@@ -149,7 +150,7 @@ static void outline_scope(struct line_walk *walk, const struct dwarf_place *plac
     walk_scope(walk, place->tree, place->scope);
     if (!dwarf_place_entry(place, place->scope, &die))
         return;
-    outline->declaration = dwarf_declaration_line(place->reader, place->unit, &die);
+    outline->declaration = die_defining_line(place->reader, place->unit, &die);
     complete_declaration_path(outline);
     adopt_empty_rows(walk);
     if (!place->scope)
