@@ -158,7 +158,7 @@ static uint32_t partner_of(const struct pairing *pairing, uint32_t function, enu
 static void rename_base(const struct pairing *pairing, struct frame_symbols *symbols,
                         const struct compared_module *modules, uint32_t count)
 {
-    g_autofree function_id *successors = g_new(function_id, (size_t)count + 1);
+    g_autofree function_id *successors = g_new0(function_id, (size_t)count + 1);
     for (function_id id = {0}; id.index < count; id.index++) {
         const uint32_t partner = partner_of(pairing, id.index, SIDE_BASE);
         const bool has_lost_name =
