@@ -7,6 +7,7 @@ from tests.support.recorded_case import RecordedTest, line_of
 
 GAPS = "inferred/gaps.S"
 HIDDEN = "inferred/hidden.c"
+DECOYS = "inferred/decoys.c"
 
 
 class MadeUpStacks:
@@ -110,6 +111,29 @@ class RealPrograms(RecordedTest):
 
     def test_frame_pointers(self):
         self.check()
+
+    def test_no_line_is_blamed_for_what_another_led_to(self):
+        if platform.machine() != "x86_64":
+            self.skipTest("the decoys are for the x86 routines of glibc")
+        self.record(self.build(DECOYS, "-D_GNU_SOURCE", "-O2", "-foptimize-sibling-calls", "-momit-leaf-frame-pointer"), unwind="fp")
+        for function, remark in (("compare", "runs on"), ("append", "jumps into"), ("send_all", "decoy for a tail"),
+                                 ("idle", "decoy for a signal")):
+            with self.subTest(function):
+                blamed = self.share(rf"{function} decoys\.c:{line_of(DECOYS, remark)}", "-g", "srcline")
+                self.assertLess(blamed, self.share(function) / 10)
+
+    def test_a_librarys_call_counts_if_the_caller_hands_it_the_callee(self):
+        self.write("apply.c", "void apply(void (*function)(long), long count) { function(count); }\n")
+        self.write("run.c", """void apply(void (*)(long), long); volatile long sink, rounds = 100000000;
+            __attribute__((noinline)) void work(long count) { while (count--) sink++; }
+            __attribute__((noinline)) void run(long count) {
+                if (count < 10) { work(count); return; }
+                apply(work, count); }
+            int main(void) { run(rounds); return 0; }\n""")
+        self.execute("gcc", "-O2", "-shared", "-fPIC", "apply.c", "-o", "libapply.so")
+        self.execute("gcc", "-O2", "-g", "run.c", "-L.", "-lapply", "-Wl,-rpath,$ORIGIN", "-o", "run")
+        self.record(self.folder / "run", unwind="dwarf")
+        self.assert_share(r"run( run\.c:5)?;work [^;]*", "-g", "srcline")
 
     def test_stack_dumps(self):
         self.check(unwind="dwarf")

@@ -1,6 +1,7 @@
 /* Which calls of a function can have led to the next frame of a stack. A call need not go there itself: what
  * it enters leaves no frame either if that ends in a jump, or if it keeps no frame pointer. */
 #include "base/threads/lock.h"
+#include "binary/build_checks/frame_pointer.h"
 #include "binary/calls.h"
 #include "binary/calls/destination.h"
 #include "binary/calls/exits.h"
@@ -30,6 +31,7 @@ struct search {
     const struct function_exits *callee;                  /* NULL if its code is not known */
     const struct function_exits *followed[MOST_FOLLOWED]; /* from one call of the caller */
     unsigned followed_count;
+    bool may_lack_frame; /* the callee */
 };
 
 struct call_finder *call_finder_new(void)
@@ -52,41 +54,76 @@ static bool are_one_function(const struct function_exits *left, const struct fun
            symbols_are_one_function(&left->symbol, &right->symbol);
 }
 
-/* A resolver takes the address of each implementation that it may pick. */
-static bool resolver_offers(const struct function_exits *resolver, const struct function_exits *function)
+static bool takes_address_of(const struct function_exits *taker, const struct function_exits *function)
 {
     struct branch_walk walk;
     struct branch branch;
-    for (branch_walk_init(&walk, resolver->binary, resolver->symbol.range); branch_walk_next(&walk, &branch);)
+    for (branch_walk_init(&walk, taker->binary, taker->symbol.range); branch_walk_next(&walk, &branch);)
         if (branch.operand == OPERAND_ADDRESS && branch.target == function->symbol.range.start)
-            return true;
+            return taker->binary == function->binary;
     return false;
 }
 
 /* NOLINTBEGIN(misc-no-recursion): MOST_FOLLOWED bounds it. */
-static enum reach judge_exit(struct search *search, const struct exit *exit);
+static enum reach judge_exit(struct search *search, const struct exit *exit, bool has_return_address);
 
-static enum reach follow_function(struct search *search, struct function_exits *function)
+/* `has_return_address` says that a call was made on the way from the caller. Until then a function with a
+ * frame pointer stands in the caller's place, and what it calls can hide it. */
+static enum reach follow_function(struct search *search, struct function_exits *function,
+                                  bool has_return_address)
 {
     for (unsigned i = 0; i < search->followed_count; i++)
         if (search->followed[i] == function)
             return REACH_NEVER;
     if (!function || search->followed_count == MOST_FOLLOWED || !exit_table_read(search->table, function))
         return REACH_UNKNOWN;
-    if (!function->has_jumps && !function->hides_its_caller)
+    const bool can_be_hidden = function->hides_its_caller || (!has_return_address && search->may_lack_frame);
+    if (!function->has_jumps && !can_be_hidden)
         return REACH_NEVER;
     search->followed[search->followed_count++] = function;
     enum reach reach = REACH_NEVER;
     for (uint32_t i = 0; i < function->count && reach != REACH_PROVEN; i++) {
-        if (function->exits[i].branch.is_call && !function->hides_its_caller)
+        const bool is_call = function->exits[i].branch.is_call;
+        if (is_call && !can_be_hidden)
             continue;
-        const enum reach onward = judge_exit(search, exit_table_follow(search->table, function, i));
+        const enum reach onward = judge_exit(search, exit_table_follow(search->table, function, i),
+                                             has_return_address || (is_call && !function->hides_its_caller));
         reach = MAX(reach, onward);
     }
     return reach;
 }
 
-static enum reach judge_import(struct search *search, const char *import)
+/* glibc's variants of a routine, such as __memcpy_chk and mempcpy, are a few instructions that run on or jump
+ * into the routine. */
+static bool leads_into_callee(struct search *search, struct function_exits *variant)
+{
+    enum { LONGEST_VARIANT = 64 };
+    const struct function_exits *callee = search->callee;
+    if (!variant || variant == callee)
+        return variant != NULL;
+    if (variant->symbol.range.end - variant->symbol.range.start > LONGEST_VARIANT)
+        return false;
+    if (callee->symbol.range.start - variant->symbol.range.start <= LONGEST_VARIANT)
+        return true;
+    for (uint32_t i = 0; exit_table_read(search->table, variant) && i < variant->count; i++)
+        if (exit_table_follow(search->table, variant, i)->target == callee)
+            return true;
+    return false;
+}
+
+/* A resolver takes the address of each implementation that it may pick. */
+static bool resolver_offers(struct search *search, const struct function_exits *resolver)
+{
+    struct branch_walk walk;
+    struct branch branch;
+    for (branch_walk_init(&walk, resolver->binary, resolver->symbol.range); branch_walk_next(&walk, &branch);)
+        if (branch.operand == OPERAND_ADDRESS &&
+            leads_into_callee(search, exit_table_find(search->table, resolver->binary, branch.target)))
+            return true;
+    return false;
+}
+
+static enum reach judge_import(struct search *search, const char *import, bool has_return_address)
 {
     struct binary *library = search->callee_binary;
     if (!search->callee)
@@ -100,15 +137,16 @@ static enum reach judge_import(struct search *search, const char *import)
     if (are_one_function(function, search->callee))
         return REACH_PROVEN;
     if (found.is_ifunc)
-        return resolver_offers(function, search->callee) ? REACH_PROVEN : REACH_NEVER;
-    return follow_function(search, function);
+        return resolver_offers(search, function) ? REACH_PROVEN : REACH_NEVER;
+    return follow_function(search, function, has_return_address);
 }
 
-static enum reach judge_exit(struct search *search, const struct exit *exit)
+static enum reach judge_exit(struct search *search, const struct exit *exit, bool has_return_address)
 {
     if (are_one_function(exit->target, search->callee))
         return REACH_PROVEN;
-    return exit->import ? judge_import(search, exit->import) : follow_function(search, exit->target);
+    return exit->import ? judge_import(search, exit->import, has_return_address)
+                        : follow_function(search, exit->target, has_return_address);
 }
 /* NOLINTEND(misc-no-recursion) */
 
@@ -146,17 +184,31 @@ static bool judge_part(struct search *search, struct candidates *candidates,
         if (exit->branch.is_call && candidates->parts[0]->hides_its_caller)
             continue;
         search->followed_count = 0;
-        const enum reach reach = judge_exit(search, exit);
+        const enum reach reach = judge_exit(search, exit, exit->branch.is_call);
         if (candidates->counts[reach]++ < MOST_LEADING_CALLS)
             candidates->calls[reach][candidates->counts[reach] - 1] = exit->branch.last_byte;
     }
     return true;
 }
 
-/* A function that is called by name is not taken to be a library's callback as well. */
-static unsigned choose_calls(const struct candidates *candidates, uint64_t calls[MOST_LEADING_CALLS])
+static bool hands_out_callee(const struct search *search, const struct candidates *candidates)
 {
-    const enum reach lowest = candidates->counts[REACH_PROVEN] ? REACH_UNKNOWN : REACH_BY_CALLBACK;
+    for (unsigned i = 0; candidates->counts[REACH_BY_CALLBACK] && i < candidates->part_count; i++)
+        if (takes_address_of(candidates->parts[i], search->callee))
+            return true;
+    return false;
+}
+
+/* Unless the caller takes its address, a function that is called by name is not taken to be a library's
+ * callback as well, and a library's call alone proves nothing: the callee may be a signal's handler. */
+static unsigned choose_calls(const struct search *search, const struct candidates *candidates,
+                             uint64_t calls[MOST_LEADING_CALLS])
+{
+    const bool is_callback = hands_out_callee(search, candidates);
+    if (!is_callback && !candidates->counts[REACH_PROVEN] && !candidates->counts[REACH_UNKNOWN])
+        return 0;
+    const enum reach lowest =
+        candidates->counts[REACH_PROVEN] && !is_callback ? REACH_UNKNOWN : REACH_BY_CALLBACK;
     unsigned count = 0;
     for (unsigned reach = lowest; reach <= REACH_PROVEN; reach++) {
         if (count + candidates->counts[reach] > MOST_LEADING_CALLS)
@@ -172,12 +224,16 @@ unsigned call_finder_find(struct call_finder *finder, struct code_address caller
 {
     HOLD_LOCK(&finder->lock);
     struct search search = {&finder->table, caller.binary, .callee_binary = callee.binary};
-    search.callee = callee.binary ? exit_table_find(search.table, callee.binary, callee.address) : NULL;
+    struct function_exits *found =
+        callee.binary ? exit_table_find(search.table, callee.binary, callee.address) : NULL;
+    search.callee = found;
+    search.may_lack_frame = !found || function_lacks_x86_frame(callee.binary, found->symbol.range.start) ||
+                            function_omits_frame_pointer(callee.binary, found->symbol.range.start);
     struct candidates candidates = {0};
     if (!add_part(&search, &candidates, exit_table_find(search.table, caller.binary, caller.address)))
         return 0;
     for (unsigned i = 0; i < candidates.part_count; i++)
         if (!judge_part(&search, &candidates, candidates.parts[i]))
             return 0;
-    return choose_calls(&candidates, calls);
+    return choose_calls(&search, &candidates, calls);
 }
