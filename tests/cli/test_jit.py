@@ -119,6 +119,22 @@ class Dumps(JitTest):
         self.assertEqual(self.lines(dump.load(name, CODE), 0, 8, 0x10, 0x18),
                          {f"{name} w.js:3": 1, f"{name} {name}+0x8": 2, f"{name} node:util:9": 4, f"{name} w.js:4": 8})
 
+    def test_lines_that_v8_inlined_go_to_their_own_script(self):
+        def code(name, address, *positions):
+            path = name.split()[1].split(":")[0].encode()
+            dump.lines(address, *((address + 0x40 + 8 * index, line, path, column)
+                                  for index, (line, column) in enumerate(positions))).load(name, address)
+
+        for baseline, expected in (("JS:^f /w.js:1:1", ("w.js:1", "w.js:2", "lib.js:7", "+0x18", "+0x20")),
+                                   ("JS:^other /w.js:9:1", ("w.js:1", "w.js:2", "+0x10", "+0x18", "w.js:30"))):
+            dump = JitDump(padding=V8_PADDING)
+            code(baseline, CODE + 0x1000, (2, 5))
+            code("JS:^g /lib.js:6:1", CODE + 0x2000, (2, 5), (7, 3), (8, 4))
+            code("JS:^h /more.js:6:1", CODE + 0x3000, (8, 4))
+            code("JS:*f /w.js:1:1", CODE, (1, 1), (2, 5), (7, 3), (8, 4), (30, 1))
+            places = sorted(self.lines(dump, 0, 8, 0x10, 0x18, 0x20).items(), key=lambda item: item[1])
+            self.assertEqual(tuple(re.search(r"\+0x\w+$|\S+\.js:\d+$", place)[0] for place, _ in places), expected)
+
     def test_what_is_missing_or_damaged_is_named_and_the_rest_is_kept(self):
         dump = JitDump().load("whole", CODE).load("cut", CODE + 0x100)
         dump.content = dump.content[:-1]

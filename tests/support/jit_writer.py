@@ -28,6 +28,6 @@ class JitDump:
         return self.add(1, time, self.pack("2I5Q", 100, 100, new, old, new, size, function))
 
     def lines(self, address, *entries, time=1000):
-        """An entry is an address, a line and the bytes of a file's name."""
-        body = b"".join(self.pack("QII", at, line, 0) + name + b"\0" for at, line, name in entries)
+        """An entry is an address, a line, the bytes of a file's name, and maybe a column."""
+        body = b"".join(self.pack("QII", at, line, *column or [0]) + name + b"\0" for at, line, name, *column in entries)
         return self.add(2, time, self.pack("2Q", address, len(entries)) + body)

@@ -35,6 +35,7 @@ struct jit_dump {
     GArray *lines;
     struct key_map function_of_index; /* by the code_index that a move refers to */
     GHashTable *early_lines;          /* by address, the debug records whose code is still to come */
+    struct v8_positions positions;
     struct string_pool names;
     struct arena code;
 };
@@ -64,6 +65,7 @@ void jit_dump_free(struct jit_dump *dump)
     g_array_unref(dump->lines);
     key_map_deinit(&dump->function_of_index);
     g_hash_table_unref(dump->early_lines);
+    v8_positions_deinit(&dump->positions);
     string_pool_deinit(&dump->names);
     arena_deinit(&dump->code);
     g_free(dump);
@@ -106,7 +108,8 @@ static void read_lines(struct jit_dump *dump, struct jit_function *function, uin
         cursor_over(g_bytes_get_data(record, NULL), g_bytes_get_size(record), dump->swap);
     function->first_line = dump->lines->len;
     jit_lines_read(
-        (struct jit_lines_input){entries, {address, address + function->size}, function->name, dump->writer},
+        (struct jit_lines_input){
+            entries, {address, address + function->size}, function->name, dump->writer, &dump->positions},
         &dump->names, dump->lines);
     function->line_count = dump->lines->len - function->first_line;
     g_hash_table_remove(dump->early_lines, &address);

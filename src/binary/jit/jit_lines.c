@@ -81,18 +81,27 @@ static int compare_lines(const void *left, const void *right, void *data G_GNUC_
 
 void jit_lines_read(struct jit_lines_input input, struct string_pool *names, GArray *lines)
 {
-    uint32_t own_line;
+    uint32_t own_line = 0;
     g_autofree char *own_path =
         input.writer == JIT_V8 ? name_find_location(input.function_name, &own_line) : NULL;
     struct line_reader reader = {input, names, .own_path = string_pool_add(names, own_path)};
     struct cursor *entries = &reader.input.entries;
     const guint first = lines->len;
+    const struct v8_code code =
+        input.writer == JIT_V8 ? v8_positions_begin(input.positions, input.function_name, reader.own_path)
+                               : (struct v8_code){0};
     const uint64_t count = cursor_u64(entries);
     for (uint64_t i = 0; i < count && cursor_left(entries) > ENTRY_HEADER_SIZE; i++) {
         const uint64_t offset = offset_of(&reader, cursor_u64(entries));
         struct jit_line line = {(uint32_t)offset, .line = cursor_u32(entries)};
-        cursor_u32(entries); /* the column */
+        const uint32_t column = cursor_u32(entries);
         line.file = reader.last_file = read_file(&reader, i == 0);
+        /* Optimized code starts with a position of its own, which baseline code lacks. */
+        if (input.writer == JIT_V8 &&
+            (!code.is_optimized || (line.file && line.file == code.path && i > 0))) {
+            const char *script = v8_positions_take(input.positions, &code, line.line, column);
+            line.file = code.is_optimized ? script : line.file;
+        }
         if (is_in_code(&reader, offset))
             g_array_append_val(lines, line);
     }

@@ -4,6 +4,7 @@
 #include "base/containers/string_pool.h"
 #include "base/cursor.h"
 #include "binary/binary.h"
+#include "binary/jit/v8_positions.h"
 
 /* It holds from its offset in the code up to the next one's. */
 struct jit_line {
@@ -20,6 +21,7 @@ struct jit_lines_input {
     struct address_range code;
     const char *function_name;
     enum jit_writer writer;
+    struct v8_positions *positions; /* of the whole dump */
 };
 
 /* Appends struct jit_line to `lines`, in the order of their offsets. File names go into `names`. */
