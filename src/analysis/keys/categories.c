@@ -2,6 +2,8 @@
 
 #include "analysis/selection/selection.h"
 
+#include <string.h>
+
 enum { CATEGORY_WIDTH = 18 };
 
 const char *category_name(enum category category)
@@ -16,8 +18,13 @@ const char *category_name(enum category category)
 static enum category remembered_category(struct frame_symbols *symbols, function_id id)
 {
     struct function *function = tuple_table_at(&symbols->functions, id.index);
-    if (!function->category_plus_one)
-        function->category_plus_one = category_of_function(function->brief, function->identity.module) + 1;
+    if (function->category_plus_one)
+        return function->category_plus_one - 1;
+    /* A C function has no parameters in its signature, so "free(Node*)" is the program's own. */
+    const bool is_overload = !strpbrk(function->brief, ": (") && strchr(function->identity.signature, '(') &&
+                             function->brief[0] != '_';
+    function->category_plus_one =
+        category_of_function(is_overload ? "" : function->brief, function->identity.module) + 1;
     return function->category_plus_one - 1;
 }
 

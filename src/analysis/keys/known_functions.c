@@ -62,7 +62,9 @@ static const struct {
      "tcache_get* tcache_put* __malloc_alloc_meta "},
     /* Jemalloc, tcmalloc and mimalloc. */
     {CATEGORY_ALLOCATION,
-     "je_* _rjem_* mallocx rallocx dallocx sdallocx tc_malloc* tc_calloc tc_realloc tc_free* tc_new* "
+     "je_malloc* je_calloc je_realloc je_free* je_posix_memalign je_aligned_alloc je_rallocx je_dallocx "
+     "je_sdallocx je_arena_* je_tcache_* _rjem_* mallocx rallocx dallocx sdallocx tc_malloc* tc_calloc "
+     "tc_realloc tc_free* tc_new tc_new_nothrow tc_new_aligned* tc_newarray* "
      "tc_delete* tc_memalign tcmalloc::* TCMallocInternal* mi_malloc* mi_zalloc* mi_calloc* mi_realloc* "
      "mi_free* mi_new* mi_heap_* _mi_* "},
     /* C++, Rust, Go and Python. */
@@ -117,6 +119,12 @@ static const char *const system_call_wrappers[] = {
     "poll",    "ppoll",  "select",  "epoll_wait", "epoll_pwait",     "epoll_ctl",   "recv",    "recvfrom",
     "recvmsg", "send",   "sendto",  "sendmsg",    "accept",          "accept4",     "connect", "mmap",
     "mmap64",  "munmap", "madvise", "mprotect",   "clock_nanosleep", "sched_yield", "getppid", NULL};
+
+/* The same, for those that count only in the kernel and in musl's dynamic linker. */
+static const char *const system_functions[] = {"page_fault",   "do_page_fault", "common_interrupt",
+                                               "load_library", "do_relocs",     NULL};
+
+static const char *const script_suffixes[] = {".js", ".mjs", ".cjs", ".ts", ".py", ".rb"};
 
 static const char *const allocator_libraries[] = {"libjemalloc", "libtcmalloc", "libmimalloc"};
 
@@ -191,5 +199,13 @@ enum category category_of_function(const char *name, const char *module)
                             g_str_has_prefix(module, "libpthread") || g_str_has_prefix(module, "ld-musl");
     if (is_in_libc && g_strv_contains(system_call_wrappers, plain + strspn(plain, "_")))
         return CATEGORY_SYSTEM_CALLS;
+    /* A profile that names no modules has only "[unknown]". */
+    const bool may_be_system =
+        !module[0] || module[0] == '[' || strstr(module, "vmlinux") || g_str_has_prefix(module, "ld-musl");
+    if (!may_be_system && g_strv_contains(system_functions, plain))
+        return CATEGORY_COMPUTE;
+    for (size_t i = 0; i < G_N_ELEMENTS(script_suffixes); i++)
+        if (g_str_has_suffix(module, script_suffixes[i]))
+            return CATEGORY_COMPUTE;
     return look_up(plain);
 }

@@ -97,7 +97,8 @@ static enum module_origin origin_of(struct my_code *mine, const struct function 
 static bool is_go_library(const struct function *function, const struct function_votes *votes)
 {
     return file_is_of_go(votes->file) &&
-           (name_is_of_go_library(function->brief) || !strchr(function->brief, '.'));
+           ((name_is_of_go_library(function->brief) && file_may_be_of_go_library(votes->file)) ||
+            !strchr(function->brief, '.'));
 }
 
 static bool qualifies_by_source(struct my_code *mine, function_id id)

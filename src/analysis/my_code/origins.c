@@ -132,7 +132,6 @@ static const char *const runtime_prefixes[] = {"std::",
                                                "Stub:",
                                                "RegExp:",
                                                "RegExp.",
-                                               "Interpreter",
                                                "StubRoutines",
                                                "call_stub",
                                                "vtable ",
@@ -215,6 +214,14 @@ bool file_is_of_go(const char *path)
            g_str_has_suffix(path, "_arm64.s");
 }
 
+bool file_may_be_of_go_library(const char *path)
+{
+    for (const char *at = path; (at = strstr(at, "/src/")); at++)
+        if (name_is_of_go_library(at + strlen("/src/")))
+            return true;
+    return path[0] != '/';
+}
+
 bool name_is_of_go_library(const char *name)
 {
     const size_t length = strcspn(name, "./");
@@ -237,6 +244,8 @@ bool name_is_of_runtime(const char *name)
     const char *blank = name + strcspn(name, " (<");
     return starts_with_any(name, runtime_prefixes) ||
            (*blank == ' ' && g_ascii_isalpha(blank[1]) && starts_with_any(blank + 1, runtime_prefixes)) ||
-           g_str_has_suffix(name, "@plt") || g_str_has_suffix(name, "_[k]") || name_is_of_go_library(name) ||
-           is_rust_primitive_method(name) || category_of_function(name, "") != CATEGORY_COMPUTE;
+           g_str_equal(name, "Interpreter") || g_str_has_prefix(name, "Interpreter: ") ||
+           g_str_has_suffix(name, " stub") || strstr(name, " node:") || g_str_has_suffix(name, "@plt") ||
+           g_str_has_suffix(name, "_[k]") || name_is_of_go_library(name) || is_rust_primitive_method(name) ||
+           category_of_function(name, "") != CATEGORY_COMPUTE;
 }

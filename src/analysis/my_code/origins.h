@@ -25,4 +25,6 @@ enum module_origin module_origin(const struct code_source *module);
 bool name_is_of_runtime(const char *name);
 /* Go's own source can be anywhere, and has relative paths after -trimpath, so it is told by its packages. */
 bool name_is_of_go_library(const char *name);
+/* A user's module may be named like one of those, but then its files lie elsewhere. */
+bool file_may_be_of_go_library(const char *path);
 bool file_is_of_go(const char *path);

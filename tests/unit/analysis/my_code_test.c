@@ -1,3 +1,4 @@
+#include "analysis/keys/categories.h"
 #include "analysis/my_code/my_code.h"
 #include "analysis/my_code/origins.h"
 #include "analysis/summary/findings_text.h"
@@ -71,6 +72,34 @@ UNIT_TEST(under_a_jit_the_runtime_is_not_the_users)
                         "j.c;[JIT]!Interpreter;[JIT]!com.acme.Shop.sell;[JIT]!java.util.HashMap.get 4\n");
     text_stacks_filter(stacks, "my-code", NULL);
     assert_string_equal(text_stacks_tree(stacks), "com.acme.Shop.sell 4/4\n");
+}
+
+UNIT_TEST(a_runtimes_stubs_and_modules_are_not_the_users_but_a_class_may_be_called_interpreter)
+{
+    TEXT_STACKS(stacks, "/opt/jdk/bin/java!run:1@/build/j.c;[JIT]!Interpreter.eval 4\n");
+    text_stacks_filter(stacks, "my-code", NULL);
+    assert_string_equal(text_stacks_tree(stacks), "Interpreter.eval 4/4\n");
+    assert_true(name_is_of_runtime("new_multi_array Runtime1 stub"));
+    assert_true(name_is_of_runtime("JS:*formatRaw node:internal/util/inspect:871:19"));
+}
+
+UNIT_TEST(a_go_module_may_be_named_like_a_standard_package)
+{
+    TEXT_STACKS(stacks, "main.main:2@/work/a/main.go;archive/store.Scan:3@/work/a/store/s.go;"
+                        "archive/tar.Next:4@/opt/sdk/src/archive/tar/reader.go 4\n");
+    text_stacks_filter(stacks, "my-code", NULL);
+    assert_non_null(strstr(text_stacks_tree(stacks), "archive/store.Scan 4/4\n"));
+}
+
+UNIT_TEST(common_names_have_a_category_only_where_they_belong)
+{
+    assert_int_equal(category_of_function("page_fault", "[kernel.kallsyms]"), CATEGORY_PAGE_FAULTS);
+    assert_int_equal(category_of_function("page_fault", "emulator"), CATEGORY_COMPUTE);
+    assert_int_equal(category_of_function("load_library", "ld-musl-x86_64.so.1"), CATEGORY_LOADING);
+    assert_int_equal(category_of_function("load_library", "player"), CATEGORY_COMPUTE);
+    assert_int_equal(category_of_function("je_malloc", "redis"), CATEGORY_ALLOCATION);
+    assert_int_equal(category_of_function("je_parse", "redis"), CATEGORY_COMPUTE);
+    assert_int_equal(category_of_function("free", "pool.js"), CATEGORY_COMPUTE);
 }
 
 UNIT_TEST(go_is_told_by_its_packages_wherever_it_is_installed)
@@ -235,6 +264,10 @@ int main(void)
         cmocka_unit_test(a_line_from_a_macro_does_not_take_a_function_from_the_user),
         cmocka_unit_test(without_source_it_is_the_executable),
         cmocka_unit_test(under_a_jit_the_runtime_is_not_the_users),
+        cmocka_unit_test(
+            a_runtimes_stubs_and_modules_are_not_the_users_but_a_class_may_be_called_interpreter),
+        cmocka_unit_test(a_go_module_may_be_named_like_a_standard_package),
+        cmocka_unit_test(common_names_have_a_category_only_where_they_belong),
         cmocka_unit_test(go_is_told_by_its_packages_wherever_it_is_installed),
         cmocka_unit_test(paths_tell_where_code_came_from),
         cmocka_unit_test(a_line_is_charged_for_the_libraries_that_it_calls),
