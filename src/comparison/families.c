@@ -1,6 +1,5 @@
 #include "comparison/families.h"
 
-#include "analysis/names/numbered_name.h"
 #include "binary/jit/jit_name.h"
 #include "profile/module_name.h"
 
@@ -14,7 +13,7 @@ struct family {
 };
 
 /* Rust's closures share a signature, while their brief names have their places. */
-static char *family_name(const struct function *function, bool *is_numbered)
+static char *family_name(const struct function *function, enum numbering *numbering)
 {
     const bool is_rust_closure = g_str_has_suffix(function->identity.signature, RUST_CLOSURE_SUFFIX);
     const bool is_jit = g_str_has_prefix(function->identity.module, JIT_MODULE_NAME) ||
@@ -22,10 +21,10 @@ static char *family_name(const struct function *function, bool *is_numbered)
     g_autofree char *name = is_jit
                                 ? jit_name_without_tier(function->identity.signature)
                                 : g_strdup(is_rust_closure ? function->identity.signature : function->brief);
-    g_autofree char *plain = name_without_numbering(name);
+    g_autofree char *plain = name_without_numbering(name, numbering);
     const char *discriminator = function->identity.discriminator;
-    *is_numbered =
-        is_rust_closure || !g_str_equal(plain, name) || (discriminator && strchr(discriminator, '#'));
+    if (is_rust_closure || (discriminator && strchr(discriminator, '#')))
+        *numbering = MAX(*numbering, NUMBERING_OWN);
     return g_strconcat(is_jit ? JIT_MODULE_NAME : function->identity.module, " ", plain, NULL);
 }
 
@@ -51,9 +50,9 @@ struct family_member *families_new(const struct frame_symbols *symbols, const st
     for (function_id id = {0}; id.index < count; id.index++) {
         struct family_member *member = &members[id.index];
         const struct function *function = frame_symbols_function(symbols, id);
-        g_autofree char *name = family_name(function, &member->is_numbered);
+        g_autofree char *name = family_name(function, &member->numbering);
         member->is_settled =
-            member->sides == RAN_IN_BOTH && !member->is_numbered && !function->identity.discriminator;
+            member->sides == RAN_IN_BOTH && !member->numbering && !function->identity.discriminator;
         member->family = string_pool_number(&names, name, strlen(name));
         struct family *family = &families[member->family];
         family->size += member->sides != 0;

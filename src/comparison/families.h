@@ -2,13 +2,14 @@
  * numbered closures, static functions of one name, and overloads. Analysis thread. */
 #pragma once
 
+#include "analysis/names/numbered_name.h"
 #include "comparison/module_sides.h"
 
 struct family_member {
     uint32_t family;
+    enum numbering numbering;
     uint8_t sides;    /* enum module_side */
     bool is_rebuilt;  /* the base ran it in a build that the new side did not run */
-    bool is_numbered; /* an edit elsewhere may have given its name to another function */
     bool is_settled;  /* both sides have its plain name, which is surer than `diff` is among overloads */
     bool is_in_doubt; /* its family has several members, which the two builds may name differently */
 };

@@ -4,6 +4,7 @@
 #include "analysis/symbols/matching.h"
 #include "comparison/aligner.h"
 #include "comparison/families.h"
+#include "profile/name_location.h"
 
 /* Closures often begin with the same text, which `diff` may pair either way. */
 enum { DECLARATION_VOTES = 1, SAMPLED_LINE_VOTES = 2 };
@@ -30,7 +31,7 @@ struct candidate {
     uint32_t votes;
     bool is_tied;
     bool has_claimed_declaration;
-    bool shares_lines; /* with another member, as the instances of a template do, so they prove nothing */
+    bool shares_lines; /* with another member, so they prove nothing */
 };
 
 struct pairing {
@@ -40,7 +41,6 @@ struct pairing {
     const struct family_member *members;
     struct candidate *candidates[SIDES];
     struct tuple_table lines;
-    bool *is_followed; /* by function: some old line of it is known, with what became of it */
 };
 
 /* `place` has the claimant, and a line in its own build. */
@@ -88,31 +88,48 @@ static void claim_declaration(struct pairing *pairing, struct function_place pla
     claim_line(pairing, place, side, DECLARATION_VOTES);
 }
 
-static bool can_be_followed(const struct pairing *pairing, site_id site)
+/* V8 counts the lines of what it inlined as the caller's, so only the line in the name can be trusted. False
+ * if the name has none. */
+static bool claim_named_line(struct pairing *pairing, struct function_place place, enum side side)
 {
-    const struct source_position own = frame_symbols_own_position(pairing->symbols, site);
-    const struct file_alignment *file = alignment_of_base(pairing->alignment, own.module, own.file);
-    return own.file && !(file && file->is_doubtful);
+    uint32_t line;
+    g_autofree char *path = name_find_location(
+        frame_symbols_function(pairing->symbols, place.function)->identity.signature, &line);
+    place.position.line = line;
+    if (path && g_strcmp0(path, place.position.file) == 0)
+        claim_line(pairing, place, side, DECLARATION_VOTES);
+    return path && line;
 }
 
-/* A wrapper such as std::function's has only a library's lines, so it is told by the closure inlined in it.
- */
+/* All the instances of a template have its lines, so one is told by the closure that is inlined in it. */
+static void claim_line_of_argument(struct pairing *pairing, site_id site, uint32_t end, enum side side)
+{
+    const struct frame_symbols *symbols = pairing->symbols;
+    site_id inner = {site.index + 1};
+    while (inner.index < end &&
+           pairing->members[symbols->sites[inner.index].function.index].numbering != NUMBERING_OWN)
+        inner.index++;
+    if (inner.index < end)
+        claim_line(pairing, place_of(symbols, symbols->sites[site.index].function, inner), side,
+                   SAMPLED_LINE_VOTES);
+}
+
 static void claim_lines_of_frame(struct pairing *pairing, frame_id frame, enum side side)
 {
     const struct frame_symbols *symbols = pairing->symbols;
     const struct frame_sites sites = symbols->sites_of_frame[frame.index];
     const uint32_t end = sites.first.index + sites.count;
     for (site_id site = sites.first; site.index < end; site.index++) {
-        const function_id function = symbols->sites[site.index].function;
-        if (!pairing->members[function.index].is_in_doubt)
+        const struct function_place place = place_of(symbols, symbols->sites[site.index].function, site);
+        const struct family_member *member = &pairing->members[place.function.index];
+        if (!member->is_in_doubt)
             continue;
-        if (side == SIDE_BASE)
-            pairing->is_followed[function.index] |= can_be_followed(pairing, site);
-        claim_line(pairing, place_of(symbols, function, site), side, SAMPLED_LINE_VOTES);
-        claim_declaration(pairing, place_of(symbols, function, site), side);
-        for (site_id inner = {site.index + 1}; inner.index < end; inner.index++)
-            if (pairing->members[symbols->sites[inner.index].function.index].is_numbered)
-                claim_line(pairing, place_of(symbols, function, inner), side, SAMPLED_LINE_VOTES);
+        if (member->numbering == NUMBERING_OF_ARGUMENT) {
+            claim_line_of_argument(pairing, site, end, side);
+        } else if (!claim_named_line(pairing, place, side)) {
+            claim_line(pairing, place, side, SAMPLED_LINE_VOTES);
+            claim_declaration(pairing, place, side);
+        }
     }
 }
 
@@ -174,20 +191,28 @@ static void rename_base(const struct pairing *pairing, struct frame_symbols *sym
     }
 }
 
-static void note_unfollowed(const struct pairing *pairing, uint32_t count, struct notes *notes)
+/* A numbered function in a file that could not be aligned, or in a module without any lines; else NULL. */
+static const struct function *find_unfollowed(const struct pairing *pairing,
+                                              const struct compared_module *modules)
 {
-    for (function_id id = {0}; id.index < count; id.index++) {
-        const struct family_member *member = &pairing->members[id.index];
-        if (!member->is_in_doubt || !member->is_numbered || !member->is_rebuilt ||
-            pairing->is_followed[id.index])
+    const struct frame_symbols *symbols = pairing->symbols;
+    g_autoptr(GHashTable) with_lines = g_hash_table_new(NULL, NULL);
+    for (site_id site = {0}; site.index < symbols->site_count; site.index++)
+        if (frame_symbols_own_line(symbols, site)->file)
+            g_hash_table_add(with_lines,
+                             (void *)&modules[frame_symbols_own_position(symbols, site).module.index]);
+    for (site_id site = {0}; site.index < symbols->site_count; site.index++) {
+        const struct function_place place = place_of(symbols, symbols->sites[site.index].function, site);
+        const struct family_member *member = &pairing->members[place.function.index];
+        const struct compared_module *module = &modules[place.position.module.index];
+        if (!member->is_in_doubt || member->numbering != NUMBERING_OWN || !module_is_rebuilt(module))
             continue;
-        notes_add(notes, "ambiguous-functions",
-                  "%s and its like are matched by the numbers in their names, which an edit above them "
-                  "changes. Only their lines "
-                  "and the old text could tell; use `callgrove record`, or `callgrove save` before editing.",
-                  frame_symbols_function(pairing->symbols, id)->brief);
-        return;
+        const struct file_alignment *file =
+            alignment_of_base(pairing->alignment, place.position.module, place.position.file);
+        if (file ? file->is_doubtful : !g_hash_table_contains(with_lines, module))
+            return frame_symbols_function(symbols, place.function);
     }
+    return NULL;
 }
 
 void function_pairs_apply(struct frame_symbols *symbols, const struct compared_module *modules,
@@ -197,9 +222,8 @@ void function_pairs_apply(struct frame_symbols *symbols, const struct compared_m
     const uint32_t count = tuple_table_count(&symbols->functions);
     g_autofree struct family_member *members = families_new(symbols, modules);
     g_autofree struct candidate *candidates = g_new0(struct candidate, SIDES * (size_t)count + 1);
-    g_autofree bool *is_followed = g_new0(bool, (size_t)count + 1);
-    struct pairing pairing = {
-        symbols, alignment, sources, members, {candidates, candidates + count}, .is_followed = is_followed};
+    struct pairing pairing = {symbols, alignment, sources, members,
+                              .candidates = {candidates, candidates + count}};
     tuple_table_init(&pairing.lines, sizeof(struct line_key), sizeof(struct line_owners));
     for (frame_id frame = {0}; frame.index < symbols->frame_count; frame.index++) {
         const struct compared_module *module = &modules[profile_frame(symbols->profile, frame)->module.index];
@@ -208,6 +232,12 @@ void function_pairs_apply(struct frame_symbols *symbols, const struct compared_m
     }
     count_common_lines(&pairing);
     tuple_table_deinit(&pairing.lines);
-    note_unfollowed(&pairing, count, notes);
+    const struct function *unfollowed = find_unfollowed(&pairing, modules);
+    if (unfollowed)
+        notes_add(
+            notes, "ambiguous-functions",
+            "%s and its like are matched by the numbers in their names, which an edit above them changes. "
+            "To follow them, build with -g, and use `callgrove record`, or `callgrove save` before editing.",
+            unfollowed->brief);
     rename_base(&pairing, symbols, modules, count);
 }

@@ -84,7 +84,8 @@ static void take_alignment(struct job *job, bool has_run)
     matcher->function_doubts = notes_new();
     function_pairs_apply(symbols, matcher->modules, aligning->alignment, matcher->sources,
                          matcher->function_doubts);
-    g_autofree bool *is_moved = moved_functions_find(symbols, matcher->modules, aligning->alignment);
+    g_autofree bool *is_moved =
+        moved_functions_find(symbols, matcher->modules, aligning->alignment, matcher->sources);
     frame_symbols_align(symbols, aligning->alignment, is_moved);
     lineless_sites_share(symbols, matcher->modules);
     matcher->aligned_version = is_current ? symbols->detail_version : 0;

@@ -60,6 +60,41 @@ class ComparedFunctions(RecordedTest):
         self.assertEqual(self.presence("lambda"), [("main::{lambda()#1}::operator()", True, True),
                                                    ("main::{lambda()#1}::operator() (old)", True, False)])
 
+    def test_a_lambda_keeps_its_name_when_another_is_inlined_in_it(self):
+        for side, attribute in (("old", "noinline"), ("new", "always_inline")):
+            self.build(side, {"app.cpp": SINK + f"""int main() {{
+                auto helper = []() __attribute__(({attribute})) {{
+                    {loop(4, "+")}
+                    {loop(4, "^")}
+                    {loop(4, "-")}
+                    {loop(4, "&")}
+                }};
+                auto task = [&]() __attribute__((noinline)) {{
+                    helper();
+                    {loop(4, "|")}
+                }};
+                task();\n}}\n"""})
+        self.assertEqual(self.presence("lambda"), [("main::{lambda()#1}::operator()", True, False),
+                                                   ("main::{lambda()#2}::operator()", True, True)])
+
+    def test_a_template_is_told_by_its_lambda_and_not_by_its_own_lines(self):
+        head = SINK + "template <class F> __attribute__((noinline)) void repeat(F f)\n{\n" + (
+            "    for (long i = 0; i < 20000000; i++) f(i);\n}\nint main()\n{\n")
+        for side, operators in (("old", "+^"), ("new", "|+^")):
+            self.build(side, {"app.cpp": head + "".join(f"    repeat([](long i) {{ sink = sink {operator} i; }});\n"
+                                                        for operator in operators) + "}\n"})
+        self.assertEqual(self.presence("repeat"), [(f"repeat<main::{{lambda(long)#{number}}}>", number > 1, True) for number in (1, 2, 3)])
+        self.assertNotIn("ambiguous-functions", self.notes(*SIDES))
+
+    def test_instances_of_a_template_that_swap_branches_have_not_moved(self):
+        template = SINK + function("work(bool first)", f"if (first)\n        {loop(4, '+')}\n    else\n        {loop(4, '^')}",
+                                   "template <int> __attribute__((noipa)) void")
+        for side, first in (("old", 1), ("new", 0)):
+            self.build(side, {"app.cpp": template + f"int main() {{ work<1>({first}); work<2>(!{first}); }}\n"})
+        rows = self.ask("report", "--view", "lines", *SIDES)["rows"]
+        self.assertCountEqual([(row["line"], row["base_self_samples"] > 0, row["self_samples"] > 0) for row in rows
+                               if "sink" in (row["text"] or "")], [(5, True, True), (7, True, True)])
+
     def test_go_closures(self):
         self.need("go")
         for side, operators in (("old", "+^"), ("new", "^")):

@@ -17,11 +17,18 @@ static bool ends_in_marker(const GString *text)
     return false;
 }
 
-char *name_without_numbering(const char *name)
+char *name_without_numbering(const char *name, enum numbering *numbering)
 {
     GString *text = g_string_new(NULL);
-    for (const char *at = name; *at; at++)
-        if (!g_ascii_isdigit(*at) || !ends_in_marker(text))
+    *numbering = NUMBERING_NONE;
+    int depth = 0;
+    for (const char *at = name; *at; at++) {
+        depth += (*at == '<') - (*at == '>');
+        if (g_ascii_isdigit(*at) && ends_in_marker(text) &&
+            !(at - name > 1 && at[-1] == ':' && g_ascii_isdigit(at[-2])))
+            *numbering = MAX(*numbering, depth > 0 ? NUMBERING_OF_ARGUMENT : NUMBERING_OWN);
+        else
             g_string_append_c(text, *at);
+    }
     return g_string_free(text, FALSE);
 }

@@ -2,5 +2,12 @@
  * runtimes put a function's line into its name. Any thread. */
 #pragma once
 
-/* The name without such numbers, as "main.run.func" for "main.run.func2". The caller frees it. */
-char *name_without_numbering(const char *name);
+enum numbering {
+    NUMBERING_NONE,
+    NUMBERING_OWN,
+    NUMBERING_OF_ARGUMENT, /* a template's, as in "sort<main::{lambda#2}>" */
+};
+
+/* The name without such numbers, as "main.run.func" for "main.run.func2". A column after a line stays. The
+ * caller frees it. */
+char *name_without_numbering(const char *name, enum numbering *numbering);
