@@ -117,22 +117,32 @@ static void count_by_positions(struct hotspot_totals *totals, struct span span)
     }
 }
 
+/* With inline frames `slots` are the stack's own, and without they are those of all frames. Gathering those
+ * too would take twice as long on some processors, which stop running ahead when they read what they have
+ * just written. */
+static ALWAYS_INLINE uint32_t slot_in_stack(bool inline_frames, const uint32_t *slots, const frame_id *frames,
+                                            size_t index)
+{
+    return slots[inline_frames ? index : frames[index].index];
+}
+
 static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, bool inline_frames,
                                                uint32_t index, const uint32_t *slots, size_t count)
 {
     const struct stack_view *view = &totals->stack_view;
     const struct weighted_stack *stack = &totals->tree->selection->stacks[index];
     const struct tally tally = stack_tally(stack);
+    const frame_id *frames = stack->frames;
     const size_t stride = cost_length(totals->tree->scale.series_count);
     const uint32_t *code_plus_one_of_key = totals->code_plus_one_of_key;
     struct hotspot *spots = spot_at(totals, 0);
     struct tally *sums = &hotspot_totals_cost(totals, 0).total[stack->series];
     struct slot_finder finder = {0};
     size_t leaf = 0;
-    while (leaf < count && !(slots[leaf] & SLOT_IS_SHOWN))
+    while (leaf < count && !(slot_in_stack(inline_frames, slots, frames, leaf) & SLOT_IS_SHOWN))
         leaf++;
     for (size_t at = leaf; at < count; at++) {
-        const uint32_t slot = slots[at];
+        const uint32_t slot = slot_in_stack(inline_frames, slots, frames, at);
         if (!(slot & SLOT_IS_SHOWN))
             continue;
         uint32_t number = code_plus_one_of_key[slot >> SLOT_FLAG_BITS] - 1;
@@ -152,7 +162,8 @@ static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, bo
     }
     if (leaf < count)
         count_self(
-            totals, code_plus_one_of_key[slots[leaf] >> SLOT_FLAG_BITS] - 1,
+            totals,
+            code_plus_one_of_key[slot_in_stack(inline_frames, slots, frames, leaf) >> SLOT_FLAG_BITS] - 1,
             (struct stack_cursor){index, stack_slots_position(&(struct slot_finder){0}, view, stack, leaf)});
 }
 
@@ -179,11 +190,12 @@ static void count_by_slots(struct hotspot_totals *totals, const uint32_t *slots,
     for (uint32_t i = span.start; i < span.end && !is_cancelled_at(totals->tree->cancel, i); i++) {
         const struct weighted_stack *stack = &totals->tree->selection->stacks[i];
         prefetch_leaves(&view, slots, stack, span.end - i);
-        const size_t count = stack_slots_gather(&room, &view, slots, stack);
-        if (view.inline_frames)
+        if (view.inline_frames) {
+            const size_t count = stack_slots_gather(&room, &view, slots, stack);
             count_stack_by_slots(totals, true, i, room.slots, count);
-        else
-            count_stack_by_slots(totals, false, i, room.slots, count);
+        } else {
+            count_stack_by_slots(totals, false, i, slots, stack->depth);
+        }
     }
     g_free(room.slots);
 }

@@ -48,20 +48,14 @@ static inline void stack_slots_reserve(struct stack_slots *room, size_t count)
         room->slots = g_renew(uint32_t, room->slots, room->capacity = 2 * count + SLOTS_COPIED_AT_ONCE);
 }
 
-/* Lists the stack's slots from the leaf on, and returns how many. The copies have a fixed size, because the
- * processor cannot predict how many levels a frame has. */
+/* With inline frames, lists the stack's slots from the leaf on, and returns how many. The copies have a fixed
+ * size, because the processor cannot predict how many levels a frame has. */
 static ALWAYS_INLINE size_t stack_slots_gather(struct stack_slots *room, const struct stack_view *view,
                                                const uint32_t *slots, const struct weighted_stack *stack)
 {
     const frame_id *frames = stack->frames;
     const uint32_t depth = stack->depth;
     size_t count = 0;
-    if (!view->inline_frames) {
-        stack_slots_reserve(room, depth);
-        for (; count < depth; count++)
-            room->slots[count] = slots[frames[count].index];
-        return count;
-    }
     const struct frame_sites *sites_of_frame = view->symbols->sites_of_frame;
     for (uint32_t i = 0; i < depth; i++) {
         const struct frame_sites sites = sites_of_frame[frames[i].index];
