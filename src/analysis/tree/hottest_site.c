@@ -23,7 +23,7 @@ static void weigh_span(void *data, unsigned part, struct span span)
         g_array_new(FALSE, FALSE, sizeof(struct weighed_position));
     struct key_map numbers = {0};
     for (uint32_t i = span.start; i < span.end && !is_cancelled_at(weighing->tree->cancel, i); i++) {
-        cursors_prefetch(stacks, &node->cursors[i], span.end - i);
+        cursors_prefetch(stacks, &node->cursors[i], span.end - i, 0);
         const struct weighted_stack *stack = &stacks[node->cursors[i].stack];
         /* Lines of the old build mean nothing in today's source, and other events weigh in other units. */
         if (stack->series != SIDE_NEW && node->cost.total[SIDE_NEW].samples)

@@ -170,7 +170,7 @@ static struct nearest_line weigh_nearest_lines(struct tree *tree, const struct n
     uint64_t whole = 0;
     struct nearest_line nearest = {0};
     for (uint32_t i = 0; i < node->cursor_count && !is_cancelled_at(tree->cancel, i); i++) {
-        cursors_prefetch(selection->stacks, &node->cursors[i], node->cursor_count - i);
+        cursors_prefetch(selection->stacks, &node->cursors[i], node->cursor_count - i, 0);
         const struct weighted_stack *stack = &selection->stacks[node->cursors[i].stack];
         if (stack->series != SIDE_NEW)
             continue;

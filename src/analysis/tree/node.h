@@ -42,15 +42,16 @@ struct node {
     struct stack_cursor *child_cursors;
 };
 
-/* Below the root, a node's stacks lie too far apart for the processor to see the next one coming. */
+/* Below the root, a node's stacks lie too far apart for the processor to see the next one coming. `step` is 0
+ * for a loop that reads the frame at each cursor, and 1 or -1 for one that reads its caller or callee. */
 static inline void cursors_prefetch(const struct weighted_stack *stacks, const struct stack_cursor *cursors,
-                                    uint32_t left)
+                                    uint32_t left, int step)
 {
-    enum { DISTANCE = 16, FAR = 2 * DISTANCE };
+    enum { DISTANCE = 32, FAR = 2 * DISTANCE };
     if (left <= FAR)
         return;
     prefetch(&stacks[cursors[FAR].stack]);
-    prefetch(&stacks[cursors[DISTANCE].stack].frames[cursors[DISTANCE].position.frame]);
+    prefetch(stacks[cursors[DISTANCE].stack].frames + MAX(cursors[DISTANCE].position.frame + step, 0));
 }
 
 /* The way from a node to one of its children. */

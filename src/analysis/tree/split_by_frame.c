@@ -59,47 +59,104 @@ G_GNUC_NO_INLINE static uint32_t add_child(struct partial_split *split, struct n
     return index;
 }
 
+/* A cursor that has moved on to a child. */
+struct moved_cursor {
+    struct tally tally;
+    struct stack_cursor cursor;
+    struct edge edge;
+    uint32_t child;
+    uint8_t series;
+    bool is_inferred;
+    bool goes_further;
+};
+
+/* Returns how many of the cursors do not end at the parent. */
+static ALWAYS_INLINE uint32_t move_cursors(const struct partition *partition, struct partial_split *split,
+                                           struct span span, const struct stack_view *stack_view,
+                                           struct node_rule rule, struct moved_cursor *moved)
+{
+    const struct weighted_stack *stacks = partition->tree->selection->stacks;
+    const struct stack_cursor *cursors = partition->node->cursors;
+    const uint32_t cursor_count = partition->node->cursor_count;
+    const int step = rule.kind < NODE_FRAME ? 0 : rule.direction == TOWARD_CALLERS ? 1 : -1;
+    struct moved_cursor *next = moved;
+    for (uint32_t i = span.start; i < span.end; i++) {
+        cursors_prefetch(stacks, &cursors[i], cursor_count - i, step);
+        const struct weighted_stack *stack = &stacks[cursors[i].stack];
+        struct stack_position position = cursors[i].position;
+        struct edge edge;
+        if (!node_follow(rule, stack_view, stack, &position, &edge)) {
+            tally_add(&split->self[stack->series], stack_tally(stack));
+            continue;
+        }
+        next->tally = stack_tally(stack);
+        next->cursor = (struct stack_cursor){cursors[i].stack, position};
+        next->edge = edge;
+        next->series = stack->series;
+        next->is_inferred = frame_symbols_is_inferred(stack_view->symbols, stack->frames[position.frame]);
+        next++->goes_further = node_follow(edge_rule(rule, edge), stack_view, stack, &position, &edge);
+    }
+    return (uint32_t)(next - moved);
+}
+
+static ALWAYS_INLINE void find_children(struct partial_split *split, struct node_rule rule,
+                                        struct moved_cursor *moved, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        const struct edge *edge = &moved[i].edge;
+        uint32_t *slot = &split->child_plus_one[slot_of(edge->key, edge->is_inward)];
+        if (G_UNLIKELY(!*slot))
+            *slot = add_child(split, edge_rule(rule, *edge), edge_identity(*edge), edge->is_inward) + 1;
+        moved[i].child = *slot - 1;
+    }
+}
+
+static ALWAYS_INLINE void add_to_children(const struct tree *tree, struct partial_split *split,
+                                          uint32_t series_count, const struct moved_cursor *moved,
+                                          uint32_t count)
+{
+    struct routed_cursor *routed = tree->routed + split->routed.end;
+    struct child_tracker *trackers = split->trackers;
+    struct tally *costs = split->children.costs;
+    for (const struct moved_cursor *at = moved; at < moved + count; at++) {
+        const struct tally tally = at->tally;
+        struct child_tracker *tracker = &trackers[at->child];
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a slot is set only with its child. */
+        if (G_UNLIKELY(tracker->cursor_count++ == 0 || tally.weight > tracker->heaviest)) {
+            tracker->heaviest = tally.weight;
+            tracker->site = stack_view_site(&tree->stack_view, &tree->selection->stacks[at->cursor.stack],
+                                            at->cursor.position);
+        }
+        if (at->cursor.position.level == 0)
+            tracker->is_compiled = true;
+        if (G_UNLIKELY(at->is_inferred))
+            tracker->inferred_samples += tally.samples;
+        *routed++ = (struct routed_cursor){at->cursor, at->child};
+        const struct cost cost = cost_at(costs, series_count, at->child);
+        const uint32_t series = series_count == 1 ? 0 : at->series;
+        tally_add(&cost.total[series], tally);
+        /* A mask instead of a branch, because the processor cannot predict which stacks end here. */
+        const uint64_t if_self = (uint64_t)at->goes_further - 1;
+        tally_add(&cost.self[series], (struct tally){tally.samples & if_self, tally.weight & if_self});
+    }
+    split->routed.end += count;
+}
+
+/* Reading the stacks misses the cache, and adding to a child waits for the addition before. In loops of their
+ * own, the misses overlap. */
 static ALWAYS_INLINE void route(const struct partition *partition, struct partial_split *split,
                                 struct span span, struct stack_view stack_view, struct node_rule rule,
                                 uint32_t series_count)
 {
-    const struct weighted_stack *stacks = partition->tree->selection->stacks;
-    const struct stack_cursor *cursors = partition->node->cursors;
-    struct routed_cursor *routed = partition->tree->routed + span.start;
-    for (uint32_t i = span.start; i < span.end && !is_cancelled_at(partition->tree->cancel, i); i++) {
-        cursors_prefetch(stacks, &cursors[i], span.end - i);
-        const struct weighted_stack *stack = &stacks[cursors[i].stack];
-        const struct tally tally = stack_tally(stack);
-        const uint32_t series = series_count == 1 ? 0 : stack->series;
-        struct stack_position position = cursors[i].position;
-        struct edge edge;
-        if (!node_follow(rule, &stack_view, stack, &position, &edge)) {
-            tally_add(&split->self[series], tally);
-            continue;
-        }
-        uint32_t *slot = &split->child_plus_one[slot_of(edge.key, edge.is_inward)];
-        if (G_UNLIKELY(!*slot))
-            *slot = add_child(split, edge_rule(rule, edge), edge_identity(edge), edge.is_inward) + 1;
-        const uint32_t index = *slot - 1;
-        struct child_tracker *tracker = &split->trackers[index];
-        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a slot is set only with its child. */
-        if (G_UNLIKELY(tracker->cursor_count++ == 0 || tally.weight > tracker->heaviest)) {
-            tracker->heaviest = tally.weight;
-            tracker->site = stack_view_site(&stack_view, stack, position);
-        }
-        if (position.level == 0)
-            tracker->is_compiled = true;
-        if (G_UNLIKELY(frame_symbols_is_inferred(stack_view.symbols, stack->frames[position.frame])))
-            tracker->inferred_samples += tally.samples;
-        *routed++ = (struct routed_cursor){{cursors[i].stack, position}, index};
-        const struct cost cost = cost_at(split->children.costs, series_count, index);
-        tally_add(&cost.total[series], tally);
-        /* A mask instead of a branch, because the processor cannot predict which stacks end here. */
-        const uint64_t if_self =
-            (uint64_t)node_follow(edge_rule(rule, edge), &stack_view, stack, &position, &edge) - 1;
-        tally_add(&cost.self[series], (struct tally){tally.samples & if_self, tally.weight & if_self});
+    enum { BATCH = 128 };
+    split->routed = (struct span){span.start, span.start};
+    for (struct span batch = split->routed; batch.end < span.end && !is_cancelled(partition->tree->cancel);) {
+        struct moved_cursor moved[BATCH];
+        batch = (struct span){batch.end, batch.end + MIN(span.end - batch.end, BATCH)};
+        const uint32_t count = move_cursors(partition, split, batch, &stack_view, rule, moved);
+        find_children(split, rule, moved, count);
+        add_to_children(partition->tree, split, series_count, moved, count);
     }
-    split->routed = (struct span){span.start, (uint32_t)(routed - partition->tree->routed)};
 }
 
 static void route_span(void *data, unsigned part, struct span span)

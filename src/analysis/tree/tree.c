@@ -67,7 +67,7 @@ static bool want_cursors(struct tree *tree, const struct node *node)
 {
     bool are_known = true;
     for (uint32_t i = 0; i < node->cursor_count && !is_cancelled_at(tree->cancel, i); i++) {
-        cursors_prefetch(tree->selection->stacks, &node->cursors[i], node->cursor_count - i);
+        cursors_prefetch(tree->selection->stacks, &node->cursors[i], node->cursor_count - i, 0);
         const struct stack_cursor cursor = node->cursors[i];
         are_known &= frame_symbols_want(tree->symbols,
                                         tree->selection->stacks[cursor.stack].frames[cursor.position.frame]);
