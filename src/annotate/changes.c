@@ -84,16 +84,28 @@ static void merge_lines(struct reviewer *reviewer, const GArray *listed, uint32_
     }
 }
 
-/* A line of the base that has no place among the others goes to the end. */
+static const char *last_file(const struct annotated_code *code)
+{
+    for (guint i = code->lines->len; i-- > 0;)
+        if (annotated_code_line(code, i)->file)
+            return annotated_code_line(code, i)->file;
+    return code->file;
+}
+
+/* A line of the base that has no place among the others goes to the end, under the name of its file. */
 static uint32_t place_site(struct reviewer *reviewer, const struct annotated_site *site)
 {
     g_autofree char *key = key_of(site->file, site->line, site->is_old);
     const uint32_t index_plus_one = GPOINTER_TO_UINT(g_hash_table_lookup(reviewer->index_of_line, key));
     if (index_plus_one)
         return index_plus_one - 1;
-    return site->file ? append_removed(reviewer, site->file, site->line)
-                      : append(reviewer, (struct annotated_line){LINE_UNKNOWN, .source.text = "(no line)",
-                                                                 .has_code = true, .site = NO_INDEX});
+    if (!site->file)
+        return append(reviewer, (struct annotated_line){LINE_UNKNOWN, .source.text = "(no line)",
+                                                        .has_code = true, .site = NO_INDEX});
+    struct annotated_code *code = reviewer->builder->code;
+    if (g_strcmp0(site->file, last_file(code)) != 0)
+        annotated_code_add_heading(code, site->file);
+    return append_removed(reviewer, site->file, site->line);
 }
 
 static void add_compared_costs(struct reviewer *reviewer)

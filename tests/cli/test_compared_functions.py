@@ -54,6 +54,14 @@ class ComparedFunctions(RecordedTest):
         self.assertIn(b"ambiguous-functions", said)
         self.assertNotIn(b"unaligned-lines", said)
 
+    def test_the_old_lines_of_a_function_that_changed_files_name_theirs(self):
+        main = "void work();\n" + function("main()", "work(); " + loop(8, "^"), head="int")
+        work = function("work()", loop(8, "+"))
+        self.build("old", {"app.cpp": SINK + work + main})
+        self.build("new", {"app.cpp": SINK + main, "work.cpp": SINK + work})
+        self.assertRegex(self.output("annotate", "work", "--changes", *SIDES),
+                         r"(?s)^# work in app, \S+/work\.cpp\n.* new .*\.\.\. \S+/app\.cpp\n[^\n]* gone - ")
+
     def test_a_removed_lambda_gives_up_its_name_though_the_other_was_rewritten(self):
         self.build("old", {"app.cpp": lambdas(("sum", loop(4, "+")), ("mix", loop(4, "^")))})
         self.build("new", {"app.cpp": lambdas(("mix", loop(8, "-")))})
