@@ -11,7 +11,7 @@ struct session_settings {
     bool wants_history;
     bool skips_inferring; /* no query will ask for inferred frames */
     bool full_source_paths;
-    bool short_paths; /* "iter/mod.rs", where the base name alone says nothing */
+    bool short_paths; /* "iter/mod.rs" or "net/util.c", where the base name is not enough */
     struct binary_settings binaries;
     /* Called while the analysis thread waits, with what debuginfod is fetching or with NULL. May be NULL
      * itself. */

@@ -2,6 +2,7 @@
 import fcntl
 import os
 import pty
+import re
 import struct
 import subprocess
 import termios
@@ -64,6 +65,14 @@ class ReportText(ProgramTest):
             self.assertTrue(self.output("report", "--short-names", "rust", *view).endswith(" String::clone\n"))
             self.assertTrue(self.on_terminal("--no-short-names", "rust", *view)[-1].endswith(CLONE))
             self.assertTrue(self.output("report", "rust", *view).endswith(CLONE + "\n"))
+
+    def test_files_of_one_name_are_shown_with_their_folders(self):
+        self.write("input", "main (/app/main.py:1);get (/app/net/util.py:3) 5\nmain (/app/main.py:1);put (/app/db/util.py:3) 4\n")
+        places = r"\S+\.py:\d"
+        self.assertEqual(re.findall(places, self.output("report", "input", "--sort", "srcline", "--short-names")),
+                         ["net/util.py:3", "db/util.py:3", "main.py:1"])
+        self.assertEqual(re.findall(places, self.output("report", "input", "--sort", "srcline")),
+                         ["util.py:3", "util.py:3", "main.py:1"])
 
     def test_false_in_the_config_chooses_the_opposite_option(self):
         self.write(".config/callgrove/config", "[defaults]\nshort-names = false\nfold-recursion = false\n")

@@ -70,7 +70,7 @@ struct frame_address {
 struct frame_symbols {
     const struct profile *profile;
     bool full_source_paths;
-    bool short_paths; /* "iter/mod.rs", where the base name alone says nothing */
+    bool short_paths; /* "iter/mod.rs" or "net/util.c", where the base name is not enough */
     struct string_pool strings;
     struct tuple_table functions;
     struct tuple_table lines;
@@ -95,9 +95,11 @@ struct frame_symbols {
 
     struct inferred_stacks *inferred; /* see inferred_stacks.h; or NULL. The frame inferrer owns it. */
 
-    struct distinct_names *short_names;  /* NULL until one is asked for */
-    uint32_t shortened_count;            /* of the functions whose names are in that set */
-    const char **short_name_of_function; /* as many; each NULL until it is asked for */
+    struct distinct_names *short_names;    /* NULL until one is asked for */
+    uint32_t shortened_count;              /* of the functions whose names are in that set */
+    const char **short_name_of_function;   /* as many; each NULL until it is asked for */
+    struct distinct_paths *distinct_paths; /* NULL until a short path is asked for */
+    uint64_t paths_version;                /* the detail version that they are from */
 
     GArray *wanted; /* frame_id, for the line resolver to take */
     uint32_t detailed_count;
@@ -167,6 +169,6 @@ static inline site_id frame_symbols_site_of(const struct frame_symbols *symbols,
 const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id function);
 /* "file.c:12" or "file.c:12 (old)", else "symbol+0x1c", else "module[0x401c]", else "". */
 const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id);
-const char *frame_symbols_describe_file(const struct frame_symbols *symbols, const char *file);
+const char *frame_symbols_describe_file(struct frame_symbols *symbols, const char *file);
 /* A thread without a name is ":TID", as in perf. */
 const char *frame_symbols_thread_name(struct frame_symbols *symbols, const char *comm, int32_t tid);

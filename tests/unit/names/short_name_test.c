@@ -226,6 +226,29 @@ UNIT_TEST(a_file_named_after_its_folder_keeps_it)
     assert_string_equal(short_path("/app/index.json"), "index.json");
 }
 
+UNIT_TEST(files_of_one_name_get_the_folders_that_tell_them_apart)
+{
+    static const char *const CASES[][2] = {
+        {"/app/main.c", "main.c"},
+        {"/app/net/util.c", "net/util.c"},
+        {"/app/db/util.c", "app/db/util.c"},
+        {"/app/tests/db/util.c", "tests/db/util.c"},
+        {"util.c", "util.c"},
+        {"/std/iter/mod.rs", "std/iter/mod.rs"},
+        {"/core/iter/mod.rs", "core/iter/mod.rs"},
+        {"/core/ptr/mod.rs", "ptr/mod.rs"},
+        {"/old/a/b/c/copy.c", "copy.c"},
+        {"/new/a/b/c/copy.c", "copy.c"},
+    };
+    struct distinct_paths *paths = distinct_paths_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
+        distinct_paths_add(paths, CASES[i][0]);
+    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
+        assert_string_equal(distinct_paths_get(paths, CASES[i][0]), CASES[i][1]);
+    assert_string_equal(distinct_paths_get(paths, "/not/added.c"), "added.c");
+    distinct_paths_free(paths);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -240,6 +263,7 @@ int main(void)
         cmocka_unit_test(any_text_fits_any_width),
         cmocka_unit_test(huge_names_are_no_burden),
         cmocka_unit_test(a_file_named_after_its_folder_keeps_it),
+        cmocka_unit_test(files_of_one_name_get_the_folders_that_tell_them_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
