@@ -39,6 +39,9 @@ bool invocation_load(struct invocation *invocation, guint first, bool with_detai
         complain("%s", (const char *)g_ptr_array_index(invocation->config.mistakes, i));
     if (!options_check_sides(&invocation->options, first, error))
         return false;
+    if (invocation->options.dropped_base)
+        complain("only the last --base counts, so %s is not read; several runs go as diff OLD... --vs NEW...",
+                 invocation->options.dropped_base);
     /* Left alone, glibc comes to keep ever larger blocks in its heaps, where growing tables leave holes. */
     mallopt(M_MMAP_THRESHOLD, LARGEST_HEAP_BLOCK);
     mallopt(M_TRIM_THRESHOLD, MOST_UNTRIMMED);

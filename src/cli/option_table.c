@@ -94,6 +94,14 @@ static OPTION_HANDLER(set_percent_limit)
            error_set_usage(error, "--percent-limit takes a number from 0 to 100");
 }
 
+static OPTION_HANDLER(set_base)
+{
+    options->dropped_base =
+        options->base && !g_str_equal(options->base, value) ? options->base : options->dropped_base;
+    options->base = value;
+    return true;
+}
+
 static OPTION_HANDLER(start_new_runs)
 {
     if (options->query.scope.compares_runs)
@@ -161,7 +169,7 @@ const struct option_spec common_option_specs[] = {
     {"event", 'e', OPTIONS_EVENT, "NAME|INDEX", "the event to show", option_set_text,
      OPTION_FIELD(query.scope.event_name)},
     {"also", 0, OPTIONS_ALSO, "EVENT", "a column for another event, or for `all`", add_further_event, 0},
-    {"base", 0, OPTIONS_BASE, "FILE", "compare with FILE", option_set_text, OPTION_FIELD(base)},
+    {"base", 0, OPTIONS_BASE, "FILE", "compare with FILE", set_base, 0},
     {"vs", 0, OPTIONS_RUNS, NULL, "compare the runs before it with those after it", start_new_runs, 0},
     {"fail-above", 0, OPTIONS_GATE, "PERCENT", "exit 3 if a function or the whole grew by more", set_gate, 0},
     {"changes", 0, OPTIONS_NAMES, NULL, "print a comparison as on a terminal, with more columns",

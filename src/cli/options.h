@@ -15,10 +15,11 @@ enum choice { CHOICE_DEFAULT, CHOICE_ON, CHOICE_OFF };
 
 struct options {
     GPtrArray *operands;
-    GPtrArray *given;  /* the specs of the options on the command line, as against defaults */
-    GPtrArray *inputs; /* from -i */
-    const char *base;  /* from --base */
-    guint first_new;   /* with --vs, the operand that follows it */
+    GPtrArray *given;         /* the specs of the options on the command line, as against defaults */
+    GPtrArray *inputs;        /* from -i */
+    const char *base;         /* from --base */
+    const char *dropped_base; /* one that a later --base has replaced; or NULL */
+    guint first_new;          /* with --vs, the operand that follows it */
     GPtrArray *base_inputs;
     struct session_settings session;
     GPtrArray *debug_dirs;

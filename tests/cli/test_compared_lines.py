@@ -1,4 +1,5 @@
 """A comparison follows source lines across edits, and programs across renaming."""
+import json
 import os
 import shutil
 
@@ -46,6 +47,20 @@ class ComparedLines(ProgramTest):
         [row] = [row for row in self.ask("report", *SIDES)["rows"] if row["symbol"] == "price"]
         self.assertEqual((row["dso"], row["base_self_weight"] > 0, row["self_weight"] > 0), ("register", True, True))
         self.assertIn("till is shown as register", self.notes(*SIDES)["renamed-module"])
+
+    def test_two_copies_of_a_project_do_not_make_its_files_namesakes(self):
+        record_edit(self, source="elsewhere/till.c")
+        shown = self.output("report", "--view", "lines", "--short-names", *SIDES)
+        self.assertIn(" till.c:7 (old)", shown)
+        self.assertNotIn("/till.c", shown)
+
+    def test_a_base_that_another_replaces_is_named(self):
+        for name, weight in (("first", 1), ("second", 2), ("new", 3)):
+            self.write(name, f"main {weight}\n")
+        done = self.execute(CALLGROVE, "report", "--json", "--base", "first", "--base", "second", "new")
+        self.assertEqual(json.loads(done.stdout)["base_weight"], 2)
+        self.assertIn(b"first is not read", done.stderr)
+        self.assertNotIn(b"not read", self.execute(CALLGROVE, "report", "--base", "second", "new").stderr)
 
     def test_kept_text_is_private_and_outlives_the_file(self):
         record_edit(self)
