@@ -1,5 +1,7 @@
 #include "analysis/names/name_syntax.h"
 
+#include "analysis/names/short_name.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -364,7 +366,8 @@ void name_syntax_init(struct name_syntax *name, const char *text)
     *name = (struct name_syntax){.text = text, .group_ends = g_new0(uint32_t, length + 1)};
     pair_brackets(name, length);
     struct text_span rest = {0, length};
-    name->tag = take_last_group(name, &rest, '[');
+    take_suffix(name, &rest, OLD_NAME_SUFFIX);
+    name->tag = (struct text_span){take_last_group(name, &rest, '[').start, length};
     if (parse_v8(name, rest) || parse_python(name, rest))
         return;
     if (take_suffix(name, &rest, "@plt"))

@@ -34,7 +34,7 @@ struct name_syntax {
     struct text_span qualifiers; /* " const" */
     struct text_span stub;       /* "@plt" */
     struct text_span place;      /* "/srv/app.js:3:14" or "(util.c)" */
-    struct text_span tag;        /* " [Display]" */
+    struct text_span tag;        /* " [Display]" or " (old)" */
 };
 
 void name_syntax_init(struct name_syntax *name, const char *text);

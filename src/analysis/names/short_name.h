@@ -11,6 +11,9 @@
 
 #include <stdbool.h>
 
+/* In a comparison, this ends the name of an old function that a new one has taken. */
+#define OLD_NAME_SUFFIX " (old)"
+
 /* The usual short form of any text. The caller frees it. */
 char *name_short(const char *name);
 

@@ -1,5 +1,7 @@
 #include "analysis/symbols/matching.h"
 
+#include "analysis/names/short_name.h"
+
 static function_id merged_function(struct frame_symbols *symbols, function_id id, const char *old_name)
 {
     const struct function *function = frame_symbols_function(symbols, id);
@@ -33,8 +35,8 @@ void frame_symbols_merge_module(struct frame_symbols *symbols, const char *old_n
 function_id frame_symbols_add_old_function(struct frame_symbols *symbols, function_id id)
 {
     const struct function *function = frame_symbols_function(symbols, id);
-    g_autofree char *brief = g_strconcat(function->old_brief ?: function->brief, " (old)", NULL);
-    g_autofree char *signature = g_strconcat(function->identity.signature, " (old)", NULL);
+    g_autofree char *brief = g_strconcat(function->old_brief ?: function->brief, OLD_NAME_SUFFIX, NULL);
+    g_autofree char *signature = g_strconcat(function->identity.signature, OLD_NAME_SUFFIX, NULL);
     return frame_symbols_add_function(symbols, function->module, brief, signature,
                                       function->identity.discriminator);
 }

@@ -93,6 +93,13 @@ UNIT_TEST(jit_names_lose_their_decoration)
     assert_short("work (/srv/app/main.py:12)", "work (main.py:12)");
 }
 
+UNIT_TEST(an_old_function_is_shortened_and_stays_marked)
+{
+    assert_short("example.com/x/pkg.run.func1 (old)", "pkg.run.func1 (old)");
+    assert_short("app::parse::run::{{closure}} (old)", "parse::run::{closure} (old)");
+    assert_short("helper (old)", "helper (old)");
+}
+
 UNIT_TEST(other_text_stays_whole)
 {
     static const char *const TEXTS[] = {"",
@@ -257,6 +264,7 @@ int main(void)
         cmocka_unit_test(rust_loses_traits),
         cmocka_unit_test(go_keeps_its_package_and_java_its_class),
         cmocka_unit_test(jit_names_lose_their_decoration),
+        cmocka_unit_test(an_old_function_is_shortened_and_stays_marked),
         cmocka_unit_test(other_text_stays_whole),
         cmocka_unit_test(parts_go_in_order_and_the_own_name_last),
         cmocka_unit_test(a_typed_name_is_ranked),
