@@ -46,7 +46,11 @@ static void report_verdict(struct invocation *invocation, struct selection *sele
         gate_check(selection, options->query.shape.normalize, options->gate_percent);
     g_autoptr(GArray) regressions = result.regressions;
     const bool had_lines = invocation->workspace->matcher.wants_lines;
+    const struct scope *scope = &selection->scope;
+    if (selection->snapshot->summary.events->len > 1 && !scope->event_name && scope->event_index == NO_INDEX)
+        complain("the gate judges %s; -e chooses another event", selection->scale.series->event_name);
     if (regressions->len) {
+        selection->symbols->short_paths = true;
         invocation->exit_status = EXIT_REGRESSION;
         workspace_resolve(invocation->workspace, true);
         selection_follow_symbols(selection);

@@ -71,8 +71,9 @@ static void print_report(struct invocation *invocation, const struct selection *
 bool command_report(struct invocation *invocation, GError **error)
 {
     struct options *options = &invocation->options;
-    options->session.short_paths = !options->wants_json && options_want_short_names(options);
     struct query query = query_as_text(&options->query);
+    options->session.short_paths = !options->wants_json && (options_want_short_names(options) ||
+                                                            shape_traits(&query.shape)->is_of_my_lines);
     struct selection *selection = invocation_load(invocation, 0, query_needs_details(&query), error)
                                       ? workspace_select(invocation->workspace, &query, error)
                                       : NULL;

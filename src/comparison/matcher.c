@@ -103,11 +103,22 @@ static void start_alignment(struct matcher *matcher)
     worker_pool_submit(matcher->symbolizer->workers, g_memdup2(&job, sizeof job), AT_ONCE);
 }
 
+static void check_merged_inputs(struct matcher *matcher, const struct snapshot *snapshot)
+{
+    if (matcher->modules || snapshot->summary.inputs->len < 2)
+        return;
+    matcher->modules = module_sides_new(snapshot);
+    unlike_runs_note(snapshot, matcher->modules, matcher->module_notes);
+    matcher->notes_version++;
+}
+
 void matcher_update(struct matcher *matcher, const struct snapshot *snapshot, bool is_resolving)
 {
     struct frame_symbols *symbols = matcher->symbolizer->symbols;
-    if (!summary_has_samples(&snapshot->summary, SIDE_BASE))
+    if (!summary_has_samples(&snapshot->summary, SIDE_BASE)) {
+        check_merged_inputs(matcher, snapshot);
         return;
+    }
     symbols->awaits_alignment = matcher->wants_lines && !symbols->alignment;
     if (!matcher->modules && !matcher->symbolizer->tables_awaited)
         match_modules(matcher, snapshot);

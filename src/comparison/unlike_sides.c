@@ -1,5 +1,10 @@
 #include "comparison/unlike_sides.h"
 
+#include "analysis/summary/run_length.h"
+#include "profile/thread_history.h"
+
+#include <math.h>
+
 /* Code without a symbol is named by its address, which a new build may give to other code. */
 static void note_nameless_code(const struct frame_symbols *symbols, const struct compared_module *modules,
                                struct notes *notes)
@@ -40,9 +45,71 @@ static void note_missing_callers(const struct snapshot *snapshot, struct notes *
                   sides == RAN_IN_NEW ? "new" : "old", sides == RAN_IN_NEW ? "new" : "gone");
 }
 
+static bool compares_waits(const struct summary *summary)
+{
+    const struct event *event =
+        summary->has_default_event ? summary_event(summary, summary->default_event) : NULL;
+    return event && g_str_equal(event->name, WALL_TIME_EVENT) && event->totals[SIDE_BASE].samples &&
+           event->totals[SIDE_NEW].samples;
+}
+
+/* The run grew or shrank by much, and the processor time did not follow even half of the way. */
+static void note_unexplained_length(const struct summary *summary, struct notes *notes)
+{
+    const double least_nanoseconds = 1e8, least_change = 0.1;
+    const struct run_times old = run_times_of(summary, SIDE_BASE), now = run_times_of(summary, SIDE_NEW);
+    if (old.length <= 0 || now.length <= 0 || old.busy <= 0 || now.busy <= 0 || compares_waits(summary))
+        return;
+    const double old_length = old.length / old.count, new_length = now.length / now.count;
+    const double change = new_length / old_length - 1;
+    const double busy_change = (now.busy / now.count) / (old.busy / old.count) - 1;
+    if (fabs(new_length - old_length) >= least_nanoseconds && fabs(change) >= least_change &&
+        busy_change / change < 0.5)
+        notes_add(
+            notes, "unlike-lengths",
+            "The run's length changed by %+.0f%%, but its sampled processor time by %+.0f%%. The samples "
+            "leave out "
+            "waiting, and the kernel unless it is sampled. Record both with --wall to compare those too.",
+            100 * change, 100 * busy_change);
+}
+
+/* Functions are added up by name, and lines by number. */
+static void note_mixed_builds(const struct snapshot *snapshot, const struct compared_module *modules,
+                              enum side side, struct notes *notes)
+{
+    if (run_times_of(&snapshot->summary, side).count < 2)
+        return;
+    g_autoptr(GHashTable) builds = g_hash_table_new(g_str_hash, g_str_equal);
+    for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
+        const struct code_source *module = profile_module(snapshot->profile, id);
+        if (!(modules[id.index].sides & 1U << side) || module->kind != CODE_FILE || !module->build_id.size)
+            continue;
+        const struct build_id *other = g_hash_table_lookup(builds, module->name);
+        if (other && !build_id_equal(other, &module->build_id)) {
+            notes_add(
+                notes, "mixed-builds",
+                "Profiles of different builds of %s are added up, so a line may have the cost of another. "
+                "To compare two builds, give each its own side, with --base or --vs.",
+                module->name);
+            return;
+        }
+        g_hash_table_insert(builds, (void *)module->name, (void *)&module->build_id);
+    }
+}
+
+void unlike_runs_note(const struct snapshot *snapshot, const struct compared_module *modules,
+                      struct notes *notes)
+{
+    note_mixed_builds(snapshot, modules, SIDE_BASE, notes);
+    if (!notes_find(notes, "mixed-builds"))
+        note_mixed_builds(snapshot, modules, SIDE_NEW, notes);
+}
+
 void unlike_sides_note(const struct frame_symbols *symbols, const struct snapshot *snapshot,
                        const struct compared_module *modules, struct notes *notes)
 {
     note_nameless_code(symbols, modules, notes);
     note_missing_callers(snapshot, notes);
+    note_unexplained_length(&snapshot->summary, notes);
+    unlike_runs_note(snapshot, modules, notes);
 }

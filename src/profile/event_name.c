@@ -1,7 +1,6 @@
 #include "profile/event_name.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 #define MODIFIERS "ukhIGHpPSDWebRX"
@@ -29,6 +28,11 @@ static void append_event(GString *out, const char *name, size_t length)
     }
 }
 
+bool event_name_is_clock(const char *name)
+{
+    return g_str_has_prefix(name, "cpu-clock") || g_str_has_prefix(name, "task-clock");
+}
+
 char *event_name_without_sampling(const char *name)
 {
     const char *modifiers = name + strlen(name);
@@ -37,9 +41,18 @@ char *event_name_without_sampling(const char *name)
     const bool has_modifiers = modifiers > name && strchr(":/", modifiers[-1]);
     GString *out = g_string_new(NULL);
     append_event(out, name, has_modifiers ? (size_t)(modifiers - 1 - name) : strlen(name));
-    /* These choose which code is counted. H, for the host, is what perf does anyway. */
-    for (const char *kept = "ukhIG"; has_modifiers && *kept; kept++)
+    /* These choose which code is counted. H, for the host, is what perf does anyway. The kernel's clocks
+     * never count a hypervisor, though perf gives them an h when it falls back to them. */
+    for (const char *kept = event_name_is_clock(out->str) ? "ukIG" : "ukhIG"; has_modifiers && *kept; kept++)
         if (strchr(modifiers, *kept))
             g_string_append_printf(out, ":%c", *kept);
     return g_string_free(out, FALSE);
+}
+
+bool event_name_skips_kernel(const char *name)
+{
+    g_autofree char *counted = event_name_without_sampling(name);
+    g_auto(GStrv) parts = g_strsplit(counted, ":", -1);
+    return g_strv_contains((const char *const *)parts, "u") &&
+           !g_strv_contains((const char *const *)parts, "k");
 }

@@ -54,6 +54,20 @@ class ComparedLines(ProgramTest):
         self.assertIn(" till.c:7 (old)", shown)
         self.assertNotIn("/till.c", shown)
 
+    def test_a_line_that_stayed_has_the_name_of_its_new_function(self):
+        record_version(self, "old", OLD_TEXT.replace("12000000", "24000000"))
+        record_version(self, "new", OLD_TEXT.replace("price", "charge"))
+        rows = [row for row in self.ask("report", "--view", "lines", *SIDES)["rows"] if "SPIN;" in (row["text"] or "")]
+        self.assertEqual([(row["symbol"], row["base_self_samples"] > 0) for row in rows], [("charge", True)] * 3)
+
+    def test_builds_that_are_added_up_get_a_note(self):
+        record_edit(self)
+        self.assertIn("different builds of till", self.notes("old.data", "new.data")["mixed-builds"])
+        self.assertNotIn("mixed-builds", self.notes("new.data", "new.data"))
+        for second, is_mixed in (("new.data", True), ("old.data", False)):
+            said = self.execute(CALLGROVE, "diff", "old.data", second, "--vs", "new.data", "new.data").stderr
+            self.assertEqual(b"mixed-builds" in said, is_mixed)
+
     def test_a_base_that_another_replaces_is_named(self):
         for name, weight in (("first", 1), ("second", 2), ("new", 3)):
             self.write(name, f"main {weight}\n")

@@ -73,6 +73,7 @@ class ReportText(ProgramTest):
                          ["net/util.py:3", "db/util.py:3", "main.py:1"])
         self.assertEqual(re.findall(places, self.output("report", "input", "--sort", "srcline")),
                          ["util.py:3", "util.py:3", "main.py:1"])
+        self.assertIn("net/util.py:3", self.output("report", "input", "--view", "lines"))
 
     def test_false_in_the_config_chooses_the_opposite_option(self):
         self.write(".config/callgrove/config", "[defaults]\nshort-names = false\nfold-recursion = false\n")

@@ -109,6 +109,11 @@ class Summary(ProgramTest):
         stacks = "".join(f"{root};{';'.join(shown)};leaf 30\n" for root in "xy") + "main;far;leaf 40\n"
         self.assertEqual(self.ask("summary", self.write("stacks", stacks))["findings"][0]["callers"], shown[::-1])
 
+    def test_a_closure_on_its_functions_line_is_no_second_way(self):
+        stacks = self.write("stacks", "main (/a/app.py:1);sort (/a/app.py:9) 55\n"
+                                      "main (/a/app.py:1);sort (/a/app.py:9);key (/a/app.py:9) 45\n")
+        self.assertRegex(self.output("summary", stacks), r"100\.0% app\.py:9 in sort.*\n +called from main")
+
     def test_a_flat_profile_states_a_true_bound(self):
         stacks = self.write("stacks", "".join(f"main;f{i} 1\n" for i in range(30)))
         self.assertIn("more than 3.4%", self.output("summary", stacks))

@@ -136,14 +136,16 @@ class EventsOfAComparison(ReaderTest):
 
     def test_how_an_event_was_sampled_does_not_matter(self):
         for old, new in (("cpu-clock:ppp", "cpu-clock"), ("cycles:u", "cycles:Pu"), ("cpu-cycles", "cycles:ppH"),
-                         ("cpu-clock/freq=999/", "cpu-clock"), ("cpu/cycles,period=9/upp", "cycles:u")):
+                         ("cpu-clock/freq=999/", "cpu-clock"), ("cpu/cycles,period=9/upp", "cycles:u"),
+                         ("cpu-clock:uhppp", "cpu-clock:u")):
             self.write_pair(old, new)
             row = self.ask("report", "--base", "old", "new")["rows"][0]
             self.assertEqual((row["base_self_weight"], row["self_weight"]), (3, 3))
             self.assertEqual(self.ask("report", "-e", new, "--base", "old", "new")["rows"][0], row)
 
     def test_what_it_counts_does(self):
-        for old, new in (("cycles:u", "cycles:k"), ("cycles:pu", "cycles"), ("cpu_core/cycles/", "cpu_atom/cycles/")):
+        for old, new in (("cycles:u", "cycles:k"), ("cycles:pu", "cycles"), ("cycles:uh", "cycles:u"),
+                         ("cpu_core/cycles/", "cpu_atom/cycles/")):
             self.write_pair(old, new)
             self.assertIn("unlike events", self.failure("report", "--base", "old", "new"))
 

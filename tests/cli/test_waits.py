@@ -107,6 +107,9 @@ class WallTime(WaitTest):
         gate = ("diff", "-e", "wall-time", "--fail-above", "10", "nap50")
         self.output(*gate, "nap60")
         self.assertIn(b"regression", self.execute(CALLGROVE, *gate, "nap1000", status=3).stderr)
+        done = self.execute(CALLGROVE, "summary", "--fail-above", "10", "--base", "nap50", "nap1000")
+        self.assertIn(b"What got slower, or joined the critical path", done.stdout)
+        self.assertIn(b"the gate judges cpu-clock;", done.stderr)
 
     def test_the_header_can_say_that_a_recording_is_longer_than_its_records(self):
         story = Schedule()
@@ -142,6 +145,13 @@ class WallTime(WaitTest):
     def test_time_in_the_kernel_is_not_given_to_samples_of_user_code(self):
         story = Schedule(user_only=True).begins().runs(0, 10, PID, "main;work").runs(90, 100, PID, "main;serve")
         self.assertEqual(self.times(story, "wall-time"), {"main;work": 10, "main;serve": 10, "[running: not sampled]": 80})
+        self.assertIn("80% of the running time", self.notes("input")["unsampled-kernel"])
+        self.assertNotIn("unsampled-kernel", self.notes(self.put(Schedule(user_only=True).begins().runs(0, 100, PID, "work").file())))
+
+    def test_time_in_the_kernel_keeps_a_core_busy(self):
+        story = Schedule(user_only=True).begins().runs(0, 200, PID, "main;work").runs(900, 1000, PID, "main;serve")
+        self.assertAlmostEqual(self.ask("summary", self.put(story.file()))["cores_busy"], 1, delta=0.02)
+        self.assertIn("The kernel is not sampled", self.output("summary", "-e", "cpu-clock:u", "input"))
 
     def test_latency_divides_by_the_threads_that_run(self):
         story = Schedule().begins().runs(0, 100, PID, "main;work").starts(100, 101).enters(100, 101)
@@ -327,6 +337,29 @@ class MostlyWaiting(WaitTest):
         for tid in range(100, 108):
             story.runs(0, 200, tid, "work")
         self.assertIn("80%", self.note(story.ends(1000, PID)))
+
+
+class RunLengths(WaitTest):
+    def run_of(self, name, samples, gap):
+        """Each sample stands for 10 ms, and they are `gap` milliseconds apart."""
+        recording = perf.Recording(perf.Event("cpu-clock", type=1)).comm("app", time=0)
+        for number in range(samples):
+            recording.sample(0x1000, period=10 * MS, time=EPOCH + number * gap * MS)
+        return self.write(name, recording.file())
+
+    def test_a_change_that_the_samples_miss_is_noted(self):
+        old = self.run_of("old", 101, 10)
+        self.assertIn("by +20%, but its sampled processor time by -20%",
+                      self.notes("--base", old, self.run_of("new", 81, 15))["unlike-lengths"])
+        self.assertIn("The run went from 1.00 s to 1.20 s.", " ".join(self.output("summary", "--base", "old", "new").split()))
+        self.assertIn("by -17%", self.notes("--base", "new", "old")["unlike-lengths"])
+        for samples, gap in ((201, 10), (51, 10), (51, 20)):
+            self.assertNotIn("unlike-lengths", self.notes("--base", old, self.run_of("new", samples, gap)))
+
+    def test_the_summary_takes_an_event_that_both_sides_have(self):
+        story = Schedule().begins().runs(0, 20, PID, "work").leaves(20, PID, "nap").enters(900, PID)
+        self.write("new", story.ends(900, PID).file())
+        self.assertIn("In all, cpu-clock went", self.output("summary", "--base", self.run_of("old", 3, 10), "new"))
 
 
 class Recorded(RecordedTest):

@@ -25,7 +25,8 @@ class Schedule(Recording):
     def __init__(self, wake_ups=True, machine_wide=False, user_only=False, with_cpu=True, inherit=True, traced_switches=False,
                  waking=WAKING[0], **form):
         fields = perf.USUAL | perf.IDENTIFIER | (perf.CPU if with_cpu else 0)
-        events = [Event("cpu-clock", fields, (1,), type=1, switches=True, user_only=user_only, inherit=inherit),
+        events = [Event("cpu-clock:u" if user_only else "cpu-clock", fields, (1,), type=1, switches=True,
+                        user_only=user_only, inherit=inherit),
                   Event(SWITCHING[0], fields | perf.RAW, (2,), type=2, config=SWITCHING[1]) if traced_switches
                   else Event("context-switches", fields, (2,), type=1, config=3),
                   Event(waking, fields | perf.RAW, (3,), type=2, config=WAKING[1])]

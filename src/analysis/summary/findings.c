@@ -15,16 +15,6 @@ enum { FEWEST_FINDINGS = 3 };
 /* A line under this share is a finding only to make up the fewest. If the first is, the profile is flat. */
 static const double notable_percent = 5;
 
-static const struct event *find_derived(const struct summary *summary, const char *name, uint32_t *index)
-{
-    for (*index = 0; *index < summary->events->len; ++*index) {
-        const struct event *event = summary_event(summary, (event_id){*index});
-        if (event->is_derived && event->totals[SIDE_NEW].samples && g_str_equal(event->name, name))
-            return event;
-    }
-    return NULL;
-}
-
 static bool has_fault(const struct summary *summary, const char *name)
 {
     for (guint i = 0; i < summary->faults->len; i++)
@@ -33,22 +23,25 @@ static bool has_fault(const struct summary *summary, const char *name)
     return false;
 }
 
+static bool all_sides_have(const struct summary *summary, const char *name, uint32_t *index)
+{
+    const struct event *event = run_find_derived(summary, name, index);
+    return event && (event->totals[SIDE_BASE].samples || !summary_has_samples(summary, SIDE_BASE));
+}
+
 static uint32_t choose_event(const struct summary *summary)
 {
     uint32_t wall_index;
     uint32_t index;
-    const struct event *wall = find_derived(summary, "wall-time", &wall_index);
-    const struct event *wait = find_derived(summary, "wait-time", &index);
-    if (!wall || !wait)
+    if (!all_sides_have(summary, "wall-time", &wall_index) || !run_find_derived(summary, "wait-time", &index))
         return NO_INDEX;
     /* Idle threads wait all the time, so the story is waiting only if the run as a whole kept no core busy.
      */
-    const double running = (double)wall->totals[SIDE_NEW].weight - (double)wait->totals[SIDE_NEW].weight;
     const bool was_asked_for = summary->has_default_event && summary->default_event.index == wall_index;
-    if (!was_asked_for && running > run_seconds(summary) * 1e9 / 2)
+    if (!was_asked_for && run_switched_in(summary) > run_seconds(summary) * 1e9 / 2)
         return NO_INDEX;
     /* One lost wake-up can send the whole of the critical path into the wrong thread. */
-    return !has_fault(summary, "incomplete-waits") && find_derived(summary, "critical-path", &index)
+    return !has_fault(summary, "incomplete-waits") && all_sides_have(summary, "critical-path", &index)
                ? index
                : wall_index;
 }
@@ -127,9 +120,15 @@ static bool comes_first_by_name(const struct frame_symbols *symbols, const struc
     return left->length < right->length;
 }
 
+/* A line can hold a function and its closure. Where the closure ran, the callers come after the function. */
+static uint32_t find_own_index(const struct sequence *functions, function_id own)
+{
+    return functions->length > 1 && functions->values[1] == own.index ? 1 : 0;
+}
+
 /* Chains that differ only beyond the callers that are shown count as one. Returns one of the costliest. */
 static uint32_t find_costliest_chain(const struct frame_symbols *symbols, const struct chains *chains,
-                                     enum side side, uint64_t *weight)
+                                     function_id own, enum side side, uint64_t *weight)
 {
     struct key_map index_of_start = {0};
     g_autofree uint64_t *weights = g_new0(uint64_t, sequence_table_count(&chains->keys) + 1);
@@ -137,8 +136,9 @@ static uint32_t find_costliest_chain(const struct frame_symbols *symbols, const 
     *weight = 0;
     for (uint32_t i = 0; i < sequence_table_count(&chains->keys); i++) {
         const struct sequence *functions = sequence_table_at(&chains->keys, i);
-        const size_t size = MIN(functions->length, MOST_CALLERS + 1) * sizeof *functions->values;
-        const uint32_t index = key_map_number(&index_of_start, hash_bytes(functions->values, size));
+        const uint32_t start = find_own_index(functions, own);
+        const size_t size = MIN(functions->length - start, MOST_CALLERS + 1) * sizeof *functions->values;
+        const uint32_t index = key_map_number(&index_of_start, hash_bytes(functions->values + start, size));
         weights[index] += chains_weights(chains, i)[side].weight;
         if (weights[index] > *weight ||
             (weights[index] == *weight &&
@@ -159,12 +159,13 @@ static void find_callers(struct tree *tree, const struct node *node, struct find
     if (chains_try_init(&chains, tree->selection, &mine, TOWARD_CALLERS, node->cursors, node->cursor_count,
                         tree->cancel)) {
         uint64_t weight;
-        const struct sequence *functions =
-            sequence_table_at(&chains.keys, find_costliest_chain(tree->symbols, &chains, side, &weight));
-        for (uint32_t i = 1; i < functions->length && finding->caller_count < MOST_CALLERS; i++)
+        const struct sequence *functions = sequence_table_at(
+            &chains.keys, find_costliest_chain(tree->symbols, &chains, finding->row.function, side, &weight));
+        const uint32_t first = find_own_index(functions, finding->row.function) + 1;
+        for (uint32_t i = first; i < functions->length && finding->caller_count < MOST_CALLERS; i++)
             finding->callers[finding->caller_count++] =
                 frame_symbols_short_name(tree->symbols, (function_id){functions->values[i]});
-        finding->has_more_callers = functions->length - 1 > MOST_CALLERS;
+        finding->has_more_callers = functions->length - first > MOST_CALLERS;
         finding->callers_percent = percent_of((double)weight, (double)node->cost.self[side].weight);
     }
     chains_deinit(&chains);
@@ -249,11 +250,13 @@ struct findings *findings_new(const struct selection *selection, const struct qu
     struct tree *tree = tree_new(selection, &query->shape, cancel);
     if (!tree)
         return NULL;
+    const struct run_times base = run_times_of(&selection->snapshot->summary, SIDE_BASE);
     struct findings *findings = g_new(struct findings, 1);
     *findings = (struct findings){.query = *query,
                                   .scale = tree->scale,
                                   .seconds = run_seconds(&selection->snapshot->summary) /
                                              MAX(tree->scale.series->run_count, 1),
+                                  .base_seconds = base.count ? base.length / 1e9 / base.count : 0,
                                   .cores_busy = run_cores_busy(&selection->snapshot->summary),
                                   .my_code = my_code_describe(selection->my_code)};
     refcount_init(&findings->refcount);

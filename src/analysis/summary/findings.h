@@ -28,8 +28,9 @@ struct findings {
     struct refcount refcount;
     struct query query; /* the lines view that they come from */
     struct scale scale;
-    double seconds;    /* of one run, where runs are compared; 0 if the samples have no times */
-    double cores_busy; /* 0 if that is not known */
+    double seconds;      /* of one run, where runs are compared; 0 if the samples have no times */
+    double base_seconds; /* the same for the old side */
+    double cores_busy;   /* 0 if that is not known */
 
     /* Both are costliest first, and end with a NULL name. */
     struct named_share categories[CATEGORY_COUNT + 1];

@@ -2,7 +2,9 @@
 
 #include "analysis/names/short_name.h"
 #include "base/text.h"
+#include "profile/event_name.h"
 #include "profile/sample_states.h"
+#include "profile/thread_history.h"
 
 #include <math.h>
 #include <string.h>
@@ -90,6 +92,11 @@ static void append_filters(GString *text, const struct scope *scope)
             g_string_append_printf(text, "; %s", scope->filters[i]->label);
 }
 
+static bool is_on_critical_path(const struct findings *findings)
+{
+    return g_str_equal(findings->scale.series->event_name, CRITICAL_PATH_EVENT);
+}
+
 static void describe_overall_change(struct summary_writer *writer)
 {
     const struct scale scale = scale_unnormalized(&writer->findings->scale);
@@ -103,6 +110,12 @@ static void describe_overall_change(struct summary_writer *writer)
                                change.text[0] == '~' ? ", which chance could explain" : "");
     append_filters(text, &writer->findings->query.scope);
     g_string_append_c(text, '.');
+    /* Samples can miss a change, as one in waiting, or in what runs side by side. */
+    const struct findings *findings = writer->findings;
+    if (findings->seconds > 0 && findings->base_seconds > 0 && !is_on_critical_path(findings))
+        g_string_append_printf(text, " The run went from %s to %s.",
+                               format_duration(findings->base_seconds * 1e9).text,
+                               format_duration(findings->seconds * 1e9).text);
     add_paragraph(writer, SUMMARY_HEADING, 0, text->str);
     if (scale_run_count(&scale) > SIDES)
         g_string_printf(text, "These are the means of %u old and %u new runs.",
@@ -150,6 +163,8 @@ static void describe_categories(struct summary_writer *writer)
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_assign(text, findings->scale.compares ? "The new profile by category: " : "By category: ");
     append_shares(text, findings->categories);
+    if (event_name_skips_kernel(findings->scale.series->event_name))
+        g_string_append(text, " The kernel is not sampled.");
     if (findings->categories->name)
         add_paragraph(writer, SUMMARY_PLAIN, 0, text->str);
 }
@@ -268,12 +283,15 @@ static void describe_changes(struct summary_writer *writer)
 {
     const struct findings *findings = writer->findings;
     const bool is_time = findings->scale.unit == UNIT_NANOSECONDS && !findings->scale.is_normalized;
-    const char *const headings[2][2] = {{"What shrank:", "What grew:"},
-                                        {"What got faster:", "What got slower:"}};
+    static const char *const headings[][2] = {
+        {"What shrank:", "What grew:"},
+        {"What got faster:", "What got slower:"},
+        {"What got faster, or left the critical path:", "What got slower, or joined the critical path:"}};
+    const unsigned kind = is_time + (is_time && is_on_critical_path(findings));
     const char *last_heading = NULL;
     for (uint32_t i = 0; i < findings->count; i++) {
         const char *heading =
-            headings[is_time][scale_change(&findings->scale, findings->items[i].row.cost.self) > 0];
+            headings[kind][scale_change(&findings->scale, findings->items[i].row.cost.self) > 0];
         if (heading != last_heading) {
             add_blank(writer);
             add_paragraph(writer, SUMMARY_HEADING, 0, heading);

@@ -1,38 +1,68 @@
 #include "analysis/summary/run_length.h"
 
+#include "profile/event_name.h"
+#include "profile/thread_history.h"
+
 /* With less, the span between the first sample and the last is well short of the run. */
 enum { FEWEST_SAMPLES = 20, SHORTEST_BUSY_NANOSECONDS = 20000000 };
 
-double run_seconds(const struct summary *summary)
+struct run_times run_times_of(const struct summary *summary, enum side side)
 {
-    double nanoseconds = 0;
+    struct run_times times = {0};
     for (uint32_t i = 0; i < summary->inputs->len; i++) {
         const struct input *input = summary_input(summary, i);
-        nanoseconds += input->side == SIDE_NEW ? (double)(input->last_time - input->first_time) : 0;
+        if (input->side != side)
+            continue;
+        times.count++;
+        times.length += (double)(input->last_time - input->first_time);
+        times.busy += (double)input->busy_time;
     }
-    return nanoseconds / 1e9;
+    return times;
+}
+
+double run_seconds(const struct summary *summary)
+{
+    return run_times_of(summary, SIDE_NEW).length / 1e9;
+}
+
+const struct event *run_find_derived(const struct summary *summary, const char *name, uint32_t *index)
+{
+    for (*index = 0; *index < summary->events->len; ++*index) {
+        const struct event *event = summary_event(summary, (event_id){*index});
+        if (event->is_derived && event->totals[SIDE_NEW].samples && g_str_equal(event->name, name))
+            return event;
+    }
+    return NULL;
+}
+
+double run_switched_in(const struct summary *summary)
+{
+    uint32_t index;
+    const struct event *wall = run_find_derived(summary, WALL_TIME_EVENT, &index);
+    const struct event *wait = run_find_derived(summary, WAIT_TIME_EVENT, &index);
+    return (wall ? (double)wall->totals[SIDE_NEW].weight : 0) -
+           (wait ? (double)wait->totals[SIDE_NEW].weight : 0);
 }
 
 static bool is_processor_time(const struct event *event)
 {
     return event->unit == UNIT_NANOSECONDS &&
-           (g_str_has_prefix(event->name, "cpu-clock") || g_str_has_prefix(event->name, "task-clock") ||
-            g_str_equal(event->name, "cpu"));
+           (event_name_is_clock(event->name) || g_str_equal(event->name, "cpu"));
 }
 
 double run_cores_busy(const struct summary *summary)
 {
-    const double seconds = run_seconds(summary);
-    for (event_id id = {0}; id.index < summary->events->len && seconds > 0; id.index++) {
+    const struct run_times times = run_times_of(summary, SIDE_NEW);
+    if (times.length <= 0)
+        return 0;
+    for (event_id id = {0}; id.index < summary->events->len; id.index++) {
         const struct event *event = summary_event(summary, id);
-        if (is_processor_time(event) && event->totals[SIDE_NEW].samples >= FEWEST_SAMPLES)
-            return (double)event->totals[SIDE_NEW].weight / (double)power_of_ten(event->decimals) / 1e9 /
-                   seconds;
+        if (!is_processor_time(event) || event->totals[SIDE_NEW].samples < FEWEST_SAMPLES)
+            continue;
+        const double sampled = (double)event->totals[SIDE_NEW].weight / (double)power_of_ten(event->decimals);
+        return MAX(sampled, event_name_skips_kernel(event->name) ? run_switched_in(summary) : 0) /
+               times.length;
     }
     /* For cycles and the like, the reader has worked it out from the frequency. */
-    double nanoseconds = 0;
-    for (uint32_t i = 0; i < summary->inputs->len; i++)
-        nanoseconds +=
-            summary_input(summary, i)->side == SIDE_NEW ? (double)summary_input(summary, i)->busy_time : 0;
-    return seconds > 0 && nanoseconds >= SHORTEST_BUSY_NANOSECONDS ? nanoseconds / 1e9 / seconds : 0;
+    return times.busy >= SHORTEST_BUSY_NANOSECONDS ? times.busy / times.length : 0;
 }

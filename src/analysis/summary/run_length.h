@@ -3,7 +3,19 @@
 
 #include "profile/snapshot.h"
 
-/* Of the new side's inputs together, from the first sample of each to its last; 0 without times. */
+/* Of one side's inputs together, in nanoseconds. Each is 0 if the inputs do not tell. */
+struct run_times {
+    uint32_t count;
+    double length; /* from the first sample of each to its last */
+    double busy;   /* the processor time that the samples stand for */
+};
+
+struct run_times run_times_of(const struct summary *summary, enum side side);
+
+/* The rest are about the new side. NULL if it has no samples of that derived event. */
+const struct event *run_find_derived(const struct summary *summary, const char *name, uint32_t *index);
+/* The nanoseconds that threads ran, by the switch records; 0 without those. */
+double run_switched_in(const struct summary *summary);
 double run_seconds(const struct summary *summary);
 /* Processor time over that; 0 if the profile does not tell. */
 double run_cores_busy(const struct summary *summary);

@@ -65,6 +65,13 @@ static uint32_t find_or_add(struct hotspot_totals *totals, const struct weighted
     return index;
 }
 
+/* A hotspot takes its names from its heaviest stack. In a comparison that is a new one if there is any, since
+ * a line that stayed may now be in a function of another name. */
+static inline uint64_t rank_of(const struct weighted_stack *stack)
+{
+    return stack->weight | (uint64_t)(stack->series == SIDE_NEW) << 63;
+}
+
 /* Adds a stack to a hotspot's total, unless it has been added already. */
 static ALWAYS_INLINE void count_once(struct hotspot *spot, struct tally *total, struct tally tally,
                                      uint32_t stack_plus_one, bool is_inferred)
@@ -95,8 +102,8 @@ static uint32_t count_position(struct hotspot_totals *totals, struct stack_curso
     count_once(spot, &hotspot_totals_cost(totals, number).total[stack->series], stack_tally(stack),
                cursor.stack + 1,
                frame_symbols_is_inferred(view->symbols, stack->frames[cursor.position.frame]));
-    if (stack->weight > spot->heaviest) {
-        spot->heaviest = stack->weight;
+    if (rank_of(stack) > spot->heaviest) {
+        spot->heaviest = rank_of(stack);
         spot->site = stack_view_site(view, stack, cursor.position);
     }
     return number;
@@ -132,6 +139,7 @@ static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, bo
     const struct stack_view *view = &totals->stack_view;
     const struct weighted_stack *stack = &totals->tree->selection->stacks[index];
     const struct tally tally = stack_tally(stack);
+    const uint64_t rank = rank_of(stack);
     const frame_id *frames = stack->frames;
     const size_t stride = cost_length(totals->tree->scale.series_count);
     const uint32_t *code_plus_one_of_key = totals->code_plus_one_of_key;
@@ -155,8 +163,8 @@ static ALWAYS_INLINE void count_stack_by_slots(struct hotspot_totals *totals, bo
         if (inline_frames)
             spot->is_compiled |= (slot & SLOT_IS_COMPILED) != 0;
         count_once(spot, &sums[number * stride], tally, index + 1, slot & SLOT_IS_INFERRED);
-        if (G_UNLIKELY(tally.weight > spot->heaviest)) {
-            spot->heaviest = tally.weight;
+        if (G_UNLIKELY(rank > spot->heaviest)) {
+            spot->heaviest = rank;
             spot->site = stack_view_site(view, stack, stack_slots_position(&finder, view, stack, at));
         }
     }

@@ -8,7 +8,7 @@
 struct hotspot {
     uint32_t last_stack_plus_one; /* so that recursion counts once */
     bool is_compiled;             /* somewhere it is not inlined */
-    uint64_t heaviest;            /* the weight of the stack that `site` is from */
+    uint64_t heaviest;            /* the rank of the stack that `site` is from */
     uint64_t inferred_samples;
     uint32_t self_count; /* of stacks */
     site_id site;

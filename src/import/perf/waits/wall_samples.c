@@ -90,6 +90,8 @@ static void add_interval(struct wall_samples *samples, const struct interval_que
     const stack_id stack = stack_of(samples, interval);
     wall_samples_add(samples, &sample, stack);
     samples->totals[interval->state] += interval->length;
+    samples->unsampled +=
+        interval->state == STATE_RUNNING && !interval->stack.is_known ? interval->length : 0;
     if (interval->state >= STATE_WAITING_CPU) {
         sample.context.event = samples->wait_time;
         wall_samples_add(samples, &sample, stack);

@@ -46,7 +46,8 @@ struct wall_samples {
     bool clock_is_partial; /* it does not sample the kernel, or only the kernel */
     struct key_map stacks_with_leaf;
     uint64_t totals[STATE_COUNT];
-    GError *error; /* the first failure, after which nothing is added */
+    uint64_t unsampled; /* of the running time, what has no stack */
+    GError *error;      /* the first failure, after which nothing is added */
 };
 
 /* Declares the three events. */
