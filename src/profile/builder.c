@@ -408,6 +408,6 @@ struct sample_store *builder_take_samples(struct builder *builder)
         memset(event->totals, 0, sizeof event->totals);
     }
     struct input *input = current_input(builder);
-    input->first_time = input->last_time = input->busy_time = 0;
+    input->first_time = input->last_time = input->run_time = input->busy_time = 0;
     return old;
 }

@@ -48,6 +48,7 @@ struct input {
     enum side side;
     uint64_t first_time; /* both 0 when samples have no time */
     uint64_t last_time;
+    uint64_t run_time;  /* nanoseconds from its first record of any kind to its last; 0 if unknown */
     uint64_t busy_time; /* an estimate of the processor time that it covers, in nanoseconds; 0 if unknown */
 };
 

@@ -356,6 +356,25 @@ class RunLengths(WaitTest):
         for samples, gap in ((201, 10), (51, 10), (51, 20)):
             self.assertNotIn("unlike-lengths", self.notes("--base", old, self.run_of("new", samples, gap)))
 
+    def between_waits(self, is_delayed):
+        """Half a second of samples, one second after the start and two before the end."""
+        fields = perf.USUAL | perf.IDENTIFIER
+        recording = perf.Recording(perf.Event("cpu-clock", fields, (1,), type=1, on_exec=not is_delayed),
+                                   perf.Event("dummy", fields, (2,), type=1, config=9, on_exec=True))
+        recording.comm("app", is_exec=True, time=EPOCH)
+        for time in range(1000, 1501, 10):
+            recording.sample(0x1000, period=10 * MS, time=EPOCH + time * MS)
+        return self.put(recording.exit(PID, time=EPOCH + 3500 * MS).file())
+
+    def test_a_run_includes_the_waits_before_and_after_its_samples(self):
+        summary = self.ask("summary", self.between_waits(is_delayed=False))
+        self.assertEqual((summary["seconds"], round(summary["cores_busy"], 2)), (3.5, 0.15))
+        self.output("save", "-o", "run.grove", "input")
+        self.assertEqual(self.ask("summary", "run.grove")["seconds"], 3.5)
+
+    def test_a_delay_is_no_part_of_the_run(self):
+        self.assertEqual(self.ask("summary", self.between_waits(is_delayed=True))["seconds"], 2.5)
+
     def test_the_summary_takes_an_event_that_both_sides_have(self):
         story = Schedule().begins().runs(0, 20, PID, "work").leaves(20, PID, "nap").enters(900, PID)
         self.write("new", story.ends(900, PID).file())

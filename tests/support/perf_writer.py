@@ -39,6 +39,7 @@ class Event:
     switches: bool = False
     frequency: bool = False
     user_only: bool = False
+    on_exec: bool = False
 
 
 @dataclass
@@ -96,7 +97,7 @@ class Recording:
         layout = self.pack("II4Q", event.type, self.attribute_size, event.config, event.period, event.fields,
                            event.read_fields)
         layout += self.bits((1, 1, event.inherit), (5, 1, event.user_only), (10, 1, event.frequency),
-                            (18, 1, event.trailers), (26, 1, event.switches)) + bytes(24)
+                            (12, 1, event.on_exec), (18, 1, event.trailers), (26, 1, event.switches)) + bytes(24)
         layout += self.words(event.branch_options, event.registers) + bytes(20) + self.pack("H", event.max_stack)
         return layout.ljust(self.attribute_size, b"\0")[:self.attribute_size]
 

@@ -75,7 +75,7 @@ static char *name_inputs(const struct model *model)
 static void draw_extent(const struct model *model, const struct listing *listing, struct pen *pen)
 {
     const struct tally all = listing->unfiltered[SIDE_NEW];
-    const uint64_t duration = summary_duration(&model->result->snapshot->summary);
+    const uint64_t duration = run_longest(&model->result->snapshot->summary);
     if (listing->scale.compares) {
         const struct scale scale = scale_unnormalized(&listing->scale);
         pen_printf(pen, STYLE_HEADER, "  %s %s %s  %s",

@@ -6,6 +6,19 @@
 /* With less, the span between the first sample and the last is well short of the run. */
 enum { FEWEST_SAMPLES = 20, SHORTEST_BUSY_NANOSECONDS = 20000000 };
 
+static uint64_t length_of(const struct input *input)
+{
+    return MAX(input->run_time, input->last_time - input->first_time);
+}
+
+uint64_t run_longest(const struct summary *summary)
+{
+    uint64_t longest = 0;
+    for (uint32_t i = 0; i < summary->inputs->len; i++)
+        longest = MAX(longest, length_of(summary_input(summary, i)));
+    return longest;
+}
+
 struct run_times run_times_of(const struct summary *summary, enum side side)
 {
     struct run_times times = {0};
@@ -14,7 +27,7 @@ struct run_times run_times_of(const struct summary *summary, enum side side)
         if (input->side != side)
             continue;
         times.count++;
-        times.length += (double)(input->last_time - input->first_time);
+        times.length += (double)length_of(input);
         times.busy += (double)input->busy_time;
     }
     return times;

@@ -6,11 +6,13 @@
 /* Of one side's inputs together, in nanoseconds. Each is 0 if the inputs do not tell. */
 struct run_times {
     uint32_t count;
-    double length; /* from the first sample of each to its last */
+    double length; /* from the first record of each to its last */
     double busy;   /* the processor time that the samples stand for */
 };
 
 struct run_times run_times_of(const struct summary *summary, enum side side);
+/* The length of the longest input of either side, in nanoseconds. */
+uint64_t run_longest(const struct summary *summary);
 
 /* The rest are about the new side. NULL if it has no samples of that derived event. */
 const struct event *run_find_derived(const struct summary *summary, const char *name, uint32_t *index);

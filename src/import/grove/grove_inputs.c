@@ -122,6 +122,7 @@ bool grove_read_input(struct grove_reader *reader, struct section_reader *sectio
         input->first_time = input->last_time = 0;
     read_remarks(builder, section, false);
     read_remarks(builder, section, true);
+    input->run_time = section_has_more(section) ? get_number(section) : 0;
     declare_events(reader, section);
     return true;
 }

@@ -7,6 +7,7 @@ enum attribute_flag {
     FLAG_EXCLUDE_USER = 4,
     FLAG_EXCLUDE_KERNEL = 5,
     FLAG_FREQUENCY = 10,
+    FLAG_ENABLE_ON_EXEC = 12,
     FLAG_SAMPLE_ID_ALL = 18,
     FLAG_USE_CLOCK = 25,
     FLAG_CONTEXT_SWITCH = 26,
@@ -61,6 +62,7 @@ static struct attribute parse_layout(struct cursor *layout)
     attribute.read_fields = cursor_u64(layout);
     const uint64_t flags = cursor_u64(layout);
     attribute.is_inherited = has_flag(flags, FLAG_INHERIT, layout);
+    attribute.starts_on_exec = has_flag(flags, FLAG_ENABLE_ON_EXEC, layout);
     attribute.excludes_user = has_flag(flags, FLAG_EXCLUDE_USER, layout);
     attribute.excludes_kernel = has_flag(flags, FLAG_EXCLUDE_KERNEL, layout);
     attribute.has_trailers = has_flag(flags, FLAG_SAMPLE_ID_ALL, layout);
@@ -182,4 +184,17 @@ void attribute_table_declare(struct attribute_table *table, struct builder *buil
         summary_event(&builder->summary, attribute->event)->has_branches |=
             (attribute->sample_fields & SAMPLE_BRANCH_STACK) != 0;
     }
+}
+
+bool attribute_table_is_delayed(const struct attribute_table *table)
+{
+    bool has_early_dummy = false;
+    for (uint32_t i = 0; i < table->attributes->len; i++) {
+        const struct attribute *attribute = attribute_at(table, i);
+        const bool is_dummy = attribute->type == TYPE_SOFTWARE && attribute->config == SOFTWARE_DUMMY;
+        if (attribute->starts_on_exec && !is_dummy)
+            return false;
+        has_early_dummy |= attribute->starts_on_exec;
+    }
+    return has_early_dummy;
 }

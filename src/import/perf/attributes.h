@@ -38,6 +38,7 @@ struct attribute {
     uint32_t id_count;
     uint32_t max_stack; /* 0 if it was left to the kernel's setting */
     bool is_inherited;
+    bool starts_on_exec;
     bool has_trailers; /* other records end in some of a sample's fields */
     bool is_frequency; /* `period` is samples a second */
     bool records_switches;
@@ -88,6 +89,8 @@ static inline const struct attribute *attribute_of_record(const struct attribute
 
 /* Whether several events have no ids to tell their samples apart. */
 bool attribute_table_is_ambiguous(const struct attribute_table *table);
+/* With --delay, perf follows the program from its start by a dummy event, and enables the others later. */
+bool attribute_table_is_delayed(const struct attribute_table *table);
 
 /* Makes events of the attributes that are not yet. Put off until samples come, as names arrive late. */
 void attribute_table_declare(struct attribute_table *table, struct builder *builder);

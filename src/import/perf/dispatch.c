@@ -123,6 +123,19 @@ static void note_losses(const struct recording *recording)
                           lost, 100 * share);
 }
 
+static void measure_run(struct recording *recording)
+{
+    struct activity *activity = &recording->activity;
+    if (recording->first_time && recording->last_time < TIME_OF_OFF_CPU_SUMS)
+        activity_widen(activity, (struct time_range){recording->first_time, recording->last_time});
+    if (recording->importer->is_live)
+        return;
+    struct input *input =
+        summary_input(&recording->builder->summary, builder_input_index(recording->builder));
+    input->run_time = activity->end - activity->start;
+    input->busy_time = activity->processor_time;
+}
+
 /* An idle machine is no waiting program, and lost samples are no gaps. */
 static void note_waiting(struct recording *recording)
 {
@@ -132,8 +145,6 @@ static void note_waiting(struct recording *recording)
         recording->clock->excludes_user || !(recording->clock->sample_fields & SAMPLE_TIME) ||
         !attribute_clock_period(recording->clock, 1))
         return;
-    if (recording->first_time && recording->last_time < TIME_OF_OFF_CPU_SUMS)
-        activity_widen(activity, (struct time_range){recording->first_time, recording->last_time});
     activity_add_note(activity, recording->builder, recording->clock->excludes_kernel,
                       recording->waits != NULL);
 }
@@ -217,10 +228,8 @@ bool dispatch_finish(struct recording *recording, GError **error)
         return false;
     if (!samples_release_deferred(recording, error) || (recording->waits && !waits_finish(recording, error)))
         return false;
+    measure_run(recording);
     note_waiting(recording);
-    if (!recording->importer->is_live)
-        summary_input(&recording->builder->summary, builder_input_index(recording->builder))->busy_time =
-            recording->activity.processor_time;
     note_losses(recording);
     if (recording->unreadable_records)
         builder_set_fault(recording->builder, "unreadable-records",

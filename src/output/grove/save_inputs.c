@@ -59,5 +59,6 @@ void save_input(struct saver *saver, uint32_t index)
     /* A file that is saved again has this fact already, and the later one holds. */
     put_remarks(&saver->section, summary->facts, index, &(struct remark){index, "saved from", input->name});
     put_remarks(&saver->section, summary->faults, index, NULL);
+    put_number(&saver->section, input->run_time);
     saver_flush(saver, TAG_INPUT, 0);
 }

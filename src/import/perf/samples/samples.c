@@ -191,6 +191,8 @@ static inline bool take_stack(struct recording *recording, struct batch *batch, 
 static inline void note_sample(struct recording *recording, const struct attribute *attribute,
                                const struct new_sample *sample)
 {
+    if (G_UNLIKELY(!recording->samples) && attribute_table_is_delayed(&recording->attributes))
+        recording->activity = (struct activity){0};
     recording->samples++;
     recording->has_idle_samples |= sample->context.tid == 0;
     if (attribute->role == ROLE_CLOCK && sample->time && sample->context.tid)
