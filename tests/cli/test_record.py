@@ -73,6 +73,11 @@ class Endings(RecordTest):
         self.assertIn("perf died of signal 9",
                       self.said("sh", "-c", f"{self.build('busy_loop.c')}; kill -9 $PPID; read line < never", status=1))
 
+    def test_a_command_that_waits_when_it_is_stopped_ran_until_then(self):
+        """The stop cannot come early, however slow the machine is."""
+        self.said("--duration", "0.4", "--wall", "--", "sleep", "1000")
+        self.assertGreater(self.ask("summary")["seconds"], 0.39)
+
     def test_duration_stops_a_command_which_is_no_failure(self):
         self.assertNotIn("signal", self.said("--duration", "0.2", "--exit-status", self.build("orchard.c"), "forever"))
 
@@ -148,6 +153,14 @@ class Events(RecordTest):
         self.assertEqual(self.rates(), {"cpu-clock:u": "sample_freq=500", "sched:sched_switch": "sample_period=1",
                                         "sched:sched_waking": "sample_period=1"})
         self.assertIn("[waiting: child]", self.output("report"))
+
+    def test_the_waits_of_a_go_program_are_said_to_be_its_threads(self):
+        self.needs_tracepoints()
+        if not shutil.which("go"):
+            self.skipTest("go is not installed")
+        self.write("nap.go", 'package main\nimport "time"\nfunc main() { time.Sleep(50 * time.Millisecond) }\n')
+        self.execute("go", "build", "-o", "nap", "nap.go")
+        self.assertIn("nap is a Go program", self.said("--wall", "-g", "./nap"))
 
     def test_wall_does_without_tracepoints_and_says_so(self):
         self.needs("the kernel's samples", "perf", "record", "--no-bpf-event", "-o", "-", "-e", "cpu-clock:k", "true")

@@ -34,7 +34,7 @@ static void add_output(GStrvBuilder *words, const struct perf_job *job)
     /* Waking perf at every switch would cost too much; with --wall the supervisor asks for what there is. */
     if (!job->output && !job->options->wall)
         g_strv_builder_add(words, "--no-buffering");
-    if (job->output && perf_job_attaches(job))
+    if (job->output && (perf_job_attaches(job) || job->options->duration > 0))
         g_strv_builder_add(words, "--timestamp-boundary");
     /* By default perf reads build ids at the end, from whatever has the path by then, and only for files in
      * which a sample ends. */

@@ -59,7 +59,7 @@ static int await_perf(struct recorder *recorder, const sigset_t *awaited)
     return ending;
 }
 
-/* An idle process has no records that would say how long it was recorded. */
+/* An idle process has no records that would say how long it was recorded, unless it ends meanwhile. */
 static void note_time_span(const struct recorder *recorder)
 {
     const struct perf_job *job = &recorder->job;
@@ -67,7 +67,7 @@ static void note_time_span(const struct recorder *recorder)
     const bool has_other_times = record_options_pass(job->options, 'D', "delay") ||
                                  record_options_pass(job->options, 'k', "clockid") ||
                                  record_options_pass(job->options, '\0', "control");
-    if (perf_job_attaches(job) && state->first_time && !has_other_times)
+    if ((perf_job_attaches(job) || state->was_stopped) && state->first_time && !has_other_times)
         perf_data_set_time_span(job->output, state->first_time, MAX(state->first_time, state->last_time),
                                 NULL);
 }
