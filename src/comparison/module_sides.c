@@ -25,24 +25,41 @@ static void find_twins(const struct snapshot *snapshot, struct compared_module *
     key_map_deinit(&by_build);
 }
 
+/* Who has samples in a stack or a frame; see struct compared_module. */
+struct users {
+    uint64_t inputs;
+    uint8_t sides;
+};
+
+static inline void add_users(struct users *users, struct users more)
+{
+    users->inputs |= more.inputs;
+    users->sides |= more.sides;
+}
+
 struct compared_module *module_sides_new(const struct snapshot *snapshot)
 {
-    g_autofree uint8_t *of_stack = g_new0(uint8_t, (size_t)snapshot->stack_count + 1);
-    g_autofree uint8_t *of_frame = g_new0(uint8_t, (size_t)snapshot->frame_count + 1);
+    g_autofree struct users *of_stack = g_new0(struct users, (size_t)snapshot->stack_count + 1);
+    g_autofree struct users *of_frame = g_new0(struct users, (size_t)snapshot->frame_count + 1);
     struct compared_module *of_module = g_new0(struct compared_module, (size_t)snapshot->module_count + 1);
     for (uint32_t i = 0; i < snapshot->sample_count; i++) {
         const struct sample *sample = store_sample(snapshot->store, i);
-        const uint8_t flags = store_context(snapshot->store, sample->context)->flags;
-        if (!(flags & CONTEXT_HISTORY))
-            of_stack[sample->stack.index] |= flags & CONTEXT_BASE ? RAN_IN_BASE : RAN_IN_NEW;
+        const struct context *context = store_context(snapshot->store, sample->context);
+        if (!(context->flags & CONTEXT_HISTORY))
+            add_users(&of_stack[sample->stack.index],
+                      (struct users){1ULL << context->input % 64,
+                                     context->flags & CONTEXT_BASE ? RAN_IN_BASE : RAN_IN_NEW});
     }
     for (stack_id id = {0}; id.index < snapshot->stack_count; id.index++) {
         const struct sequence *stack = store_stack(snapshot->store, id);
-        for (uint32_t i = 0; of_stack[id.index] && i < stack->length; i++)
-            of_frame[stack->values[i]] |= of_stack[id.index];
+        for (uint32_t i = 0; of_stack[id.index].sides && i < stack->length; i++)
+            add_users(&of_frame[stack->values[i]], of_stack[id.index]);
     }
-    for (frame_id id = {0}; id.index < snapshot->frame_count; id.index++)
-        of_module[profile_frame(snapshot->profile, id)->module.index].sides |= of_frame[id.index];
+    for (frame_id id = {0}; id.index < snapshot->frame_count; id.index++) {
+        struct compared_module *module = &of_module[profile_frame(snapshot->profile, id)->module.index];
+        module->sides |= of_frame[id.index].sides;
+        module->inputs |= of_frame[id.index].inputs;
+    }
     find_twins(snapshot, of_module);
     return of_module;
 }

@@ -13,7 +13,8 @@ enum module_side {
 
 struct compared_module {
     uint8_t sides;
-    module_id twin; /* of one that only the base ran: the new side's with the same build id; else NO_INDEX */
+    uint64_t inputs; /* a bit for each that ran it, by its index modulo 64 */
+    module_id twin;  /* of one that only the base ran: the new side's with the same build id; else NO_INDEX */
 };
 
 /* One for each module of the snapshot. The caller frees them. */

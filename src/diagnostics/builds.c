@@ -55,10 +55,14 @@ static void check_leaf(struct module_count *count, uint64_t place, const struct 
         CODE_FAULT_NO_DEBUG_INFO | CODE_FAULT_UNOPTIMIZED | (leaf->walked ? CODE_FAULT_NO_FRAME_POINTER : 0);
     if (finding->asked != wanted)
         *finding = (struct build_finding){wanted, check_place(count, place, wanted)};
-    for (size_t i = 0; i < G_N_ELEMENTS(build_faults); i++)
-        if (finding->faults & build_faults[i].fault)
-            count->faulty[i] +=
-                build_faults[i].fault == CODE_FAULT_NO_FRAME_POINTER ? leaf->walked : leaf->samples;
+    for (size_t i = 0; i < G_N_ELEMENTS(build_faults); i++) {
+        const bool is_found = finding->faults & build_faults[i].fault;
+        /* Assembly can set up a frame and then use its register for data, which only the stacks show. */
+        if (build_faults[i].fault == CODE_FAULT_NO_FRAME_POINTER)
+            count->faulty[i] += is_found ? leaf->walked : leaf->strayed;
+        else if (is_found)
+            count->faulty[i] += leaf->samples;
+    }
 }
 
 static void inspect_modules(const struct check_input *input, struct module_count *counts)

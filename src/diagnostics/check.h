@@ -27,4 +27,5 @@ void check_inputs(const struct check_input *input, struct notes *notes);
 void check_truncation(const struct check_input *input, struct notes *notes);
 void check_files(const struct check_input *input, struct notes *notes);
 void check_jit_code(const struct check_input *input, struct notes *notes);
+void check_goroutines(const struct check_input *input, struct notes *notes);
 void check_builds(const struct check_input *input, struct notes *notes);

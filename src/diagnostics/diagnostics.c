@@ -4,10 +4,7 @@
 
 /* In the order in which their notes are shown. */
 static void (*const checks[])(const struct check_input *input, struct notes *notes) = {
-    check_inputs,
-    check_truncation,
-    check_files,
-    check_jit_code,
+    check_inputs, check_truncation, check_files, check_jit_code, check_goroutines,
 };
 
 struct diagnostics {

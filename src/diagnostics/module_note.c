@@ -21,14 +21,15 @@ void module_note_add(const struct check_input *input, struct notes *notes, const
         blames[i].module.index = i;
     g_qsort_with_data(blames, (int)snapshot->module_count, sizeof *blames, compare_blames, NULL);
     g_autoptr(GString) culprits = g_string_new(NULL);
-    uint32_t count = 0;
-    for (; count < snapshot->module_count && blames[count].samples; count++) {
-        const char *cause = blames[count].cause;
-        if (count < MOST_NAMED_MODULES)
-            g_string_append_printf(culprits, "%s%s", count ? cause ? "; " : ", " : "",
-                                   cause ? cause
-                                         : profile_module(snapshot->profile, blames[count].module)->name);
+    /* Each saved profile has modules of its own, which would be named once for each. */
+    g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);
+    for (uint32_t i = 0; i < snapshot->module_count && blames[i].samples; i++) {
+        const char *cause = blames[i].cause;
+        const char *culprit = cause ? cause : profile_module(snapshot->profile, blames[i].module)->name;
+        if (g_hash_table_add(named, (void *)culprit) && g_hash_table_size(named) <= MOST_NAMED_MODULES)
+            g_string_append_printf(culprits, "%s%s", i ? cause ? "; " : ", " : "", culprit);
     }
+    const uint32_t count = g_hash_table_size(named);
     if (count > MOST_NAMED_MODULES)
         g_string_append_printf(culprits, "; and %u more", count - MOST_NAMED_MODULES);
     notes_add(notes, text->kind, "%.1f%% of samples %s: %s. %s", 100 * share, text->effect, culprits->str,

@@ -6,7 +6,8 @@ enum { BATCH = 128 };
 
 /* All that counting needs of a stack, in few enough bytes to stay in the processor's cache. */
 struct stack_ends {
-    uint32_t leaf : 31;
+    uint32_t leaf : 30;
+    uint32_t strays : 1;
     uint32_t is_truncated : 1;
 };
 
@@ -22,6 +23,7 @@ static void add_count(struct sample_count *sum, struct sample_count part)
 {
     sum->samples += part.samples;
     sum->walked += part.walked;
+    sum->strayed += part.strayed;
 }
 
 /* Branch histories and derived events only repeat the recorded samples. */
@@ -34,18 +36,29 @@ struct sample_count *sample_counts_of_contexts(const struct snapshot *snapshot)
             continue;
         const uint64_t count = context_sample_count(context);
         of_context[id.index] =
-            (struct sample_count){count, context->flags & CONTEXT_FRAME_POINTERS ? count : 0};
+            (struct sample_count){count, .walked = context->flags & CONTEXT_FRAME_POINTERS ? count : 0};
     }
     return of_context;
 }
 
-static void take_new_stacks(struct sample_counts *counts, uint32_t stack_count)
+/* The caller of a kernel frame is in no mapping whenever a process is between two programs. */
+static bool strays(const struct profile *profile, const struct sequence *stack)
 {
-    for (stack_id id = {counts->ends.count}; id.index < stack_count; id.index++) {
+    const struct frame *caller =
+        stack->length > 1 ? profile_frame(profile, (frame_id){stack->values[1]}) : NULL;
+    return (!caller || (caller->module.index == UNKNOWN_MODULE.index && !caller->input_levels)) &&
+           !module_is_kernel(
+               profile_module(profile, profile_frame(profile, (frame_id){stack->values[0]})->module));
+}
+
+static void take_new_stacks(struct sample_counts *counts, const struct snapshot *snapshot)
+{
+    for (stack_id id = {counts->ends.count}; id.index < snapshot->stack_count; id.index++) {
         const struct sequence *stack = store_stack(counts->store, id);
         prefetch_ahead(stack, 2);
         *(struct stack_ends *)column_push(&counts->ends) =
-            (struct stack_ends){stack->values[0], stack->values[stack->length - 1] == TRUNCATED_FRAME.index};
+            (struct stack_ends){stack->values[0], strays(snapshot->profile, stack),
+                                stack->values[stack->length - 1] == TRUNCATED_FRAME.index};
     }
 }
 
@@ -69,7 +82,8 @@ static void count_batch(struct sample_counts *counts, const struct sample_count 
         const struct sample_count part = of_context[samples[i].context.index];
         if (!part.samples)
             continue;
-        add_count(&counts->of_leaf[ends[i].leaf], part);
+        add_count(&counts->of_leaf[ends[i].leaf],
+                  (struct sample_count){part.samples, part.walked, ends[i].strays ? part.walked : 0});
         if (ends[i].is_truncated)
             add_count(&counts->truncated, part);
         counts->total += part.samples;
@@ -95,7 +109,7 @@ void sample_counts_update(struct sample_counts *counts, const struct snapshot *s
         counts->store = sample_store_retain(snapshot->store);
         column_init(&counts->ends, sizeof(struct stack_ends));
     }
-    take_new_stacks(counts, snapshot->stack_count);
+    take_new_stacks(counts, snapshot);
     take_new_frames(counts, snapshot->frame_count);
     take_new_samples(counts, snapshot);
 }

@@ -6,7 +6,8 @@
 
 struct sample_count {
     uint64_t samples;
-    uint64_t walked; /* of those, the ones whose user stack was walked by frame pointers */
+    uint64_t walked;  /* of those, the ones whose user stack was walked by frame pointers */
+    uint64_t strayed; /* and of those, the ones with no caller, or a first one in no mapping */
 };
 
 struct sample_counts {

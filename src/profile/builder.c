@@ -409,5 +409,6 @@ struct sample_store *builder_take_samples(struct builder *builder)
     }
     struct input *input = current_input(builder);
     input->first_time = input->last_time = input->run_time = input->busy_time = 0;
+    input->has_decayed = false;
     return old;
 }

@@ -46,6 +46,7 @@ struct input {
     const char *name;
     const char *format;
     enum side side;
+    bool has_decayed;    /* its weights are less than what was recorded */
     uint64_t first_time; /* both 0 when samples have no time */
     uint64_t last_time;
     uint64_t run_time;  /* nanoseconds from its first record of any kind to its last; 0 if unknown */

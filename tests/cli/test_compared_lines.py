@@ -68,6 +68,13 @@ class ComparedLines(ProgramTest):
             said = self.execute(CALLGROVE, "diff", "old.data", second, "--vs", "new.data", "new.data").stderr
             self.assertEqual(b"mixed-builds" in said, is_mixed)
 
+    def test_two_programs_of_one_name_in_each_run_are_no_mixed_builds(self):
+        record_edit(self, source="elsewhere/till.c", program="elsewhere/till")
+        self.record("sh", "-c", "./till; elsewhere/till", options=("-N", "--buildid-all"))
+        self.output("save", "-o", "both.grove")
+        self.assertEqual(len({module["build_id"] for module in self.ask("info")["modules"] if module["dso"] == "till"}), 2)
+        self.assertNotIn("mixed-builds", self.notes("perf.data", "both.grove"))
+
     def test_a_base_that_another_replaces_is_named(self):
         for name, weight in (("first", 1), ("second", 2), ("new", 3)):
             self.write(name, f"main {weight}\n")

@@ -100,6 +100,12 @@ class Files(RecordedTest):
         self.assertNotIn("no-frame-pointers", self.notes())
         self.assert_share("main;harvest")
 
+    def test_assembly_that_borrows_the_frame_pointer_is_noted(self):
+        if platform.machine() != "x86_64":
+            self.skipTest("the program is for x86-64")
+        self.record(self.build("borrowed_frame.c"))
+        self.assertRegex(self.notes()["no-frame-pointers"], r"^(9\d|100)\.\d% .*no frame pointers: program")
+
     def test_damaged_dwarf_costs_the_lines_and_a_cut_file_the_names(self):
         self.record(self.build("loom/loom.c"))
         total = sum(self.stacks().values())

@@ -117,3 +117,9 @@ class Summary(ProgramTest):
     def test_a_flat_profile_states_a_true_bound(self):
         stacks = self.write("stacks", "".join(f"main;f{i} 1\n" for i in range(30)))
         self.assertIn("more than 3.4%", self.output("summary", stacks))
+
+    def test_a_profile_is_not_flat_where_most_of_it_is_not_mine(self):
+        stacks = self.write("stacks", "other 70\n" + "".join(f"main (/a/app.py:1);f{i} (/a/app.py:{i + 2}) 1\n" for i in range(30)))
+        summary = self.output("summary", stacks)
+        self.assertIn("70.0% has none of it", " ".join(summary.split()))
+        self.assertNotIn("flat", summary)

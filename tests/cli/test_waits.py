@@ -8,6 +8,8 @@ from tests.support.reader_case import ReaderTest
 from tests.support.recorded_case import QUICK, RecordedTest
 from tests.support.schedule_writer import EPOCH, MS, SWITCH, Schedule, kallsyms
 
+WALL_MARK = f"--output=callgrove:{'0' * 32}:wall"
+
 
 def lock_story(**how):
     """The main thread works, naps, and then waits for a lock that 102 holds, while 101 idles."""
@@ -49,8 +51,7 @@ class WallTime(WaitTest):
     def test_wall_time_is_the_default_only_for_record_wall(self):
         story = lock_story()
         self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 210 * MS)
-        mark = f"--output=callgrove:{'0' * 32}:wall"
-        story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text(mark)
+        story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text(WALL_MARK)
         self.assertEqual(sum(self.stacks(self.put(story.file())).values()), 935 * MS)
 
     def test_a_time_range_takes_its_part_of_a_wait(self):
@@ -145,8 +146,25 @@ class WallTime(WaitTest):
     def test_time_in_the_kernel_is_not_given_to_samples_of_user_code(self):
         story = Schedule(user_only=True).begins().runs(0, 10, PID, "main;work").runs(90, 100, PID, "main;serve")
         self.assertEqual(self.times(story, "wall-time"), {"main;work": 10, "main;serve": 10, "[running: not sampled]": 80})
-        self.assertIn("80% of the running time", self.notes("input")["unsampled-kernel"])
-        self.assertNotIn("unsampled-kernel", self.notes(self.put(Schedule(user_only=True).begins().runs(0, 100, PID, "work").file())))
+        self.assertRegex(self.notes("input")["unsampled-time"], "80% of the running time.* as root")
+        self.assertNotIn("unsampled-time", self.notes(self.put(Schedule(user_only=True).begins().runs(0, 100, PID, "work").file())))
+
+    def test_threads_too_short_to_be_sampled_are_noted(self):
+        story = Schedule().begins().runs(0, 10, PID, "work").leaves(10, PID, "lock;futex_wait")
+        for number in range(10):
+            story.starts(10, 101 + number).enters(10 + 5 * number, 101 + number).ends(15 + 5 * number, 101 + number)
+        note = self.notes(self.put(story.file()))["unsampled-time"]
+        self.assertIn("83% of the running time", note)
+        self.assertNotIn("root", note)
+
+    def test_sides_that_differ_in_seeing_the_kernel_are_told_so(self):
+        for name, user_only in (("user", True), ("root", False)):
+            story = lock_story(user_only=user_only)
+            story.features[perf.COMMAND_LINE] = story.pack("I", 2) + story.text("perf") + story.text(WALL_MARK)
+            self.write(name, story.file())
+        self.assertIn("Only the new side sampled the kernel", self.notes("--base", "user", "root")["unlike-stacks"])
+        self.assertNotIn("unlike-stacks", self.notes("--base", "user", "user"))
+        self.assertIn("as the same user", self.failure("diff", "-e", "cpu-clock", "user", "root"))
 
     def test_time_in_the_kernel_keeps_a_core_busy(self):
         story = Schedule(user_only=True).begins().runs(0, 200, PID, "main;work").runs(900, 1000, PID, "main;serve")
@@ -372,6 +390,12 @@ class RunLengths(WaitTest):
         self.output("save", "-o", "run.grove", "input")
         self.assertEqual(self.ask("summary", "run.grove")["seconds"], 3.5)
 
+    def test_a_length_is_not_compared_with_a_span_of_samples(self):
+        self.write("text", "".join(f"app 7 {1 + time / 100:.6f}: 10000000 cpu-clock:\n\t1139 stir (/app)\n\n" for time in range(51)))
+        summary = " ".join(self.output("summary", "--base", "text", self.between_waits(is_delayed=False)).split())
+        self.assertIn("went from 510 ms to 510 ms", summary)
+        self.assertNotIn("The run", summary)
+
     def test_a_delay_is_no_part_of_the_run(self):
         self.assertEqual(self.ask("summary", self.between_waits(is_delayed=True))["seconds"], 2.5)
 
@@ -388,3 +412,4 @@ class Recorded(RecordedTest):
         self.assertGreaterEqual(weights["wait-time"], 199 * MS)
         self.assertGreater(weights["wall-time"], weights["wait-time"])
         self.assertIn("no-wait-stacks", self.notes())
+        self.assertNotIn("goroutine-waits", self.notes())

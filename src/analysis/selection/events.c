@@ -1,5 +1,7 @@
 #include "analysis/selection/events.h"
 
+#include "profile/event_name.h"
+
 #include <string.h>
 
 enum { MOST_EVENTS_LISTED = 12, USUAL_CLOCK_INTERVAL = 1000 * 1000 };
@@ -105,6 +107,15 @@ static bool refuse_empty(const struct summary *summary, enum side side, GError *
     return true;
 }
 
+bool side_skips_kernel(const struct summary *summary, enum side side)
+{
+    for (event_id id = {0}; id.index < summary->events->len; id.index++)
+        if (summary_event(summary, id)->totals[side].samples &&
+            event_name_skips_kernel(summary_event(summary, id)->name))
+            return true;
+    return false;
+}
+
 bool scope_check(const struct scope *scope, const struct summary *summary, GError **error)
 {
     event_id id;
@@ -120,8 +131,11 @@ bool scope_check(const struct scope *scope, const struct summary *summary, GErro
         return true;
     g_autofree char *old_events = list_events(summary, SIDE_BASE);
     g_autofree char *new_events = list_events(summary, SIDE_NEW);
-    return error_set(error, "cannot compare unlike events: the base has %s, and the new profile has %s",
-                     old_events, new_events);
+    return error_set(error, "cannot compare unlike events: the base has %s, and the new profile has %s%s",
+                     old_events, new_events,
+                     side_skips_kernel(summary, SIDE_BASE) != side_skips_kernel(summary, SIDE_NEW)
+                         ? "; :u means that the kernel is not sampled, so record both as the same user"
+                         : "");
 }
 
 static double clock_interval(const struct summary *summary)

@@ -222,7 +222,8 @@ static void choose_lines(struct findings *findings, struct tree *tree)
     }
     if (findings->count && findings->items->row.percent < notable_percent) {
         findings->is_scattered = is_bare_address(tree->symbols, g_ptr_array_index(lines, 0));
-        findings->is_flat = !findings->is_scattered;
+        /* Where most of the time is in other code, that is the story. */
+        findings->is_flat = !findings->is_scattered && findings->my_percent >= 50;
     }
 }
 
@@ -251,12 +252,14 @@ struct findings *findings_new(const struct selection *selection, const struct qu
     if (!tree)
         return NULL;
     const struct run_times base = run_times_of(&selection->snapshot->summary, SIDE_BASE);
+    const bool knows_lengths =
+        base.count && !base.lacks_ends && !run_times_of(&selection->snapshot->summary, SIDE_NEW).lacks_ends;
     struct findings *findings = g_new(struct findings, 1);
     *findings = (struct findings){.query = *query,
                                   .scale = tree->scale,
                                   .seconds = run_seconds(&selection->snapshot->summary) /
                                              MAX(tree->scale.series->run_count, 1),
-                                  .base_seconds = base.count ? base.length / 1e9 / base.count : 0,
+                                  .base_seconds = knows_lengths ? base.length / 1e9 / base.count : 0,
                                   .cores_busy = run_cores_busy(&selection->snapshot->summary),
                                   .my_code = my_code_describe(selection->my_code)};
     refcount_init(&findings->refcount);

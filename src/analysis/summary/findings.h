@@ -29,7 +29,7 @@ struct findings {
     struct query query; /* the lines view that they come from */
     struct scale scale;
     double seconds;      /* of one run, where runs are compared; 0 if the samples have no times */
-    double base_seconds; /* the same for the old side */
+    double base_seconds; /* the same for the old side; 0 unless both sides are known from start to end */
     double cores_busy;   /* 0 if that is not known */
 
     /* Both are costliest first, and end with a NULL name. */

@@ -27,6 +27,7 @@ struct run_times run_times_of(const struct summary *summary, enum side side)
         if (input->side != side)
             continue;
         times.count++;
+        times.lacks_ends |= !input->run_time;
         times.length += (double)length_of(input);
         times.busy += (double)input->busy_time;
     }
@@ -66,7 +67,7 @@ static bool is_processor_time(const struct event *event)
 double run_cores_busy(const struct summary *summary)
 {
     const struct run_times times = run_times_of(summary, SIDE_NEW);
-    if (times.length <= 0)
+    if (times.length <= 0 || summary_input(summary, 0)->has_decayed)
         return 0;
     for (event_id id = {0}; id.index < summary->events->len; id.index++) {
         const struct event *event = summary_event(summary, id);

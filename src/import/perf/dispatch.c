@@ -126,7 +126,8 @@ static void note_losses(const struct recording *recording)
 static void measure_run(struct recording *recording)
 {
     struct activity *activity = &recording->activity;
-    if (recording->first_time && recording->last_time < TIME_OF_OFF_CPU_SUMS)
+    if (recording->first_time && recording->first_time <= recording->last_time &&
+        recording->last_time < TIME_OF_OFF_CPU_SUMS)
         activity_widen(activity, (struct time_range){recording->first_time, recording->last_time});
     if (recording->importer->is_live)
         return;

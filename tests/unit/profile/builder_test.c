@@ -1,3 +1,4 @@
+#include "analysis/summary/run_length.h"
 #include "profile/decay.h"
 #include "tests/support/unit.h"
 
@@ -33,6 +34,21 @@ UNIT_TEST(a_store_knows_how_far_each_sample_has_decayed)
         }
     }
     assert_in_range(builder.store->samples.count, DECAY_ROUNDS, DECAY_ROUNDS + 2);
+    builder_deinit(&builder);
+}
+
+UNIT_TEST(decayed_weights_say_nothing_of_how_busy_the_cores_were)
+{
+    enum { PERIOD = 1000000, COUNT = 101 };
+    struct builder builder;
+    struct context context = start(&builder);
+    context.event = builder_declare_event(&builder, "cpu-clock", "nanoseconds");
+    for (uint64_t i = 1; i <= COUNT; i++)
+        assert_true(builder_add_sample(
+            &builder, &(struct new_sample){context, .time = i * PERIOD, .weight = PERIOD}, NULL));
+    assert_float_equal(run_cores_busy(&builder.summary), 1.01, 1e-6);
+    decay_samples(&(struct decay){0}, &builder);
+    assert_true(run_cores_busy(&builder.summary) == 0);
     builder_deinit(&builder);
 }
 
@@ -82,6 +98,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_store_knows_how_far_each_sample_has_decayed),
+        cmocka_unit_test(decayed_weights_say_nothing_of_how_busy_the_cores_were),
         cmocka_unit_test(labels_are_a_set_and_outlast_decay),
         cmocka_unit_test(a_place_is_one_frame_whoever_adds_it),
     };

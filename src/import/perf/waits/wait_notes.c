@@ -20,18 +20,21 @@ static void note_missing_stacks(struct builder *builder, const struct schedule *
             100 * from_start);
 }
 
-static void note_kernel_time(const struct recording *recording, const struct wall_samples *samples)
+static void note_unsampled_time(const struct recording *recording, const struct wall_samples *samples)
 {
     enum { SHORTEST_NOTED_NANOSECONDS = 10 * 1000 * 1000, LEAST_NOTED_PERCENT = 10 };
     const double percent = 100 * (double)samples->unsampled / ((double)samples->totals[STATE_RUNNING] + 1);
-    if (recording->clock && recording->clock->excludes_kernel &&
-        samples->unsampled >= SHORTEST_NOTED_NANOSECONDS && percent >= LEAST_NOTED_PERCENT)
-        builder_set_fault(recording->builder, "unsampled-kernel",
-                          "the kernel was not sampled, so %.0f%% of the running time is under [running: not "
-                          "sampled], and counts as compute. "
-                          "To see its system calls and lines, record as root, or after `sysctl "
-                          "kernel.perf_event_paranoid=1`.",
-                          percent);
+    if (!recording->clock || samples->unsampled < SHORTEST_NOTED_NANOSECONDS || percent < LEAST_NOTED_PERCENT)
+        return;
+    builder_set_fault(
+        recording->builder, "unsampled-time",
+        "%.0f%% of the running time has no sample, so it is under [running: not sampled] and counts as "
+        "compute. %s"
+        "Threads that run for less than a period need a higher -F.",
+        percent,
+        recording->clock->excludes_kernel
+            ? "To sample the kernel, record as root, or after `sysctl kernel.perf_event_paranoid=1`. "
+            : "");
 }
 
 static bool has_payloads_of(const struct recording *recording, const char *name)
@@ -86,7 +89,7 @@ void wait_notes_add(const struct recording *recording, const struct schedule *sc
     for (enum thread_state state = 0; state < STATE_COUNT; state++)
         total += (double)schedule->samples.totals[state];
     note_missing_stacks(recording->builder, schedule, total);
-    note_kernel_time(recording, &schedule->samples);
+    note_unsampled_time(recording, &schedule->samples);
     note_guessed_wakers(recording->builder, schedule);
     const double lost = (double)schedule->samples.totals[STATE_LOST] / total;
     if (recording_lacks_cpus(recording))
