@@ -32,10 +32,10 @@ void check_goroutines(const struct check_input *input, struct notes *notes)
     const char *module =
         run_find_derived(&input->snapshot->summary, WAIT_TIME_EVENT, &index) ? find_go_module(input) : NULL;
     if (module)
-        notes_add(notes, "goroutine-waits",
-                  "%s is a Go program, and only the waits of its threads are recorded. A goroutine's wait "
-                  "for a lock, a "
-                  "channel, a timer or the network is on no line, or on another goroutine's. Open Go's own "
-                  "block profile to see those.",
-                  module);
+        notes_add(
+            notes, "goroutine-waits",
+            "%s is a Go program, and only the waits of its threads are recorded. A goroutine's wait for a "
+            "lock, a channel, a timer or the network is on no line, or on another goroutine's. For locks and "
+            "channels, open Go's own block profile.",
+            module);
 }
