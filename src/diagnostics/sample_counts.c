@@ -41,14 +41,15 @@ struct sample_count *sample_counts_of_contexts(const struct snapshot *snapshot)
     return of_context;
 }
 
-/* The caller of a kernel frame is in no mapping whenever a process is between two programs. */
+/* Only for code from a file. The kernel's caller is in no mapping whenever a process is between two programs,
+ * and no compiler flag helps JIT code. */
 static bool strays(const struct profile *profile, const struct sequence *stack)
 {
     const struct frame *caller =
         stack->length > 1 ? profile_frame(profile, (frame_id){stack->values[1]}) : NULL;
     return (!caller || (caller->module.index == UNKNOWN_MODULE.index && !caller->input_levels)) &&
-           !module_is_kernel(
-               profile_module(profile, profile_frame(profile, (frame_id){stack->values[0]})->module));
+           profile_module(profile, profile_frame(profile, (frame_id){stack->values[0]})->module)->kind ==
+               CODE_FILE;
 }
 
 static void take_new_stacks(struct sample_counts *counts, const struct snapshot *snapshot)
