@@ -24,7 +24,8 @@ static void announce_lines(struct model *model, const struct result *result)
     const struct view_traits *traits = shape_traits(&result->listing->query.shape);
     if (!traits->is_of_my_lines || traits->layout != LAYOUT_ROWS || !result->is_loaded)
         return;
-    if (!model->said.my_code && is_new(&model->said.my_code, result->my_code))
+    /* Either of the two can come first, and a missing file matters more. */
+    if (!model->said.my_code && is_new(&model->said.my_code, result->my_code) && !result->source_problem)
         model_say(model, "%s", result->my_code);
     if (is_new(&model->said.source_problem, result->source_problem)) {
         g_autofree char *problem = source_folder_explain(model, result->source_problem);
