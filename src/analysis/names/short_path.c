@@ -23,62 +23,30 @@ static bool is_in_common_folder(const char *tail)
            g_str_has_prefix(tail, "dist/");
 }
 
-static const char *with_folder(const char *path, const char *tail)
-{
-    const char *slash = tail > path ? memrchr(path, '/', (size_t)(tail - 1 - path)) : NULL;
-    return slash ? slash + 1 : path;
-}
-
 const char *short_path(const char *path)
 {
     const char *base = text_base_name(path);
     if (!is_named_by_folder(base))
         return base;
-    const char *tail = with_folder(path, base);
-    return is_in_common_folder(tail) ? with_folder(path, tail) : tail;
+    const char *tail = path_longer_ending(path, base);
+    return is_in_common_folder(tail) ? path_longer_ending(path, tail) : tail;
 }
 
 /* Paths that share more than this are nearly always one file in two copies of a project. */
 enum { MOST_ADDED_FOLDERS = 3 };
 
-struct distinct_paths {
-    GHashTable *counts; /* how many of the paths end in a tail, for each tail that could be shown */
-};
-
-struct distinct_paths *distinct_paths_new(void)
+void short_path_declare(struct path_endings *endings, const char *path)
 {
-    return g_memdup2(&(struct distinct_paths){g_hash_table_new(g_str_hash, g_str_equal)},
-                     sizeof(struct distinct_paths));
+    path_endings_add(endings, path, short_path(path), 1 + MOST_ADDED_FOLDERS);
 }
 
-void distinct_paths_free(struct distinct_paths *paths)
-{
-    g_hash_table_unref(paths->counts);
-    g_free(paths);
-}
-
-static unsigned count_of(const struct distinct_paths *paths, const char *tail)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(paths->counts, tail));
-}
-
-void distinct_paths_add(struct distinct_paths *paths, const char *path)
-{
-    const char *tail = short_path(path);
-    for (unsigned added = 0; added <= MOST_ADDED_FOLDERS; added++, tail = with_folder(path, tail)) {
-        g_hash_table_insert(paths->counts, (void *)tail, GUINT_TO_POINTER(count_of(paths, tail) + 1));
-        if (tail == path)
-            return;
-    }
-}
-
-const char *distinct_paths_get(const struct distinct_paths *paths, const char *path)
+const char *short_path_among(const struct path_endings *endings, const char *path)
 {
     const char *best = short_path(path);
     const char *tail = best;
-    for (unsigned added = 1; added <= MOST_ADDED_FOLDERS && count_of(paths, best) > 1; added++) {
-        tail = with_folder(path, tail);
-        best = count_of(paths, tail) < count_of(paths, best) ? tail : best;
+    for (unsigned added = 1; added <= MOST_ADDED_FOLDERS && path_endings_count(endings, best) > 1; added++) {
+        tail = path_longer_ending(path, tail);
+        best = path_endings_count(endings, tail) < path_endings_count(endings, best) ? tail : best;
     }
     return best;
 }

@@ -1,7 +1,7 @@
 #include "analysis/symbols/frame_symbols.h"
 
 #include "analysis/names/distinct_names.h"
-#include "analysis/names/short_path.h"
+#include "base/path_endings.h"
 
 #include <string.h>
 
@@ -70,7 +70,7 @@ void frame_symbols_deinit(struct frame_symbols *symbols)
     key_map_deinit(&symbols->successors);
     g_clear_pointer(&symbols->short_names, distinct_names_free);
     g_free((void *)symbols->short_name_of_function);
-    g_clear_pointer(&symbols->distinct_paths, distinct_paths_free);
+    g_clear_pointer(&symbols->path_endings, path_endings_free);
     g_array_unref(symbols->wanted);
 }
 

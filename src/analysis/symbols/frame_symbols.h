@@ -95,11 +95,11 @@ struct frame_symbols {
 
     struct inferred_stacks *inferred; /* see inferred_stacks.h; or NULL. The frame inferrer owns it. */
 
-    struct distinct_names *short_names;    /* NULL until one is asked for */
-    uint32_t shortened_count;              /* of the functions whose names are in that set */
-    const char **short_name_of_function;   /* as many; each NULL until it is asked for */
-    struct distinct_paths *distinct_paths; /* NULL until a short path is asked for */
-    uint64_t paths_version;                /* the detail version that they are from */
+    struct distinct_names *short_names;  /* NULL until one is asked for */
+    uint32_t shortened_count;            /* of the functions whose names are in that set */
+    const char **short_name_of_function; /* as many; each NULL until it is asked for */
+    struct path_endings *path_endings;   /* NULL until a short path is asked for */
+    uint64_t paths_version;              /* the detail version that they are from */
 
     GArray *wanted; /* frame_id, for the line resolver to take */
     uint32_t detailed_count;

@@ -31,14 +31,14 @@ const char *frame_symbols_short_name(struct frame_symbols *symbols, function_id 
 /* They are taken from the sites, where a comparison's old files go by the paths of the new ones. */
 static void collect_paths(struct frame_symbols *symbols)
 {
-    g_clear_pointer(&symbols->distinct_paths, distinct_paths_free);
-    symbols->distinct_paths = distinct_paths_new();
+    g_clear_pointer(&symbols->path_endings, path_endings_free);
+    symbols->path_endings = path_endings_new();
     symbols->paths_version = symbols->detail_version;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0; i < symbols->site_count && !symbols->awaits_alignment; i++) {
         const char *file = frame_symbols_line(symbols, symbols->sites[i].line)->file;
         if (file && g_hash_table_add(seen, (void *)file))
-            distinct_paths_add(symbols->distinct_paths, file);
+            short_path_declare(symbols->path_endings, file);
     }
 }
 
@@ -46,9 +46,9 @@ const char *frame_symbols_describe_file(struct frame_symbols *symbols, const cha
 {
     if (symbols->full_source_paths || !symbols->short_paths)
         return symbols->full_source_paths ? file : text_base_name(file);
-    if (!symbols->distinct_paths || symbols->paths_version != symbols->detail_version)
+    if (!symbols->path_endings || symbols->paths_version != symbols->detail_version)
         collect_paths(symbols);
-    return distinct_paths_get(symbols->distinct_paths, file);
+    return short_path_among(symbols->path_endings, file);
 }
 
 const char *frame_symbols_describe_line(struct frame_symbols *symbols, line_id id)

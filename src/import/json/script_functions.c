@@ -1,5 +1,6 @@
 #include "import/json/script_functions.h"
 
+#include "base/path_endings.h"
 #include "profile/name_location.h"
 
 #include <string.h>
@@ -21,9 +22,9 @@ struct script {
 
 void script_functions_init(struct script_functions *functions, struct profile *profile)
 {
-    *functions = (struct script_functions){
-        profile, .scripts = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-        .paths = g_hash_table_new(NULL, NULL), .ending_counts = g_hash_table_new(g_str_hash, g_str_equal)};
+    *functions =
+        (struct script_functions){profile, .scripts = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                                  .paths = g_hash_table_new(NULL, NULL), .endings = path_endings_new()};
     tuple_table_init(&functions->places, sizeof(struct script_function), sizeof(struct place));
 }
 
@@ -32,25 +33,13 @@ void script_functions_deinit(struct script_functions *functions)
     tuple_table_deinit(&functions->places);
     g_hash_table_unref(functions->scripts);
     g_hash_table_unref(functions->paths);
-    g_hash_table_unref(functions->ending_counts);
-}
-
-/* The next longer ending of a path that starts after a slash, or else the whole path. */
-static const char *longer_ending(const char *path, const char *ending)
-{
-    const char *slash = ending > path + 1 ? memrchr(path, '/', (size_t)(ending - 1 - path)) : NULL;
-    return slash ? slash + 1 : path;
+    path_endings_free(functions->endings);
 }
 
 /* A URL's query may hold slashes, which separate nothing. */
 static const char *end_of_parts(const struct script *script)
 {
     return script->path + strcspn(script->path, script->is_file ? "" : "?#");
-}
-
-static unsigned count_ending(const struct script_functions *functions, const char *ending)
-{
-    return GPOINTER_TO_UINT(g_hash_table_lookup(functions->ending_counts, ending));
 }
 
 static void declare_script(struct script_functions *functions, const char *url)
@@ -62,12 +51,10 @@ static void declare_script(struct script_functions *functions, const char *url)
     g_hash_table_insert(functions->scripts, (void *)url, g_memdup2(&script, sizeof script));
     if (!g_hash_table_add(functions->paths, (void *)script.path))
         return;
-    const char *ending = end_of_parts(&script);
-    for (int parts = 0; parts < MOST_PATH_PARTS && ending > script.path; parts++) {
-        ending = longer_ending(script.path, ending);
-        g_hash_table_insert(functions->ending_counts, (void *)ending,
-                            GUINT_TO_POINTER(count_ending(functions, ending) + 1));
-    }
+    const char *end = end_of_parts(&script);
+    if (end > script.path)
+        path_endings_add(functions->endings, script.path, path_longer_ending(script.path, end),
+                         MOST_PATH_PARTS);
 }
 
 static const char *name_script(const struct script_functions *functions, const struct script *script)
@@ -75,8 +62,8 @@ static const char *name_script(const struct script_functions *functions, const s
     const char *ending = end_of_parts(script);
     const bool is_shortened = script->is_file || strstr(script->path, "://");
     for (int parts = 0; is_shortened && parts < MOST_PATH_PARTS; parts++) {
-        ending = longer_ending(script->path, ending);
-        if (count_ending(functions, ending) == 1)
+        ending = path_longer_ending(script->path, ending);
+        if (path_endings_count(functions->endings, ending) == 1)
             return ending;
     }
     return script->path;

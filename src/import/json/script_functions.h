@@ -18,10 +18,10 @@ END_INTERNED_KEY
 
 struct script_functions {
     struct profile *profile;
-    struct tuple_table places; /* functions, with and without their columns and lines */
-    GHashTable *scripts;       /* url to struct script */
-    GHashTable *paths;         /* of the scripts; several URLs can have one */
-    GHashTable *ending_counts; /* the last parts of a path to how many scripts end so */
+    struct tuple_table places;    /* functions, with and without their columns and lines */
+    GHashTable *scripts;          /* url to struct script */
+    GHashTable *paths;            /* of the scripts; several URLs can have one */
+    struct path_endings *endings; /* of those paths */
 };
 
 void script_functions_init(struct script_functions *functions, struct profile *profile);

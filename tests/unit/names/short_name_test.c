@@ -247,13 +247,13 @@ UNIT_TEST(files_of_one_name_get_the_folders_that_tell_them_apart)
         {"/old/a/b/c/copy.c", "copy.c"},
         {"/new/a/b/c/copy.c", "copy.c"},
     };
-    struct distinct_paths *paths = distinct_paths_new();
+    struct path_endings *paths = path_endings_new();
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
-        distinct_paths_add(paths, CASES[i][0]);
+        short_path_declare(paths, CASES[i][0]);
     for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
-        assert_string_equal(distinct_paths_get(paths, CASES[i][0]), CASES[i][1]);
-    assert_string_equal(distinct_paths_get(paths, "/not/added.c"), "added.c");
-    distinct_paths_free(paths);
+        assert_string_equal(short_path_among(paths, CASES[i][0]), CASES[i][1]);
+    assert_string_equal(short_path_among(paths, "/not/added.c"), "added.c");
+    path_endings_free(paths);
 }
 
 int main(void)
