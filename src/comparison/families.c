@@ -16,8 +16,7 @@ struct family {
 static char *family_name(const struct function *function, enum numbering *numbering)
 {
     const bool is_rust_closure = g_str_has_suffix(function->identity.signature, RUST_CLOSURE_SUFFIX);
-    const bool is_jit = g_str_has_prefix(function->identity.module, JIT_MODULE_NAME) ||
-                        g_str_has_prefix(function->identity.module, "jitted-");
+    const bool is_jit = module_name_is_jit(function->identity.module);
     g_autofree char *name = is_jit
                                 ? jit_name_without_tier(function->identity.signature)
                                 : g_strdup(is_rust_closure ? function->identity.signature : function->brief);

@@ -150,10 +150,7 @@ static void count_common_lines(struct pairing *pairing)
         if (base == NO_INDEX || now == NO_INDEX || pairing->candidates[SIDE_BASE][base].shares_lines ||
             pairing->candidates[SIDE_NEW][now].shares_lines)
             continue;
-        const uint64_t pair = (uint64_t)base << 32 | now;
-        const uint32_t known = key_map_get(&counts, pair);
-        const uint32_t count = (known == KEY_MAP_ABSENT ? 0 : known) + owners->votes;
-        key_map_set(&counts, pair, count);
+        const uint32_t count = key_map_add(&counts, (uint64_t)base << 32 | now, (int32_t)owners->votes);
         offer(&pairing->candidates[SIDE_BASE][base], now, count);
         offer(&pairing->candidates[SIDE_NEW][now], base, count);
     }

@@ -78,14 +78,14 @@ uint32_t builder_input_index(const struct builder *builder)
     return builder->summary.inputs->len - 1;
 }
 
-static struct input *current_input(const struct builder *builder)
+struct input *builder_input(const struct builder *builder)
 {
     return summary_input(&builder->summary, builder_input_index(builder));
 }
 
 void builder_set_format(struct builder *builder, const char *format)
 {
-    current_input(builder)->format = format;
+    builder_input(builder)->format = format;
 }
 
 static void set_remark(struct builder *builder, GArray *remarks, const char *label, const char *text)
@@ -338,7 +338,7 @@ bool builder_checkpoint(struct builder *builder, GError **error)
 static ALWAYS_INLINE struct sample *push_sample(struct builder *builder, const struct new_sample *sample,
                                                 GError **error)
 {
-    struct input *input = current_input(builder);
+    struct input *input = builder_input(builder);
     const uint8_t flags = sample->context.flags | (input->side == SIDE_BASE ? CONTEXT_BASE : 0);
     struct event *event = summary_event(&builder->summary, sample->context.event);
     const enum side side = flags & CONTEXT_BASE ? SIDE_BASE : SIDE_NEW;
@@ -407,7 +407,7 @@ struct sample_store *builder_take_samples(struct builder *builder)
         struct event *event = summary_event(&builder->summary, (event_id){i});
         memset(event->totals, 0, sizeof event->totals);
     }
-    struct input *input = current_input(builder);
+    struct input *input = builder_input(builder);
     input->first_time = input->last_time = input->run_time = input->busy_time = 0;
     input->has_decayed = false;
     return old;

@@ -45,6 +45,7 @@ struct snapshot *builder_snapshot(struct builder *builder);
 /* What follows belongs to this input. */
 void builder_begin_input(struct builder *builder, const char *name, enum side side);
 uint32_t builder_input_index(const struct builder *builder);
+struct input *builder_input(const struct builder *builder);
 void builder_set_format(struct builder *builder, const char *format);
 void builder_add_fact(struct builder *builder, const char *label, const char *text);
 /* Replaces the input's earlier fault of that kind. */

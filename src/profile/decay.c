@@ -41,7 +41,7 @@ void decay_samples(struct decay *decay, struct builder *builder)
     for (uint32_t i = expired; i < old->samples.count; i++)
         add_decayed(builder, old, store_sample(old, i));
     builder->checkpoint = checkpoint;
-    summary_input(&builder->summary, builder_input_index(builder))->has_decayed = true;
+    builder_input(builder)->has_decayed = true;
     sample_store_release(old);
 }
 

@@ -67,3 +67,8 @@ bool module_path_is_kernel(const char *path)
            (suffix && g_strv_contains(MODULE_SUFFIXES, suffix)) || g_str_equal(base, "vmlinux") ||
            (g_str_has_prefix(base, "vmlinux-") && g_ascii_isdigit(base[strlen("vmlinux-")]));
 }
+
+bool module_name_is_jit(const char *name)
+{
+    return g_str_has_prefix(name, JIT_MODULE_NAME) || g_str_has_prefix(name, "jitted-");
+}

@@ -10,6 +10,8 @@ char *module_path_unmarked(const char *path);
 
 /* The module of a JIT function that ran in several processes. That of one process starts with this. */
 #define JIT_MODULE_NAME "[JIT]"
+/* Such a name, or one that `perf inject --jit` gives to its files. */
+bool module_name_is_jit(const char *name);
 
 /* These return a name that the caller frees. */
 char *module_name_of_jit(int32_t pid);

@@ -18,7 +18,7 @@ void jit_functions_deinit(struct jit_functions *jit)
 
 bool module_is_jit(const struct code_source *module)
 {
-    return g_str_has_prefix(module->name, JIT_MODULE_NAME) || g_str_has_prefix(module->name, "jitted-");
+    return module_name_is_jit(module->name);
 }
 
 /* The name that sorts first is kept, so the row does not depend on which was met first. In V8 that is the

@@ -1,10 +1,10 @@
 """A comparison follows functions whose names an edit elsewhere has changed."""
 import os
 
-from tests.support.harness import CALLGROVE, CFLAGS, can_record
+from tests.support.edited_program import SIDES, record_side
+from tests.support.harness import CALLGROVE, CFLAGS
 from tests.support.recorded_case import RecordedTest
 
-SIDES = ("--base", "old.data", "new.data")
 SINK = "static volatile long sink;\n"
 
 
@@ -25,15 +25,9 @@ def lambdas(*named):
 
 
 class ComparedFunctions(RecordedTest):
-    def record_side(self, side, *command):
-        if not can_record():
-            self.skipTest("perf cannot record here")
-        self.execute(CALLGROVE, "record", "-e", "cpu-clock:u", "-F", 8000, "-g", "--perf-option=--no-bpf-event",
-                     "-o", f"{side}.data", "--", *command)
-
     def build(self, side, files, compiler="g++", flags=CFLAGS):
         self.execute(compiler, *flags, *(os.path.abspath(self.folder / self.write(*file)) for file in files.items()), "-o", "app")
-        self.record_side(side, "./app")
+        record_side(self, side, "./app")
 
     def presence(self, word, *words):
         """For each function with that word in its name, whether the old and the new side have samples in it."""
@@ -110,7 +104,7 @@ class ComparedFunctions(RecordedTest):
                             for operator in operators)
             self.write("app.go", f"package main\nvar sink int\n//go:noinline\nfunc run(f func()) {{ f() }}\nfunc main() {{\n{calls}}}\n")
             self.execute("go", "build", "-o", "app", "app.go")
-            self.record_side(side, "./app")
+            record_side(self, side, "./app")
         self.assertEqual(self.presence("main.main.func"), [("main.main.func1", True, True), ("main.main.func1 (old)", True, False)])
 
     def test_rust_closures_are_named_by_their_new_lines(self):
@@ -121,7 +115,7 @@ class ComparedFunctions(RecordedTest):
             text = "// more\n" * len(operators) + f"#[inline(never)]\nfn run(f: &dyn Fn()) {{ std::hint::black_box(f)() }}\nfn main() {{\n{calls}}}\n"
             text = text.replace("std::hint::black_box", "keep") + "fn keep<T: Copy>(x: T) -> T { unsafe { std::ptr::read_volatile(&x) } }\n"
             self.execute("rustc", "-O", "-g", os.path.abspath(self.folder / self.write("app.rs", text)))
-            self.record_side(side, "./app")
+            record_side(self, side, "./app")
         self.assertEqual(self.presence("main::{closure"),
                          sorted((f"app::main::{{closure at app.rs:{line}}}", line > 7, True) for line in (7, 10, 13)))
 
@@ -155,7 +149,7 @@ class ComparedFunctions(RecordedTest):
         text = "function heavy() {\n  let sum = 0;\n  for (let i = 0; i < 1e8; i++) sum = (sum + i) | 0;\n  return sum;\n}\nheavy();\n"
         for side, lead in (("old", ""), ("new", "// one\n// two\n")):
             self.write("app.js", lead + text)
-            self.record_side(side, "node", "--perf-prof", "app.js")
+            record_side(self, side, "node", "--perf-prof", "app.js")
         [(name, *sides)] = self.presence("heavy")
         self.assertEqual((name[name.rindex("/"):], sides), ("/app.js:3:15", [True, True]))
         hottest = self.ask("report", "--view", "lines", "old.data")["rows"][0]

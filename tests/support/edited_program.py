@@ -10,13 +10,17 @@ NEW_TEXT = "/* one */\n/* two */\n" + OLD_TEXT.replace("    SPIN; /* check */\n"
 SIDES = ("--base", "old.data", "new.data")
 
 
-def record_version(test, side, text, source="till.c", program="till", options=()):
+def record_side(test, side, *command, options=()):
     if not can_record():
         test.skipTest("perf cannot record here")
+    test.execute(CALLGROVE, "record", "-e", "cpu-clock:u", "-F", 8000, "-g", "--perf-option=--no-bpf-event", *options,
+                 "-o", f"{side}.data", "--", *command)
+
+
+def record_version(test, side, text, source="till.c", program="till", options=()):
     test.write(source, text)
     test.execute("gcc", *CFLAGS, os.path.abspath(test.folder / source), "-o", program)
-    test.execute(CALLGROVE, "record", "-e", "cpu-clock:u", "-F", 8000, "-g", "--perf-option=--no-bpf-event", *options,
-                 "-o", f"{side}.data", "--", f"./{program}")
+    record_side(test, side, f"./{program}", options=options)
 
 
 def record_edit(test, **new):

@@ -7,6 +7,7 @@
 #include "analysis/summary/run_length.h"
 #include "base/compare.h"
 #include "base/hash.h"
+#include "profile/thread_history.h"
 
 #include <stdlib.h>
 
@@ -33,7 +34,8 @@ static uint32_t choose_event(const struct summary *summary)
 {
     uint32_t wall_index;
     uint32_t index;
-    if (!all_sides_have(summary, "wall-time", &wall_index) || !run_find_derived(summary, "wait-time", &index))
+    if (!all_sides_have(summary, WALL_TIME_EVENT, &wall_index) ||
+        !run_find_derived(summary, WAIT_TIME_EVENT, &index))
         return NO_INDEX;
     /* Idle threads wait all the time, so the story is waiting only if the run as a whole kept no core busy.
      */
@@ -41,7 +43,7 @@ static uint32_t choose_event(const struct summary *summary)
     if (!was_asked_for && run_switched_in(summary) > run_seconds(summary) * 1e9 / 2)
         return NO_INDEX;
     /* One lost wake-up can send the whole of the critical path into the wrong thread. */
-    return !has_fault(summary, "incomplete-waits") && all_sides_have(summary, "critical-path", &index)
+    return !has_fault(summary, "incomplete-waits") && all_sides_have(summary, CRITICAL_PATH_EVENT, &index)
                ? index
                : wall_index;
 }

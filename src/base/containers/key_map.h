@@ -50,3 +50,12 @@ static inline uint32_t key_map_number(struct key_map *map, uint64_t key)
         key_map_set(map, key, number = map->count);
     return number;
 }
+
+/* For a map of counts, which start at 0. Returns the new count. */
+static inline uint32_t key_map_add(struct key_map *map, uint64_t key, int32_t change)
+{
+    const uint32_t known = key_map_get(map, key);
+    const uint32_t count = (known == KEY_MAP_ABSENT ? 0 : known) + (uint32_t)change;
+    key_map_set(map, key, count);
+    return count;
+}

@@ -149,7 +149,7 @@ static void reader_deinit(struct grove_reader *reader)
 bool grove_import(const struct importer *importer, struct byte_stream *stream, GError **error)
 {
     struct builder *builder = importer->builder;
-    const struct input *input = summary_input(&builder->summary, builder_input_index(builder));
+    const struct input *input = builder_input(builder);
     struct grove_reader reader = {
         importer,
         builder,

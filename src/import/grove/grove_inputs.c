@@ -114,7 +114,7 @@ bool grove_read_input(struct grove_reader *reader, struct section_reader *sectio
         builder_begin_input(builder, reader->name, reader->side);
         builder_set_format(builder, "grove");
     }
-    struct input *input = summary_input(&builder->summary, builder_input_index(builder));
+    struct input *input = builder_input(builder);
     input->first_time = get_number(section);
     input->last_time = get_number(section);
     input->busy_time = get_number(section);

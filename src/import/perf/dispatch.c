@@ -131,8 +131,7 @@ static void measure_run(struct recording *recording)
         activity_widen(activity, (struct time_range){recording->first_time, recording->last_time});
     if (recording->importer->is_live)
         return;
-    struct input *input =
-        summary_input(&recording->builder->summary, builder_input_index(recording->builder));
+    struct input *input = builder_input(recording->builder);
     input->run_time = activity->end - activity->start;
     input->busy_time = activity->processor_time;
 }

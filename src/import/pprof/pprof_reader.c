@@ -127,7 +127,7 @@ static void set_type_aside(struct builder *builder, const struct sample_type *ty
 {
     builder_set_unusable(builder, type->event, "it has negative values, as in a change between two profiles");
     struct event *event = summary_event(&builder->summary, type->event);
-    const enum side own_side = summary_input(&builder->summary, builder_input_index(builder))->side;
+    const enum side own_side = builder_input(builder)->side;
     for (enum side side = SIDE_NEW; side < SIDES && type->decimals == event->decimals; side++) {
         uint64_t *total = &event->totals[side == SIDE_NEW ? own_side : side].weight;
         *total = (uint64_t)CLAMP(type->sums[side] + *total, 0, INT64_MAX);

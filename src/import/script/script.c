@@ -1,6 +1,7 @@
 #include "import/script/script.h"
 
 #include "import/script/script_stack.h"
+#include "profile/event_name.h"
 
 #include <string.h>
 
@@ -32,8 +33,7 @@ static event_id event_named(struct script_reader *reader, struct span name, bool
     struct string_pool *strings = &reader->builder->profile.strings;
     const char *key = name.text ? string_pool_add_text(strings, name.text, name.length)
                                 : string_pool_add(strings, "samples");
-    const bool is_time =
-        has_period && (g_str_has_prefix(key, "cpu-clock") || g_str_has_prefix(key, "task-clock"));
+    const bool is_time = has_period && event_name_is_clock(key);
     uint32_t number = GPOINTER_TO_UINT(g_hash_table_lookup(reader->events[is_time], key));
     if (!number) {
         number = builder_declare_event(reader->builder, key, is_time ? "nanoseconds" : "count").index + 1;

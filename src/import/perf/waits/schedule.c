@@ -86,15 +86,6 @@ static void enter_phase(struct schedule *schedule, struct scheduled_thread *thre
     thread->since = time;
 }
 
-/* Returns how many threads the process has after the change. */
-static uint32_t count_threads(struct schedule *schedule, int32_t pid, int32_t change)
-{
-    const uint32_t known = key_map_get(&schedule->thread_counts, (uint32_t)pid);
-    const uint32_t count = (known == KEY_MAP_ABSENT ? 0 : known) + (uint32_t)change;
-    key_map_set(&schedule->thread_counts, (uint32_t)pid, count);
-    return count;
-}
-
 static struct scheduled_thread *add_thread(struct schedule *schedule, const struct moment *at,
                                            enum phase phase, uint64_t since)
 {
@@ -104,7 +95,7 @@ static struct scheduled_thread *add_thread(struct schedule *schedule, const stru
     enter_phase(schedule, thread, phase, at->time);
     thread->since = since;
     thread->latency_since = since < at->time ? 0 : thread->latency_since;
-    count_threads(schedule, at->pid, 1);
+    key_map_add(&schedule->thread_counts, (uint32_t)at->pid, 1);
     g_hash_table_insert(schedule->threads, GINT_TO_POINTER(at->tid), thread);
     return thread;
 }
@@ -264,7 +255,7 @@ static void remove_thread(struct schedule *schedule, struct scheduled_thread *th
 {
     flush_thread(schedule, thread, time);
     enter_phase(schedule, thread, PHASE_UNKNOWN, time);
-    count_threads(schedule, thread->queue.thread.pid, -1);
+    key_map_add(&schedule->thread_counts, (uint32_t)thread->queue.thread.pid, -1);
     *recent_slot(schedule, thread->queue.thread.tid) = NULL;
     g_hash_table_remove(schedule->threads, GINT_TO_POINTER(thread->queue.thread.tid));
 }
@@ -323,12 +314,12 @@ void schedule_rename(struct schedule *schedule, const struct moment *at, bool is
 void schedule_exit(struct schedule *schedule, const struct moment *at, int32_t parent_pid)
 {
     struct scheduled_thread *thread = find_running(schedule, at);
+    const bool is_last = key_map_get(&schedule->thread_counts, (uint32_t)at->pid) == 1;
     /* Before Linux 5.7, an exit's record names the process itself as the parent. */
     wakers_add_exit(&schedule->wakers,
                     &(struct thread_exit){at->time, at->comm, at->pid, at->tid,
                                           parent_pid == at->pid ? thread->parent_pid : parent_pid,
-                                          thread->maker_tid,
-                                          .ends_process = count_threads(schedule, at->pid, 0) == 1});
+                                          thread->maker_tid, .ends_process = is_last});
     remove_thread(schedule, thread, at->time);
 }
 
