@@ -4,6 +4,7 @@
 #include "comparison/families.h"
 #include "comparison/function_pairs.h"
 #include "comparison/lineless_sites.h"
+#include "comparison/mixed_builds.h"
 #include "comparison/moved_functions.h"
 #include "comparison/unlike_sides.h"
 
@@ -56,6 +57,7 @@ static void match_modules(struct matcher *matcher, const struct snapshot *snapsh
                   renamed->shared_count, renamed->shared_count == 1 ? "" : "s");
     }
     unlike_sides_note(symbols, snapshot, matcher->modules, matcher->module_notes);
+    mixed_builds_note(snapshot, matcher->modules, matcher->module_notes);
     matcher->notes_version++;
     matcher->needs_lines = has_doubtful_names(symbols, matcher->modules);
 }
@@ -108,7 +110,7 @@ static void check_merged_inputs(struct matcher *matcher, const struct snapshot *
     if (matcher->modules || snapshot->summary.inputs->len < 2)
         return;
     matcher->modules = module_sides_new(snapshot);
-    unlike_runs_note(snapshot, matcher->modules, matcher->module_notes);
+    mixed_builds_note(snapshot, matcher->modules, matcher->module_notes);
     matcher->notes_version++;
 }
 

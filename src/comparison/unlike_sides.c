@@ -2,7 +2,6 @@
 
 #include "analysis/selection/events.h"
 #include "analysis/summary/run_length.h"
-#include "base/hash.h"
 #include "profile/thread_history.h"
 
 #include <math.h>
@@ -61,8 +60,7 @@ static void note_missing_kernel(const struct summary *summary, struct notes *not
     if (base_skips != side_skips_kernel(summary, SIDE_NEW) && compares_waits(summary))
         notes_add(notes, "unlike-stacks",
                   "Only the %s side sampled the kernel, so only it has the lines of system calls and waits, "
-                  "which look %s. "
-                  "Record both as the same user.",
+                  "which look %s. Record both as the same user.",
                   base_skips ? "new" : "old", base_skips ? "new" : "gone");
 }
 
@@ -80,74 +78,9 @@ static void note_unexplained_length(const struct summary *summary, struct notes 
         busy_change / change < 0.5)
         notes_add(notes, "unlike-lengths",
                   "The run's length changed by %+.0f%%, but its sampled processor time by %+.0f%%. The rest "
-                  "is in waiting, in how "
-                  "much runs side by side, or in a kernel that is not sampled. The events of `record --wall` "
-                  "show those.",
+                  "is in waiting, in how much runs side by side, or in a kernel that is not sampled. The "
+                  "events of `record --wall` show those.",
                   100 * change, 100 * busy_change);
-}
-
-BEGIN_INTERNED_KEY
-struct build_key {
-    const char *name;
-    uint64_t id_hash;
-};
-END_INTERNED_KEY
-
-/* Each saved profile has modules of its own, so one build can have several. */
-struct build {
-    struct build_key key;
-    uint64_t inputs;
-};
-
-static void list_builds(struct tuple_table *builds, const struct snapshot *snapshot,
-                        const struct compared_module *modules, enum side side)
-{
-    uint64_t of_side = 0;
-    for (uint32_t i = 0; i < snapshot->summary.inputs->len; i++)
-        of_side |= (uint64_t)(summary_input(&snapshot->summary, i)->side == side) << i % 64;
-    for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
-        const struct code_source *module = profile_module(snapshot->profile, id);
-        if (!(modules[id.index].inputs & of_side) || module->kind != CODE_FILE || !module->build_id.size)
-            continue;
-        const struct build_key key = {module->name,
-                                      hash_bytes(module->build_id.bytes, module->build_id.size)};
-        struct build *build = tuple_table_at(builds, tuple_table_intern(builds, &key, NULL));
-        build->inputs |= modules[id.index].inputs & of_side;
-    }
-}
-
-/* Functions are added up by name, and lines by number. Namesakes that ran in one recording are two programs,
- * and not two builds of one. */
-static void note_mixed_builds(const struct snapshot *snapshot, const struct compared_module *modules,
-                              enum side side, struct notes *notes)
-{
-    struct tuple_table builds;
-    tuple_table_init(&builds, sizeof(struct build_key), sizeof(struct build));
-    list_builds(&builds, snapshot, modules, side);
-    g_autoptr(GHashTable) first_of_name = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < tuple_table_count(&builds); i++) {
-        struct build *build = tuple_table_at(&builds, i);
-        const struct build *first = g_hash_table_lookup(first_of_name, build->key.name);
-        if (!first) {
-            g_hash_table_insert(first_of_name, (void *)build->key.name, build);
-        } else if (!(first->inputs & build->inputs)) {
-            notes_add(
-                notes, "mixed-builds",
-                "Profiles of different builds of %s are added up, so a line may have the cost of another. "
-                "To compare two builds, give each its own side, with --base or --vs.",
-                build->key.name);
-            break;
-        }
-    }
-    tuple_table_deinit(&builds);
-}
-
-void unlike_runs_note(const struct snapshot *snapshot, const struct compared_module *modules,
-                      struct notes *notes)
-{
-    note_mixed_builds(snapshot, modules, SIDE_BASE, notes);
-    if (!notes_find(notes, "mixed-builds"))
-        note_mixed_builds(snapshot, modules, SIDE_NEW, notes);
 }
 
 void unlike_sides_note(const struct frame_symbols *symbols, const struct snapshot *snapshot,
@@ -157,5 +90,4 @@ void unlike_sides_note(const struct frame_symbols *symbols, const struct snapsho
     note_missing_callers(snapshot, notes);
     note_missing_kernel(&snapshot->summary, notes);
     note_unexplained_length(&snapshot->summary, notes);
-    unlike_runs_note(snapshot, modules, notes);
 }

@@ -263,9 +263,8 @@ static void note_doubtful_lines(const struct v8_reader *reader, struct builder *
     if (100 * reader->doubtful_ticks > reader->ticks)
         builder_set_fault(builder, "ambiguous-lines",
                           "%.1f%% of the samples with lines may be shown in the wrong file, since V8 counts "
-                          "a function that it "
-                          "inlined from another script under that script's line numbers. To be sure, record "
-                          "with `node --no-turbo-inlining --no-maglev-inlining`.",
+                          "a function that it inlined from another script under that script's line numbers. "
+                          "To be sure, record with `node --no-turbo-inlining --no-maglev-inlining`.",
                           100.0 * (double)reader->doubtful_ticks / (double)reader->ticks);
 }
 

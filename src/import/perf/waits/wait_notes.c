@@ -29,8 +29,7 @@ static void note_unsampled_time(const struct recording *recording, const struct 
     builder_set_fault(
         recording->builder, "unsampled-time",
         "%.0f%% of the running time has no sample, so it is under [running: not sampled] and counts as "
-        "compute. %s"
-        "Threads that run for less than a period need a higher -F.",
+        "compute. %sThreads that run for less than a period need a higher -F.",
         percent,
         recording->clock->excludes_kernel
             ? "To sample the kernel, record as root, or after `sysctl kernel.perf_event_paranoid=1`. "
@@ -77,8 +76,7 @@ static void note_guessed_wakers(struct builder *builder, const struct schedule *
         builder_set_fault(
             builder, "guessed-wakers",
             "waits of %.0f ms in all ended after another thread's exit, which may or may not have woken "
-            "them. "
-            "Their wakers are guessed, so the critical path may go astray. Record with -a to be sure.",
+            "them. Their wakers are guessed, so the critical path may go astray. Record with -a to be sure.",
             doubtful / 1e6);
 }
 
