@@ -9,8 +9,8 @@ SINK = "static volatile long sink;\n"
 
 
 def loop(work, operator):
-    """`work` is in units that take a few milliseconds."""
-    return f"for (long i = 0; i < {work} * 3000000L; i++) sink = sink {operator} i;"
+    """A unit of `work` takes two milliseconds or more, even at one cycle a turn."""
+    return f"for (long i = 0; i < {work} * 8000000L; i++) sink = sink {operator} i;"
 
 
 def function(name, body, head="__attribute__((noinline)) void"):
@@ -110,7 +110,7 @@ class ComparedFunctions(RecordedTest):
     def test_rust_closures_are_named_by_their_new_lines(self):
         self.need("rustc")
         for side, operators in (("old", "+^"), ("new", "|+^")):
-            calls = "".join(f"    run(&|| {{\n        for i in 0..9000000u64 {{ std::hint::black_box(i {operator} 5); }}\n    }});\n"
+            calls = "".join(f"    run(&|| {{\n        for i in 0..24000000u64 {{ std::hint::black_box(i {operator} 5); }}\n    }});\n"
                             for operator in operators)
             text = "// more\n" * len(operators) + f"#[inline(never)]\nfn run(f: &dyn Fn()) {{ std::hint::black_box(f)() }}\nfn main() {{\n{calls}}}\n"
             text = text.replace("std::hint::black_box", "keep") + "fn keep<T: Copy>(x: T) -> T { unsafe { std::ptr::read_volatile(&x) } }\n"

@@ -106,7 +106,7 @@ class FoldedCode(FunctionRows):
         self.record(self.build("names/twins.c", "-O2", f"-DSTORAGE={storage}", "-ffunction-sections", *flags, compiler=compiler))
         [name] = (name for name in self.names() if name.startswith("twin"))
         line = line_of("names/twins.c", f"void {name}")
-        self.assert_share(rf"{name} twins\.c:{line}", "-g", "srcline", least=0.9)
+        self.assert_share(rf"{name} twins\.c:{line}", "-g", "srcline", "--dsos", "program", least=0.9)
         address = self.execute("nm", "-P", "program").stdout.decode().split(f"{name} ")[1].split()[1]
         self.assertRegex(self.output("resolve", "program", f"0x{address}"), rf"{name} +twins\.c:{line}\n")
 

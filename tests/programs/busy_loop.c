@@ -5,7 +5,7 @@ static volatile unsigned long bowl;
 
 static inline __attribute__((always_inline)) void stir(void)
 {
-    for (unsigned long i = 0; i < 40000000; i++)
+    for (unsigned long i = 0; i < 100000000; i++)
         bowl += i;
 }
 

@@ -5,7 +5,7 @@ static volatile unsigned long sink;
 
 static __attribute__((noinline)) void WORK(void)
 {
-    for (unsigned long i = 0; i < 40000000; i++)
+    for (unsigned long i = 0; i < 100000000; i++)
         sink += i;
 }
 

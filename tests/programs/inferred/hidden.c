@@ -9,7 +9,7 @@ volatile size_t sink;
 
 NOINLINE void frameless(void)
 {
-    for (long i = 0; i < 60000000; i++)
+    for (long i = 0; i < 120000000; i++)
         __asm__ volatile("");
 }
 
@@ -29,7 +29,7 @@ NOINLINE void copy_rows(void)
 
 NOINLINE void last_stop(void)
 {
-    for (volatile long i = 0; i < 30000000; i++) {
+    for (volatile long i = 0; i < 90000000; i++) {
     }
     sink += (size_t)rand(); /* so that it has a frame */
 }

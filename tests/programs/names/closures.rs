@@ -1,7 +1,7 @@
 macro_rules! spin {
     ($mark:expr) => {{
         let mut turn: u64 = $mark;
-        while unsafe { std::ptr::read_volatile(&turn) } < 12_000_000 {
+        while unsafe { std::ptr::read_volatile(&turn) } < 60_000_000 {
             unsafe { std::ptr::write_volatile(&mut turn, turn + 1) }
         }
     }};
