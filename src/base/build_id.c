@@ -1,5 +1,7 @@
 #include "base/build_id.h"
 
+#include "base/hash.h"
+
 #include <glib.h>
 #include <stdio.h>
 #include <string.h>
@@ -34,6 +36,11 @@ bool build_id_equal(const struct build_id *left, const struct build_id *right)
 {
     const bool are_whole = left->size > BUILD_ID_MAX_SIZE && right->size > BUILD_ID_MAX_SIZE;
     return memcmp(left->bytes, right->bytes, are_whole ? BUILD_ID_CAPACITY : BUILD_ID_MAX_SIZE) == 0;
+}
+
+uint64_t build_id_hash(const struct build_id *id)
+{
+    return hash_bytes(id->bytes, BUILD_ID_MAX_SIZE);
 }
 
 const char *build_id_format(const struct build_id *id, char text[BUILD_ID_TEXT_SIZE])

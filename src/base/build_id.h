@@ -26,4 +26,6 @@ struct build_id build_id_from_text(const char *hex);
 
 /* An id equals what a recording keeps of it: its first 20 bytes, which older ones pad with zeros. */
 bool build_id_equal(const struct build_id *left, const struct build_id *right);
+/* The same for all ids that are equal. */
+uint64_t build_id_hash(const struct build_id *id);
 const char *build_id_format(const struct build_id *id, char text[BUILD_ID_TEXT_SIZE]);

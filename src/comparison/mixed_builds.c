@@ -1,7 +1,5 @@
 #include "comparison/mixed_builds.h"
 
-#include "base/hash.h"
-
 BEGIN_INTERNED_KEY
 struct build_key {
     const char *name;
@@ -23,10 +21,11 @@ static void list_builds(struct tuple_table *builds, const struct snapshot *snaps
         of_side |= (uint64_t)(summary_input(&snapshot->summary, i)->side == side) << i % 64;
     for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
         const struct code_source *module = profile_module(snapshot->profile, id);
-        if (!(modules[id.index].inputs & of_side) || module->kind != CODE_FILE || !module->build_id.size)
+        /* A pprof mapping that brings its own names has no file to look for, but it is a build too. */
+        const bool is_program = module->kind == CODE_FILE || module->kind == CODE_NONE;
+        if (!(modules[id.index].inputs & of_side) || !is_program || !module->build_id.size)
             continue;
-        const struct build_key key = {module->name,
-                                      hash_bytes(module->build_id.bytes, module->build_id.size)};
+        const struct build_key key = {module->name, build_id_hash(&module->build_id)};
         struct build *build = tuple_table_at(builds, tuple_table_intern(builds, &key, NULL));
         build->inputs |= modules[id.index].inputs & of_side;
     }

@@ -1,7 +1,6 @@
 #include "comparison/module_sides.h"
 
 #include "base/compare.h"
-#include "base/hash.h"
 
 /* Programs that have nothing else in common have these. */
 static const char *const universal_functions[] = {"_start", "[unknown]", NULL};
@@ -13,11 +12,11 @@ static void find_twins(const struct snapshot *snapshot, struct compared_module *
     for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
         const struct build_id *build = &profile_module(snapshot->profile, id)->build_id;
         if (build->size && modules[id.index].sides & RAN_IN_NEW)
-            key_map_set(&by_build, hash_bytes(build->bytes, build->size), id.index);
+            key_map_set(&by_build, build_id_hash(build), id.index);
     }
     for (module_id id = {0}; id.index < snapshot->module_count; id.index++) {
         const struct build_id *build = &profile_module(snapshot->profile, id)->build_id;
-        const module_id twin = {key_map_get(&by_build, hash_bytes(build->bytes, build->size))};
+        const module_id twin = {key_map_get(&by_build, build_id_hash(build))};
         const bool is_twin = modules[id.index].sides == RAN_IN_BASE && twin.index != KEY_MAP_ABSENT &&
                              build_id_equal(build, &profile_module(snapshot->profile, twin)->build_id);
         modules[id.index].twin.index = is_twin ? twin.index : NO_INDEX;

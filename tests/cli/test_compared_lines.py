@@ -68,6 +68,15 @@ class ComparedLines(ProgramTest):
             said = self.execute(CALLGROVE, "diff", "old.data", second, "--vs", "new.data", "new.data").stderr
             self.assertEqual(b"mixed-builds" in said, is_mixed)
 
+    def test_pprof_builds_are_told_by_what_perf_keeps_of_their_ids(self):
+        for first, second, is_mixed in (("ab" * 32, "ab" * 20, False), ("ab" * 16, "ab" * 16 + "00" * 4, False),
+                                        ("ab" * 32, "cd" * 20, True)):
+            for name, build_id in (("first", first), ("second", second)):
+                profile = Profile()
+                mapping = profile.mapping("/app", build_id=build_id)
+                self.write(name, profile.sample([profile.location("main", mapping=mapping)], 1).encode())
+            self.assertEqual("mixed-builds" in self.notes("first", "second"), is_mixed, (first, second))
+
     def test_two_programs_of_one_name_in_each_run_are_no_mixed_builds(self):
         record_edit(self, source="elsewhere/till.c", program="elsewhere/till")
         self.record("sh", "-c", "./till; elsewhere/till", options=("-N", "--buildid-all"))

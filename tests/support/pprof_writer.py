@@ -32,9 +32,9 @@ class Profile:
         self.fields.append((table, message((1, self.last_id), *fields)))
         return self.last_id
 
-    def mapping(self, path, start=0, offset=0, has_functions=True):
+    def mapping(self, path, start=0, offset=0, has_functions=True, build_id=""):
         return self.add_entry(3, (2, start), (3, start + 2**24), (4, offset), (5, self.text(path)),
-                              (7, int(has_functions)))
+                              (6, self.text(build_id)), (7, int(has_functions)))
 
     def line(self, name, file="", number=0):
         return message((1, self.add_entry(5, (2, self.text(name)), (4, self.text(file)))), (2, number))
