@@ -16,11 +16,6 @@ void jit_functions_deinit(struct jit_functions *jit)
     g_array_unref(jit->functions);
 }
 
-bool module_is_jit(const struct code_source *module)
-{
-    return module_name_is_jit(module->name);
-}
-
 /* The name that sorts first is kept, so the row does not depend on which was met first. In V8 that is the
  * name of the highest tier. */
 static void merge_into(struct frame_symbols *symbols, function_id id, const char *module,

@@ -12,9 +12,6 @@ struct jit_functions {
 void jit_functions_init(struct jit_functions *jit);
 void jit_functions_deinit(struct jit_functions *jit);
 
-/* Also true of the files that `perf inject --jit` writes. */
-bool module_is_jit(const struct code_source *module);
-
-/* As frame_symbols_add_function, for such a module. */
+/* As frame_symbols_add_function, for a module of JIT code. */
 function_id jit_functions_add(struct jit_functions *jit, struct frame_symbols *symbols, module_id module,
                               const char *brief, const char *signature);

@@ -1,6 +1,7 @@
 #include "symbolize/named_functions.h"
 
 #include "binary/function_name.h"
+#include "profile/module_name.h"
 
 #include <inttypes.h>
 
@@ -52,7 +53,7 @@ void named_functions_forget(struct named_functions *functions)
 
 static bool is_jit_function(const struct named_functions *functions, module_id module, const char *name)
 {
-    return module_is_jit(profile_module(functions->symbols->profile, module)) &&
+    return module_name_is_jit(profile_module(functions->symbols->profile, module)->name) &&
            !g_str_equal(name, "[unknown]") && !g_str_equal(name, PLACEHOLDER_NAME);
 }
 

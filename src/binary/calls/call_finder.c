@@ -224,11 +224,10 @@ unsigned call_finder_find(struct call_finder *finder, struct code_address caller
 {
     HOLD_LOCK(&finder->lock);
     struct search search = {&finder->table, caller.binary, .callee_binary = callee.binary};
-    struct function_exits *found =
-        callee.binary ? exit_table_find(search.table, callee.binary, callee.address) : NULL;
-    search.callee = found;
-    search.may_lack_frame = !found || function_lacks_x86_frame(callee.binary, found->symbol.range.start) ||
-                            function_omits_frame_pointer(callee.binary, found->symbol.range.start);
+    search.callee = callee.binary ? exit_table_find(search.table, callee.binary, callee.address) : NULL;
+    search.may_lack_frame = !search.callee ||
+                            function_lacks_x86_frame(callee.binary, search.callee->symbol.range.start) ||
+                            function_omits_frame_pointer(callee.binary, search.callee->symbol.range.start);
     struct candidates candidates = {0};
     if (!add_part(&search, &candidates, exit_table_find(search.table, caller.binary, caller.address)))
         return 0;
